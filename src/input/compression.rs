@@ -1,0 +1,136 @@
+//! Decompression, found by content and run on a thread of its own.
+
+use std::{
+    io::{self, BufReader, Cursor, Read},
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+        mpsc::{self, Receiver, SyncSender},
+    },
+    thread::Scope,
+};
+
+use super::source::Stream;
+use crate::{Error, ErrorKind, Result, limits};
+
+const BLOCK_BYTES: usize = 256 << 10;
+
+#[derive(Clone, Copy)]
+pub(super) enum Compression {
+    Gzip,
+    Zstd,
+    Xz,
+    Bzip2,
+}
+
+pub(super) fn detect(head: &[u8]) -> Option<Compression> {
+    match head {
+        [0x1f, 0x8b, ..] => Some(Compression::Gzip),
+        // The second is a skippable frame, with which pzstd starts.
+        [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
+            Some(Compression::Zstd)
+        }
+        [0xfd, b'7', b'z', b'X', b'Z', 0, ..] => Some(Compression::Xz),
+        [b'B', b'Z', b'h', b'1'..=b'9', 0x31 | 0x17, ..] => Some(Compression::Bzip2),
+        _ => None,
+    }
+}
+
+impl Compression {
+    /// Data that ends early sets `cut` and reads as far as it goes.
+    pub fn decode<'a>(
+        self,
+        data: Stream<'a>,
+        cut: Arc<AtomicBool>,
+        scope: &'a Scope<'a, '_>,
+    ) -> Result<Stream<'a>> {
+        let data = BufReader::with_capacity(64 << 10, data);
+        let window = limits::WINDOW_BYTES.most;
+        let decoder: Stream<'a> = match self {
+            Self::Gzip => Box::new(flate2::bufread::MultiGzDecoder::new(data)),
+            Self::Bzip2 => Box::new(bzip2::bufread::MultiBzDecoder::new(data)),
+            // The decoder counts a little bookkeeping on top of its window.
+            Self::Xz => Box::new(lzma_rust2::XzReader::new_mem_limit(
+                data,
+                true,
+                (window >> 10) as u32 + 1024,
+            )),
+            Self::Zstd => {
+                let mut decoder = zstd::Decoder::with_buffer(data)?;
+                decoder.window_log_max(window.ilog2())?;
+                Box::new(decoder)
+            }
+        };
+        let (sender, blocks) = mpsc::sync_channel(4);
+        let (spent, reusable) = mpsc::sync_channel(8);
+        scope.spawn(move || self.pump(decoder, &cut, &sender, &reusable));
+        Ok(Box::new(Blocks { blocks, spent, current: Cursor::default() }))
+    }
+
+    fn pump(
+        self,
+        mut decoder: Stream<'_>,
+        cut: &AtomicBool,
+        sender: &SyncSender<Result<Vec<u8>>>,
+        reusable: &Receiver<Vec<u8>>,
+    ) {
+        loop {
+            let mut block = reusable.try_recv().unwrap_or_default();
+            block.resize(BLOCK_BYTES, 0);
+            let block = match decoder.read(&mut block) {
+                Ok(0) => return,
+                Ok(count) => {
+                    block.truncate(count);
+                    Ok(block)
+                }
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+                Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => {
+                    return cut.store(true, Ordering::Relaxed);
+                }
+                Err(error) => Err(self.explain(&error)),
+            };
+            let failed = block.is_err();
+            if sender.send(block).is_err() || failed {
+                return;
+            }
+        }
+    }
+
+    fn explain(self, error: &io::Error) -> Error {
+        if error.kind() == io::ErrorKind::OutOfMemory
+            || error.to_string().contains("too much memory")
+        {
+            return limits::WINDOW_BYTES.exceeded();
+        }
+        let name = match self {
+            Self::Gzip => "gzip",
+            Self::Zstd => "zstd",
+            Self::Xz => "xz",
+            Self::Bzip2 => "bzip2",
+        };
+        Error::new(
+            ErrorKind::Malformed,
+            format!("the {name} data is corrupt ({error}); get another copy"),
+        )
+    }
+}
+
+/// The receiving end of the decompressing thread.
+struct Blocks {
+    blocks: Receiver<Result<Vec<u8>>>,
+    spent: SyncSender<Vec<u8>>,
+    current: Cursor<Vec<u8>>,
+}
+
+impl Read for Blocks {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.current.position() == self.current.get_ref().len() as u64 {
+            let Ok(block) = self.blocks.recv() else { return Ok(0) };
+            let spent =
+                std::mem::replace(&mut self.current, Cursor::new(block.map_err(io::Error::other)?));
+            // Handing it back only saves an allocation.
+            let _ = self.spent.try_send(spent.into_inner());
+        }
+        self.current.read(buffer)
+    }
+}

@@ -1,0 +1,142 @@
+//! What mail, pastebins and logs put in front of every line.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::Signature;
+
+const MOST_LAYERS: usize = 8;
+
+static TIMESTAMP: LazyLock<Regex> = LazyLock::new(|| {
+    let date =
+        r"(?:\d{4}[-/]\d\d[-/]\d\d[T ]|(?:[A-Z][a-z]{2},? +){1,2}\d\d? +|\d\d?/\d\d?/\d{2,4} +)?";
+    let clock = r"\d\d?:\d\d:\d\d(?:[.,:]\d+)?(?:Z| ?[-+]\d\d:?\d\d| UTC| [AP]M)?";
+    let seconds = r"\[ *\d+\.\d+s?\]|\d{10}\.\d+";
+    Regex::new(&format!(r"(?-u)^(?:\[{date}{clock}\]|{date}{clock}|{seconds}):?"))
+        .expect("the pattern is valid")
+});
+
+/// A log's name for where the line came from, or a comment or diff mark.
+static TAG: LazyLock<Regex> = LazyLock::new(|| {
+    let tags = [
+        r"\[[\w :./-]{1,40}\]:?",
+        r"==\d+==",
+        r"[A-Za-z][\w.-]* +\|",
+        r"(?:[A-Za-z][\w ./(),-]*\t){2}",
+        r"[\w.-]+ [\w.-]+\[\d+\]:",
+        r"//|\+",
+    ];
+    Regex::new(&format!("(?-u)^(?:{})", tags.join("|"))).expect("the pattern is valid")
+});
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Layer {
+    Quote,
+    Timestamp,
+    LineNumber,
+    Tag,
+}
+
+impl Layer {
+    /// A timestamp starts like a line number, so it is tried first.
+    const ALL: [Self; 4] = [Self::Quote, Self::Timestamp, Self::LineNumber, Self::Tag];
+
+    /// The line after this layer. Blanks that follow it stay, since they may be indentation.
+    fn strip(self, line: &str) -> Option<&str> {
+        let line = line.trim_start();
+        let after = |pattern: &Regex| pattern.find(line).map(|found| &line[found.end()..]);
+        match self {
+            Self::Quote => {
+                let mut rest = line.strip_prefix('>')?;
+                while let Some(deeper) = rest.trim_start().strip_prefix('>') {
+                    rest = deeper;
+                }
+                Some(rest)
+            }
+            Self::Timestamp if line.as_bytes().iter().take(24).any(|byte| b":.".contains(byte)) => {
+                after(&TIMESTAMP)
+            }
+            Self::Timestamp => None,
+            Self::LineNumber => {
+                let rest = line.trim_start_matches(|c: char| c.is_ascii_digit());
+                let is_apart = |rest: &&str| rest.is_empty() || rest.starts_with([' ', '\t']);
+                let marked = rest.strip_prefix(':').or_else(|| rest.trim_start().strip_prefix('│'));
+                let bare = || Some(rest.strip_prefix('.').unwrap_or(rest)).filter(is_apart);
+                marked.or_else(bare).filter(|_| rest.len() < line.len())
+            }
+            Self::Tag => after(&TAG),
+        }
+    }
+}
+
+/// The layers in front of each line, outermost first.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Margin(Vec<Layer>);
+
+impl Margin {
+    /// The fewest layers whose removal leaves a line of the format.
+    pub fn learn(line: &str, mut is_signature: impl FnMut(&str) -> bool) -> Option<Self> {
+        let (mut layers, mut rest) = (vec![], line);
+        while !is_signature(rest.trim()) {
+            let peel = |&layer: &Layer| Some((layer, layer.strip(rest)?));
+            let (layer, after) =
+                Layer::ALL.iter().find_map(peel).filter(|_| layers.len() < MOST_LAYERS)?;
+            layers.push(layer);
+            rest = after;
+        }
+        Some(Self(layers))
+    }
+
+    /// The layers that all of these lines have, for text whose own lines could start with anything.
+    pub fn common(lines: &[&str]) -> Self {
+        let (mut layers, mut rests) = (vec![], lines.to_vec());
+        while !rests.is_empty() && layers.len() < MOST_LAYERS {
+            let peel = |&layer: &Layer| {
+                let stripped: Vec<&str> =
+                    rests.iter().map(|line| layer.strip(line)).collect::<Option<_>>()?;
+                (layer != Layer::Tag && (layer != Layer::LineNumber || count_up(&rests)))
+                    .then_some((layer, stripped))
+            };
+            let Some((layer, stripped)) = Layer::ALL.iter().find_map(peel) else { break };
+            layers.push(layer);
+            rests = stripped;
+        }
+        Self(layers)
+    }
+
+    /// The line without as much of the margin as it has.
+    pub fn strip<'a>(&self, line: &'a str) -> &'a str {
+        let mut rest = line;
+        for layer in &self.0 {
+            match layer.strip(rest) {
+                Some(after) => rest = after,
+                None => break,
+            }
+        }
+        rest
+    }
+
+    /// Strips the line, first adopting its margin if it is a line of the format with another one.
+    pub(super) fn follow<'a>(&mut self, line: &'a str, is_signature: Signature) -> &'a str {
+        let rest = self.strip(line);
+        // A line of the format that lacks the margin shows that the margin has ended.
+        if is_signature(rest.trim()) && (rest.len() < line.len() || self.0.is_empty()) {
+            return rest;
+        }
+        match Self::learn(line, is_signature) {
+            Some(margin) => {
+                *self = margin;
+                self.strip(line)
+            }
+            None => rest,
+        }
+    }
+}
+
+fn count_up(lines: &[&str]) -> bool {
+    let number = |line: &&str| {
+        line.trim_start().split(|c: char| !c.is_ascii_digit()).next()?.parse::<u64>().ok()
+    };
+    lines.iter().map(number).is_sorted_by(|a, b| a < b)
+}

@@ -1,0 +1,63 @@
+//! Flame graphs, speedscope files and reports from Valgrind Massif heap profiles, and from DHAT,
+//! xtree, `perf trace`, BCC `argdist` and folded stacks.
+//!
+//! A [`Profile`] gives the [`Tree`] of any snapshot. A [`Transform`] names and filters it into
+//! [`Stacks`], which become a [`Picture`], a [`Table`], folded text or a speedscope file.
+//!
+//! ```
+//! use heapflame::{Picture, Profile, ReadOptions, Selection, Style, Transform};
+//!
+//! let massif = "\
+//! desc: (none)
+//! cmd: ./app
+//! time_unit: i
+//! snapshot=0
+//! time=100
+//! mem_heap_B=4096
+//! mem_heap_extra_B=8
+//! mem_stacks_B=0
+//! heap_tree=peak
+//! n1: 4096 (heap allocation functions) malloc/new/new[], --alloc-fns, etc.
+//!  n1: 4096 0x109151: _ZN3app4loadEi (app.cpp:3)
+//!   n0: 4096 0x109170: main (app.cpp:9)
+//! ";
+//! let mut profile = Profile::from_reader(massif.as_bytes(), &ReadOptions::default())?;
+//! let stacks = Transform::default().apply(&profile.tree(&Selection::peak())?)?;
+//!
+//! let mut folded = Vec::new();
+//! stacks.write_folded(&mut folded)?;
+//! assert_eq!(folded, b"main;app::load(int) 4096\n");
+//!
+//! let svg = Picture::flame_graph(&stacks, &Style::default())?.svg();
+//! assert!(svg.contains("app::load(int) (4.0 KiB, 100.00%)"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! The library prints nothing. Show your users [`Profile::warnings`] and [`Stacks::warnings`],
+//! or set [`ReadOptions::strict`].
+//!
+//! The `images` feature adds PNG and PDF, and `cli` builds the command. Both are on by default.
+
+mod error;
+mod input;
+mod interner;
+mod limits;
+mod parallel;
+mod profile;
+mod read;
+mod symbol;
+mod text;
+mod transform;
+mod unit;
+mod warning;
+mod write;
+
+pub use error::{Error, ErrorKind, Result};
+pub use profile::{InputFormat, Metric, Profile, Selection, Snapshot, Tree};
+pub use read::ReadOptions;
+pub use symbol::demangle;
+pub use text::printable;
+pub use transform::{Diff, Function, Granularity, Pattern, Stacks, Transform};
+pub use unit::Unit;
+pub use warning::Warning;
+pub use write::{Colors, Picture, Report, Style, Table, Theme, write_speedscope};

@@ -1,0 +1,43 @@
+//! Bounds on the input, listed for users in `docs/input.md`.
+
+use crate::{Error, ErrorKind, Result};
+
+/// An upper bound, and the words for what it counts.
+pub(crate) struct Limit {
+    pub most: usize,
+    counted: &'static str,
+}
+
+impl Limit {
+    pub fn check(&self, count: usize) -> Result<()> {
+        if count <= self.most { Ok(()) } else { Err(self.exceeded()) }
+    }
+
+    pub fn exceeded(&self) -> Error {
+        let most = crate::unit::with_commas(self.most as u64);
+        Error::new(ErrorKind::TooLarge, format!("past the limit of {most} {}", self.counted))
+    }
+}
+
+const fn limit(most: usize, counted: &'static str) -> Limit {
+    Limit { most, counted }
+}
+
+const MIB: usize = 1 << 20;
+
+pub(crate) const LINE_BYTES: Limit = limit(32 * MIB, "bytes in one line");
+pub(crate) const DEPTH: Limit = limit(20_000, "frames in one stack (its depth)");
+pub(crate) const TREE_LINES: Limit =
+    limit(16_000_000, "nodes or lines in one tree; record with a higher --threshold");
+pub(crate) const HELD_BYTES: Limit = limit(
+    640 * MIB,
+    "bytes in one tree of a piped, compressed or pasted profile; read it from a plain file",
+);
+pub(crate) const SNAPSHOTS: Limit = limit(2_000_000, "snapshots");
+pub(crate) const SITES: Limit = limit(2_000_000, "distinct frames");
+pub(crate) const NAME_BYTES: Limit = limit(128 * MIB, "bytes of distinct frame names");
+pub(crate) const STACK_FRAMES: Limit = limit(64_000_000, "frames in all distinct stacks together");
+pub(crate) const WINDOW_BYTES: Limit =
+    limit(256 * MIB, "bytes in a decompressor's window; decompress the file first");
+pub(crate) const PREAMBLE_BYTES: usize = 64 * MIB;
+pub(crate) const DEMANGLED_BYTES: usize = 64 << 10;

@@ -1,0 +1,180 @@
+//! One moment of a run, without its stacks.
+
+use crate::unit::{Unit, with_commas};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum TimeUnit {
+    Instructions,
+    Milliseconds,
+    Seconds,
+    BytesAllocated,
+    /// Seconds since the midnight before the first snapshot.
+    Clock,
+    Intervals,
+    #[default]
+    Unknown,
+}
+
+impl TimeUnit {
+    const CODES: [(Self, &str); 7] = [
+        (Self::Instructions, "i"),
+        (Self::Milliseconds, "ms"),
+        (Self::Seconds, "s"),
+        (Self::BytesAllocated, "B"),
+        (Self::Clock, "clock"),
+        (Self::Intervals, "interval"),
+        (Self::Unknown, "unknown"),
+    ];
+
+    pub fn from_code(code: &str) -> Self {
+        crate::unit::named(&Self::CODES, code).unwrap_or_default()
+    }
+
+    pub fn code(self) -> &'static str {
+        crate::unit::name_of(&Self::CODES, self)
+    }
+
+    pub fn format(self, time: Time) -> String {
+        match (self, time) {
+            (Self::Clock, Time::Whole(seconds)) => {
+                format!("{:02}:{:02}:{:02}", seconds / 3600 % 24, seconds / 60 % 60, seconds % 60)
+            }
+            (_, Time::Whole(whole)) => with_commas(whole),
+            (_, Time::Decimal(decimal)) => decimal.to_string(),
+        }
+    }
+}
+
+/// Whole times stay exact past 2^53.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+#[serde(untagged)]
+pub(crate) enum Time {
+    Whole(u64),
+    Decimal(f64),
+}
+
+impl Default for Time {
+    fn default() -> Self {
+        Self::Whole(0)
+    }
+}
+
+impl Time {
+    pub fn parse(text: &str) -> Option<Self> {
+        match crate::text::parse_count(text.as_bytes()) {
+            Some(whole) => whole.ok().map(Self::Whole),
+            None => text.parse().ok().filter(|time| (0.0..1e20).contains(time)).map(Self::Decimal),
+        }
+    }
+
+    /// Reads `HH:MM:SS`.
+    pub fn parse_clock(text: &str) -> Option<u64> {
+        let (hours, rest) = text.split_once(':')?;
+        let (minutes, seconds) = rest.split_once(':')?;
+        let field = |text: &str, most: u64| text.parse::<u64>().ok().filter(|&value| value <= most);
+        Some(field(hours, 23)? * 3600 + field(minutes, 59)? * 60 + field(seconds, 60)?)
+    }
+
+    pub fn value(self) -> f64 {
+        match self {
+            Self::Whole(whole) => whole as f64,
+            Self::Decimal(decimal) => decimal,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum TreeState {
+    #[default]
+    Absent,
+    Whole,
+    /// The input ends inside the tree.
+    Cut,
+}
+
+/// The sizes at one moment of a run, or the total of one interval.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Snapshot {
+    pub(crate) number: u64,
+    pub(crate) time: Time,
+    pub(crate) heap: u64,
+    pub(crate) overhead: u64,
+    pub(crate) stacks: u64,
+    pub(crate) marked_peak: bool,
+    pub(crate) tree: TreeState,
+    /// The input gave the stacks, but no number or time for them.
+    pub(crate) undated: bool,
+}
+
+impl Snapshot {
+    /// Its number in the file.
+    pub fn number(&self) -> u64 {
+        self.number
+    }
+
+    /// When it was taken, in the file's time unit.
+    pub fn time(&self) -> f64 {
+        self.time.value()
+    }
+
+    /// What its stacks add up to: the useful heap for Massif, otherwise the metric's total.
+    pub fn heap(&self) -> u64 {
+        self.heap
+    }
+
+    /// The allocator's bookkeeping and padding, in bytes.
+    pub fn overhead(&self) -> u64 {
+        self.overhead
+    }
+
+    /// The threads' stacks, in bytes.
+    pub fn stacks(&self) -> u64 {
+        self.stacks
+    }
+
+    /// Whether the file says which call stacks hold the heap.
+    pub fn has_tree(&self) -> bool {
+        self.tree != TreeState::Absent
+    }
+
+    /// Whether Massif marked it as the peak. See [`Profile::peak`](crate::Profile::peak).
+    pub fn is_marked_peak(&self) -> bool {
+        self.marked_peak
+    }
+
+    /// Readers refuse a snapshot whose total overflows.
+    pub(crate) fn total(&self) -> u64 {
+        self.heap + self.overhead + self.stacks
+    }
+}
+
+/// One of the things that a file measures.
+#[derive(Clone, Debug)]
+pub struct Metric {
+    pub(crate) name: String,
+    pub(crate) unit: Unit,
+    /// Words that follow an amount in a title: "of heap", "at the peak".
+    pub(crate) meaning: String,
+    pub(crate) total: u64,
+}
+
+impl Metric {
+    pub(crate) fn new(name: &str, unit: Unit, meaning: &str) -> Self {
+        Self { name: name.to_owned(), unit, meaning: meaning.to_owned(), total: 0 }
+    }
+
+    /// The name that selects it.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// What it counts.
+    pub fn unit(&self) -> Unit {
+        self.unit
+    }
+
+    /// An amount with its meaning: `708.0 MiB of heap`.
+    pub(crate) fn describe(&self, amount: u64) -> String {
+        format!("{} {}", self.unit.format(amount), self.meaning).trim_end().to_owned()
+    }
+}

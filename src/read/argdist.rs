@@ -1,0 +1,219 @@
+//! The tables (`-C`) and histograms (`-H`) of BCC's `argdist`.
+//!
+//! There are no call stacks, so a stack is `probe;value`. The output does not say whether it is
+//! cumulative, nor whether `--top` dropped rows.
+
+use foldhash::HashMap;
+
+use super::{Measured, ReadOptions, Reading, Tally};
+use crate::{
+    Error, InputFormat, Metric, Result, Snapshot, Unit,
+    input::Lines,
+    profile::{Series, SiteId, SiteKind, StackId, Time, TimeUnit, merge_samples},
+    text::{decode, is_digits, is_ellipsis, parse_count},
+};
+
+const DAY: u64 = 86_400;
+
+pub(super) fn is_proof(line: &str) -> bool {
+    is_table_heading(line)
+        || histogram_label(line)
+            .is_some_and(|label| crate::input::Margin::common(&[label]) == Default::default())
+}
+
+fn is_table_heading(line: &str) -> bool {
+    line.strip_prefix("COUNT").is_some_and(|rest| rest.trim_start() == "EVENT")
+}
+
+fn histogram_label(line: &str) -> Option<&str> {
+    let label = line
+        .strip_suffix("distribution")?
+        .trim_end()
+        .strip_suffix("count")?
+        .trim_end()
+        .strip_suffix(':')?;
+    Some(label.trim_end())
+}
+
+/// The count's digits and the frames of `12  size = 16, name = b'x'`.
+fn table_row(line: &str) -> Option<(&str, Vec<String>)> {
+    let (count, key) = line.split_once([' ', '\t']).filter(|(count, _)| is_digits(count))?;
+    match key.trim_start() {
+        "total calls" => Some((count, vec!["total calls".to_owned()])),
+        key => Some((count, values(key)?)),
+    }
+}
+
+fn values(mut key: &str) -> Option<Vec<String>> {
+    let mut values = vec![];
+    loop {
+        // An empty string from Python 2 leaves nothing after the sign.
+        let rest = key
+            .split_once(" = ")
+            .map(|(_, rest)| rest)
+            .or_else(|| key.ends_with(" =").then_some(""))?;
+        let (value, rest) = if rest.starts_with("b'") || rest.starts_with("b\"") {
+            bytes_literal(&rest[1..])?
+        } else {
+            // A bare string may hold a comma, so a field ends only where another starts.
+            let end =
+                rest.find(" = ").and_then(|sign| rest[..sign].rfind(", ")).unwrap_or(rest.len());
+            (rest[..end].to_owned(), &rest[end..])
+        };
+        values.push(if value.is_empty() { "''".to_owned() } else { value });
+        match rest.strip_prefix(", ") {
+            Some(next) => key = next,
+            None => return rest.is_empty().then_some(values),
+        }
+    }
+}
+
+/// The value of the quoted Python literal that starts the text, and the rest.
+fn bytes_literal(text: &str) -> Option<(String, &str)> {
+    let (source, mut value, mut at) = (text.as_bytes(), vec![], 1);
+    while *source.get(at)? != source[0] {
+        let (byte, length) = match source[at..] {
+            [b'\\', b'x', ..] => (u8::from_str_radix(text.get(at + 2..at + 4)?, 16).ok()?, 4),
+            [b'\\', b'n', ..] => (b'\n', 2),
+            [b'\\', b'r', ..] => (b'\r', 2),
+            [b'\\', b't', ..] => (b'\t', 2),
+            [b'\\', escaped, ..] => (escaped, 2),
+            _ => (source[at], 1),
+        };
+        value.push(byte);
+        at += length;
+    }
+    Some((decode(&value).into_owned(), &text[at + 1..]))
+}
+
+/// The count's digits and the frame of `8 -> 15 : 6 |****|`.
+fn histogram_row(line: &str) -> Option<(&str, Vec<String>)> {
+    let (bucket, rest) = line.split_once(':')?;
+    let (low, high) = bucket.split_once("->")?;
+    let (low, high, count) = (low.trim(), high.trim(), rest.split_once('|')?.0.trim());
+    [low, high, count].into_iter().all(is_digits).then(|| (count, vec![format!("{low} -> {high}")]))
+}
+
+/// Whether this is a pasted command line with argdist's `-c`.
+fn asks_for_cumulative(line: &str) -> bool {
+    let arguments = line.split_whitespace().skip_while(|word| !word.contains("argdist"));
+    let mut arguments = arguments.skip(1).take_while(|word| !matches!(*word, "|" | ";" | "&&"));
+    line.contains(" -C") != line.contains(" -H")
+        && arguments.any(|word| matches!(word, "-c" | "--cumulative"))
+        || line.contains("argdist -c ")
+}
+
+#[derive(Default)]
+struct Interval {
+    line: u64,
+    clock: Option<u64>,
+    probes: Vec<SiteId>,
+    tally: Tally,
+}
+
+pub(super) fn read(lines: &mut Lines<'_>, options: &ReadOptions) -> Result<Reading> {
+    let mut reading = Reading::new(InputFormat::Argdist);
+    let (mut intervals, mut current) = (vec![], Interval::default());
+    let (mut probe, mut previous, mut cumulative) = (None, String::new(), options.cumulative);
+    lines.start_mending()?;
+    while lines.advance()? {
+        let (line, number) = (lines.text().trim().trim_start_matches("^C"), lines.number());
+        let at_this_line = |error: Error| error.at(number);
+        let clock =
+            line.strip_prefix('[').and_then(|rest| Time::parse_clock(rest.strip_suffix(']')?));
+        let row = table_row(line).or_else(|| histogram_row(line));
+        if line.is_empty() {
+            continue;
+        } else if clock.is_some() {
+            intervals.push(std::mem::replace(
+                &mut current,
+                Interval { line: number, clock, ..Interval::default() },
+            ));
+            probe = None;
+        } else if let Some(label) =
+            histogram_label(line).or(is_table_heading(line).then_some(&previous))
+        {
+            let label = if label.is_empty() { "[unknown probe]" } else { label };
+            let site = reading.table.intern_named(SiteKind::Group, label).map_err(at_this_line)?;
+            // Without timestamps, a probe that comes round again starts the next interval.
+            if current.clock.is_none() && current.probes.contains(&site) {
+                intervals.push(std::mem::replace(
+                    &mut current,
+                    Interval { line: number, ..Interval::default() },
+                ));
+            }
+            current.probes.extend((current.probes.len() < 1000).then_some(site));
+            probe = Some(site);
+        } else if let (Some(probe), Some((count, values))) = (probe, row) {
+            let mut add = || {
+                let values =
+                    values.iter().map(|value| reading.table.intern_named(SiteKind::Event, value));
+                let stack = [Ok(probe)].into_iter().chain(values).collect::<Result<Vec<_>>>()?;
+                let count = parse_count(count.as_bytes()).unwrap_or(Ok(0))?;
+                current.tally.add(reading.table.intern_stack(&stack)?, count)
+            };
+            add().map_err(at_this_line)?;
+        } else {
+            let starts_with_count = line.split_whitespace().next().is_some_and(is_digits);
+            let is_stump = !lines.terminated() && (line.starts_with('[') || !line.contains(' '));
+            let is_row = starts_with_count
+                && (line.contains(" = ") || line.contains("->") || !lines.terminated());
+            if is_row || (probe.is_some() && (is_ellipsis(line) || is_stump)) {
+                reading.warnings.damage(
+                    "row",
+                    format!("line {number} is cut short or is not a row, so it is left out"),
+                );
+            }
+            if !cumulative && asks_for_cumulative(line) {
+                cumulative = true;
+                reading.warnings.note(
+                    "-c",
+                    format!(
+                        "line {number} runs argdist with -c, so the tables are read as cumulative"
+                    ),
+                );
+            }
+            line.clone_into(&mut previous);
+            continue;
+        }
+        previous.clear();
+    }
+    intervals.push(current);
+    intervals.retain(|interval| interval.clock.is_some() || !interval.probes.is_empty());
+    add_intervals(&mut reading, intervals, cumulative)?;
+    Ok(reading)
+}
+
+fn add_intervals(reading: &mut Reading, intervals: Vec<Interval>, cumulative: bool) -> Result<()> {
+    let has_clock = intervals.iter().any(|interval| interval.clock.is_some());
+    let mut time = intervals.iter().find_map(|interval| interval.clock).unwrap_or(0);
+    let mut measured = Measured::new(Metric::new("calls", Unit::Calls, ""));
+    let mut latest: HashMap<StackId, u64> = HashMap::default();
+    let (mut filled, mut ever_falls) = (0, false);
+    for (number, mut interval) in (0..).zip(intervals) {
+        merge_samples(&mut interval.tally.samples);
+        let mut tally = Tally::default();
+        for sample in &interval.tally.samples {
+            let before = latest.insert(sample.stack, sample.weight).unwrap_or(0);
+            ever_falls |= sample.weight < before;
+            let weight = sample.weight.checked_sub(if cumulative { before } else { 0 }).ok_or_else(|| {
+                Error::malformed(interval.line, "a count falls in this interval, so the tables are not cumulative; leave out --cumulative")
+            })?;
+            tally.add(sample.stack, weight)?;
+        }
+        ever_falls |= interval.tally.samples.len() < latest.len();
+        filled += usize::from(interval.tally.total > 0);
+        // The clock has no date, and wraps at midnight.
+        time += interval.clock.map_or(0, |clock| (clock + DAY - time % DAY) % DAY);
+        let time = Time::Whole(if has_clock { time } else { number });
+        measured.push(Snapshot { number, time, ..Snapshot::default() }, tally)?;
+    }
+    if !cumulative && filled >= 3 && !ever_falls {
+        let message = "no count ever falls; if argdist ran with -c, pass --cumulative, or the sum is too high";
+        reading.warnings.note("-c", message);
+    }
+    reading.about.series = Series::Intervals;
+    reading.about.time_unit = if has_clock { TimeUnit::Clock } else { TimeUnit::Intervals };
+    reading.metrics.push(measured);
+    Ok(())
+}

@@ -1,0 +1,156 @@
+//! DHAT's JSON, from Valgrind and from the `dhat` crate.
+//!
+//! It has totals for each stack but no timeline. Its per-stack maximum (`mb`) is not offered:
+//! the maxima fall at different moments, so they add up to nothing real.
+
+use serde::Deserialize;
+
+use super::{Measured, ReadOptions, Reading, Tally, label};
+use crate::{
+    Error, ErrorKind, InputFormat, Metric, Result, Unit,
+    input::Lines,
+    limits,
+    profile::{DepthLimit, Marker, SiteId},
+};
+
+const FIRST_KEY: &str = "\"dhatFileVersion\"";
+
+#[derive(Deserialize)]
+struct File {
+    #[serde(rename = "dhatFileVersion")]
+    version: u64,
+    #[serde(default)]
+    mode: String,
+    #[serde(default)]
+    verb: String,
+    #[serde(rename = "bklt")]
+    has_lifetimes: bool,
+    #[serde(rename = "bsu")]
+    unit_name: Option<String>,
+    #[serde(default)]
+    cmd: String,
+    #[serde(rename = "pps")]
+    records: Vec<Record>,
+    #[serde(rename = "ftbl")]
+    frames: Vec<String>,
+}
+
+#[derive(Deserialize)]
+struct Record {
+    tb: u64,
+    tbk: u64,
+    gb: Option<u64>,
+    gbk: Option<u64>,
+    eb: Option<u64>,
+    ebk: Option<u64>,
+    /// Innermost first.
+    fs: Vec<u32>,
+}
+
+pub(super) fn is_proof(line: &str) -> bool {
+    line.starts_with(['{', ',', '"']) && line.contains(FIRST_KEY)
+}
+
+pub(super) fn read(lines: &mut Lines<'_>, _: &ReadOptions) -> Result<Reading> {
+    let file = parse(lines)?;
+    if file.version != 2 {
+        let message = format!(
+            "this DHAT file is of version {}; version 2 (Valgrind 3.17 and later) is read",
+            file.version
+        );
+        return Err(Error::new(ErrorKind::UnknownFormat, message));
+    }
+    let mut reading = Reading::new(InputFormat::Dhat);
+    let mut sites: Vec<Option<SiteId>> = vec![None; file.frames.len()];
+    let mut tallies: [Tally; 6] = Default::default();
+    for record in &file.records {
+        let mut stack = vec![];
+        for &index in record.fs.iter().rev() {
+            let index = index as usize;
+            let frame = file.frames.get(index).ok_or_else(|| {
+                Error::new(
+                    ErrorKind::Malformed,
+                    format!("a DHAT stack names frame {index}, but `ftbl` has {}", sites.len()),
+                )
+            })?;
+            stack.push(match sites[index] {
+                Some(site) => site,
+                None if frame == "[root]" => Marker::NoStack.site(),
+                None => {
+                    *sites[index].insert(reading.table.intern_site(frame.as_bytes(), label::parse)?)
+                }
+            });
+        }
+        let stack = reading.table.intern_stack(&stack)?;
+        let weights =
+            [record.gb, Some(record.tb), record.eb, record.gbk, Some(record.tbk), record.ebk];
+        if file.has_lifetimes && weights.contains(&None) {
+            return Err(Error::new(
+                ErrorKind::Malformed,
+                "a DHAT record lacks one of `gb`, `gbk`, `eb` and `ebk`",
+            ));
+        }
+        for (tally, weight) in tallies.iter_mut().zip(weights) {
+            tally.add(stack, weight.unwrap_or(0))?;
+        }
+    }
+
+    let counts_bytes = file.unit_name.as_deref().is_none_or(|name| name == "bytes");
+    let (amount, pieces) =
+        if counts_bytes { (Unit::Bytes, Unit::Blocks) } else { (Unit::Count, Unit::Events) };
+    let total = |unit| match (unit, file.verb.as_str()) {
+        (Unit::Count, _) => "units in all",
+        (Unit::Events, _) => "in all",
+        (_, "Copied") => "copied in all",
+        _ => "allocated in all",
+    };
+    let metrics = [
+        Metric::new("at-peak", amount, "at the peak"),
+        Metric::new("allocated", amount, total(amount)),
+        Metric::new("at-exit", amount, "at exit"),
+        Metric::new("at-peak-blocks", pieces, "at the peak"),
+        Metric::new("allocated-blocks", pieces, total(pieces)),
+        Metric::new("at-exit-blocks", pieces, "at exit"),
+    ];
+    for (metric, tally) in metrics.into_iter().zip(tallies) {
+        if file.has_lifetimes || metric.name.starts_with("allocated") {
+            reading.metrics.push(Measured::whole_run(metric, tally)?);
+        }
+    }
+    reading.about.command = file.cmd;
+    reading.about.depth_limit = (!file.mode.starts_with("rust")).then(DepthLimit::of_num_callers);
+    Ok(reading)
+}
+
+/// Parses the object that holds [`FIRST_KEY`], whatever text is around it.
+fn parse(lines: &mut Lines<'_>) -> Result<File> {
+    let (mut json, mut lines_before, mut found) = (String::new(), 0, false);
+    while lines.advance()? {
+        let line = lines.text();
+        // The object starts a line; the records inside it that do so are not followed by the key.
+        let opens = line.trim_start().starts_with('{') && !json.contains("\"pps\"");
+        if !found && (opens || json.is_empty()) {
+            json.clear();
+            lines_before = lines.number() - 1;
+        }
+        if found || opens || !json.is_empty() {
+            json.extend([line, "\n"]);
+            limits::HELD_BYTES.check(json.len())?;
+        }
+        found = found || line.contains(FIRST_KEY);
+    }
+    File::deserialize(&mut serde_json::Deserializer::from_str(json.trim_end())).map_err(|error| {
+        let line = lines_before + error.line() as u64;
+        let cause = error.to_string();
+        match cause.rsplit_once(" at line ") {
+            _ if error.is_eof() => Error::malformed(
+                line,
+                "the DHAT file is cut short; its frame names come last, so none of it can be drawn",
+            ),
+            Some((cause, _)) => {
+                Error::malformed(line, format!("the DHAT file is malformed: {cause}"))
+            }
+            None => Error::malformed(line, format!("the DHAT file is malformed: {cause}")),
+        }
+    })
+}

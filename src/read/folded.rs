@@ -1,0 +1,151 @@
+//! Folded stacks: `root;...;leaf WEIGHT`.
+//!
+//! The format does not say what the weights count, and a cut inside the last one cannot be told
+//! from a missing newline.
+
+use super::{Measured, ReadOptions, Reading, Tally};
+use crate::{
+    Error, InputFormat, Metric, Result, Unit,
+    input::{Lines, Margin},
+    profile::{Marker, Site, SiteKind, StackId},
+    text::{is_digits, is_ellipsis, is_fence, parse_count},
+};
+
+/// The stack and the weight's digits.
+fn split(line: &str) -> Option<(&str, &str)> {
+    let (stack, weight) = line.trim().rsplit_once([' ', '\t'])?;
+    // Some tools write whole numbers as `12.0`.
+    let whole =
+        weight.split_once('.').filter(|(_, decimals)| decimals.bytes().all(|digit| digit == b'0'));
+    let weight = whole.map_or(weight, |(whole, _)| whole);
+    is_digits(weight).then_some((stack.trim_end(), weight))
+}
+
+/// Prose puts a blank after its semicolons.
+fn has_frames(stack: &str) -> bool {
+    stack.split(';').skip(1).any(|frame| !frame.starts_with(' '))
+}
+
+fn is_ignorable(line: &str) -> bool {
+    line.trim().is_empty() || is_fence(line) || line.starts_with("# ")
+}
+
+/// The margin of the sample's stacks, if it is folded stacks.
+pub(super) fn margin(sample: &[String], forced: bool, is_start: bool) -> Option<Margin> {
+    let lines = || sample.iter().map(String::as_str).filter(|line| !is_ignorable(line));
+    let mut stacks: Vec<&str> =
+        lines().filter(|line| split(line).is_some_and(|(stack, _)| has_frames(stack))).collect();
+    let others = lines().count() - stacks.len();
+    if stacks.is_empty() {
+        // Stacks of one frame look like any list of numbers, so there must be nothing else.
+        stacks = lines().filter(|line| split(line).is_some()).collect();
+        let is_name = |line: &&str| {
+            line.split_whitespace().count() == 2 || line.contains(['(', '[', '<', ':'])
+        };
+        let is_plain = is_start && stacks.len() == others && stacks.iter().any(is_name);
+        // One line may be longer than the sample.
+        let is_long =
+            matches!(sample, [line] if line.len() > 60_000 && line.matches(';').count() > 100);
+        return (is_plain || is_long || forced)
+            .then(|| Margin::common(&stacks))
+            .filter(|_| others > 0);
+    }
+    (forced || stacks.len() * 50 >= others).then(|| Margin::common(&stacks))
+}
+
+/// Weights on lines with one frame, which among prose may be prose themselves.
+#[derive(Default)]
+struct Singles {
+    /// Since the last line that was not a stack.
+    block: Vec<(StackId, u64, u64)>,
+    block_has_frames: bool,
+    /// In blocks with no longer stack.
+    doubtful: Vec<(StackId, u64, u64)>,
+}
+
+impl Singles {
+    fn end_block(&mut self, tally: &mut Tally) -> Result<()> {
+        if std::mem::take(&mut self.block_has_frames) {
+            return self
+                .block
+                .drain(..)
+                .try_for_each(|(stack, weight, _)| tally.add(stack, weight));
+        }
+        self.doubtful.append(&mut self.block);
+        Ok(())
+    }
+}
+
+pub(super) fn read(lines: &mut Lines<'_>, options: &ReadOptions) -> Result<Reading> {
+    let mut reading = Reading::new(InputFormat::Folded);
+    let (mut tally, mut singles) = (Tally::default(), Singles::default());
+    let (mut has_prose, mut any_frames, mut is_differential) = (false, false, true);
+    let mut sites = vec![];
+    while lines.advance()? {
+        if split(lines.text()).is_none() && !is_ignorable(lines.text()) {
+            lines.start_mending()?;
+        }
+        let (line, number) = (lines.text(), lines.number());
+        let at_this_line = |error: Error| error.at(number);
+        let Some((stack, weight)) = split(line).filter(|_| !is_ignorable(line)) else {
+            singles.end_block(&mut tally).map_err(at_this_line)?;
+            has_prose |= !line.trim().is_empty() && !line.starts_with("# ");
+            let is_stump = !lines.terminated() && !has_prose_spacing(line) && !is_fence(line);
+            if (has_frames(line) || is_ellipsis(line) || is_stump) && !is_ignorable(line) {
+                let message =
+                    format!("line {number} is left out: it does not end in a whole number");
+                reading.warnings.damage("line", message);
+            }
+            continue;
+        };
+        sites.clear();
+        // heaptrack ends each stack with a semicolon.
+        for name in stack.strip_suffix(';').unwrap_or(stack).split(';') {
+            let marker = Marker::ALL.into_iter().find(|marker| marker.name() == name);
+            sites.push(match marker {
+                Some(marker) => marker.site(),
+                None => reading
+                    .table
+                    .intern_site(name.as_bytes(), |name| Site::named(SiteKind::Code, name))
+                    .map_err(at_this_line)?,
+            });
+        }
+        let id = reading.table.intern_stack(&sites).map_err(at_this_line)?;
+        let weight = parse_count(weight.as_bytes()).unwrap_or(Ok(0)).map_err(at_this_line)?;
+        is_differential &= split(stack).is_some_and(|(rest, _)| !rest.ends_with("->"));
+        if has_frames(stack) {
+            (singles.block_has_frames, any_frames) = (true, true);
+            tally.add(id, weight).map_err(at_this_line)?;
+        } else {
+            singles.block.push((id, weight, number));
+        }
+    }
+    singles.end_block(&mut tally)?;
+    for (stack, weight, number) in singles.doubtful {
+        match has_prose && any_frames {
+            true => reading.warnings.damage(
+                "prose",
+                format!("line {number} ends in a number but is taken for prose, not a stack"),
+            ),
+            false => tally.add(stack, weight).map_err(|error| error.at(number))?,
+        }
+    }
+
+    if is_differential && tally.total > 0 {
+        let message =
+            "every line ends in two numbers, as a diff's do; only the last is read as the weight";
+        reading.warnings.note("differential", message);
+    }
+    if options.unit.is_none() {
+        reading
+            .warnings
+            .note("unit", "folded stacks do not say what they count; for bytes, pass --unit bytes");
+    }
+    let metric = Metric::new("weight", options.unit.unwrap_or(Unit::Count), "in all");
+    reading.metrics.push(Measured::whole_run(metric, tally)?);
+    Ok(reading)
+}
+
+fn has_prose_spacing(line: &str) -> bool {
+    line.split_whitespace().count() > 2 && !line.contains(['(', '<', ';'])
+}

@@ -1,0 +1,111 @@
+//! Valgrind's way of writing a frame: `0x1091D0: function (file.c:5)`.
+
+use crate::{profile::Site, text::is_digits};
+
+/// Splits off the last bracketed group, if a blank or nothing comes before it.
+pub(super) fn split_last_group(text: &str) -> Option<(&str, &str)> {
+    let inner = text.strip_suffix(')')?;
+    let mut depth = 0usize;
+    for (at, byte) in inner.bytes().enumerate().rev() {
+        match byte {
+            b')' => depth += 1,
+            b'(' if depth > 0 => depth -= 1,
+            b'(' if at == 0 || inner[..at].ends_with(' ') => {
+                return Some((inner[..at].trim_end(), &inner[at + 1..]));
+            }
+            b'(' => break,
+            _ => {}
+        }
+    }
+    None
+}
+
+pub(super) fn parse(label: &str) -> Site {
+    let (address, rest) = split_address(label);
+    let mut site = Site { address, ..Site::default() };
+    let symbol = split_location(rest, &mut site).unwrap_or(rest);
+    // `--sym-offsets=yes` writes `function+82`.
+    let symbol = match symbol.rsplit_once('+') {
+        Some((name, offset)) if is_digits(offset) && !name.is_empty() => name,
+        _ => symbol,
+    };
+    site.symbol = known(symbol);
+    site
+}
+
+/// Whether a frame's label ends as Valgrind ends one, rather than having been cut.
+pub(super) fn has_location(label: &str) -> bool {
+    split_location(split_address(label).1, &mut Site::default()).is_some()
+}
+
+fn split_address(label: &str) -> (Option<u64>, &str) {
+    let parts = label.strip_prefix("0x").and_then(|rest| rest.split_once(':'));
+    // Valgrind's own test results mask addresses with dots.
+    match parts.filter(|(hex, _)| hex.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'.'))
+    {
+        Some((hex, rest)) => (u64::from_str_radix(hex, 16).ok(), rest.trim_start()),
+        None => (None, label),
+    }
+}
+
+/// Fills in the site's location, and gives the text before it.
+fn split_location<'a>(text: &'a str, site: &mut Site) -> Option<&'a str> {
+    // A path may hold a bracket that nothing closes.
+    let unbalanced = || {
+        text.strip_suffix(')')?
+            .rsplit_once(" (in /")
+            .map(|(name, _)| (name, &text[name.len() + 2..text.len() - 1]))
+    };
+    let (symbol, place) = unbalanced().or_else(|| split_last_group(text))?;
+    let numbered = |text: &'a str| text.rsplit_once(':').filter(|(_, number)| is_digits(number));
+    if let Some(object) = place.strip_prefix("in ").or_else(|| place.strip_prefix("within ")) {
+        site.object = known(object);
+    } else if let Some(last) = numbered(place) {
+        // The dhat crate adds a column.
+        let (file, line) = numbered(last.0).unwrap_or(last);
+        site.file = known(file);
+        site.line = line.parse().ok().filter(|&line| line > 0 && !site.file.is_empty());
+    } else if place.starts_with('/') || place == "???" {
+        site.object = known(place);
+    } else {
+        return None;
+    }
+    Some(symbol)
+}
+
+fn known(text: &str) -> Box<str> {
+    if text == "???" { "".into() } else { text.into() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_form_of_label_splits_from_the_right() {
+        for (label, symbol, file, line, object) in [
+            ("0x1: f(int) const (a.cc:4)", "f(int) const", "a.cc", Some(4), ""),
+            ("0x1: f (in /opt/my app (x86)/lib.so)", "f", "", None, "/opt/my app (x86)/lib.so"),
+            ("0x1: f (in /opt/odd)/lib.so)", "f", "", None, "/opt/odd)/lib.so"),
+            ("0x1: ??? (in /lib/libz.so)", "", "", None, "/lib/libz.so"),
+            ("0x1: (within /lib/libz.so)", "", "", None, "/lib/libz.so"),
+            ("0x1: ???", "", "", None, ""),
+            ("0x1: f (???:304)", "f", "", None, ""),
+            ("0x1: f (in ???)", "f", "", None, ""),
+            ("0x1: (below main) (libc-start.c:2)", "(below main)", "libc-start.c", Some(2), ""),
+            ("0x........: (below main)", "(below main)", "", None, ""),
+            ("0x1: operator+(A)+82 (a.cc:1)", "operator+(A)", "a.cc", Some(1), ""),
+            ("0x1: main::{lambda(int)", "main::{lambda(int)", "", None, ""),
+            ("0xab: f (/usr/bin/app)", "f", "", None, "/usr/bin/app"),
+            ("0xab: app::main (src/main.rs:7:22)", "app::main", "src/main.rs", Some(7), ""),
+            ("no address", "no address", "", None, ""),
+        ] {
+            let site = parse(label);
+            assert_eq!(
+                (&*site.symbol, &*site.file, site.line, &*site.object),
+                (symbol, file, line, object),
+                "{label}"
+            );
+        }
+    }
+}

@@ -1,0 +1,274 @@
+//! From a tree's text to stacks that add up to the snapshot's heap, with every loss reported.
+
+use super::{
+    line::{Dialect, NodeLine, is_filler},
+    nodes::{self, Break, Node, Nodes, Separator},
+    shape::{self, Doubt, Shape},
+    text::TreeText,
+};
+use crate::{
+    Error, Result, Snapshot,
+    profile::{Folded, Marker, Sample, SiteId, SiteTable, TreeState, Unfolded, merge_samples},
+    symbol::is_entry_point,
+    warning::Warnings,
+};
+
+impl Unfolded for TreeText {
+    fn fold(&self, snapshot: &Snapshot, table: &mut SiteTable) -> Result<Folded> {
+        let mut nodes = nodes::parse(self, table)?;
+        let mut folded = Folded { threshold: nodes.threshold, ..Folded::default() };
+        let (root, heap) = (nodes.list[0].bytes, snapshot.heap);
+        let is_made_up = nodes.list[0].count == u32::MAX;
+        if root > heap && !is_made_up {
+            let message =
+                format!("the tree's root has {root} bytes, more than the {heap} of its snapshot");
+            return Err(Error::malformed(self.first_line, message));
+        }
+        if is_made_up {
+            nodes.list[0].bytes = heap;
+        }
+        let shape = shape::find(&nodes.list, self)?;
+        folded.samples = self.samples(&nodes.list, &shape, heap, table)?;
+        if root < heap {
+            let message = format!(
+                "line {}: the tree's root has {root} of its snapshot's {heap} bytes; the rest are in [no stack]",
+                self.first_line
+            );
+            folded.warnings.damage("root", message);
+        }
+        self.report_losses(&nodes, &shape, snapshot, table, &mut folded.warnings);
+        Ok(folded)
+    }
+}
+
+impl TreeText {
+    fn line_of(&self, node: &Node) -> u64 {
+        self.first_line + u64::from(node.line)
+    }
+
+    /// What a node's children do not claim belongs to the stack that ends at the node.
+    fn samples(
+        &self,
+        nodes: &[Node],
+        shape: &Shape,
+        heap: u64,
+        table: &mut SiteTable,
+    ) -> Result<Vec<Sample>> {
+        struct Open {
+            node: usize,
+            left: u64,
+            path_length: usize,
+        }
+        let mut open = vec![Open { node: 0, left: nodes[0].bytes, path_length: 0 }];
+        // The allocation site comes first in `path`, as in the file, and last in `stack`.
+        let (mut path, mut stack): (Vec<SiteId>, Vec<SiteId>) = (vec![], vec![]);
+        let mut samples = vec![];
+        let mut orphans = shape.orphans.iter().peekable();
+        for index in 1..=nodes.len() {
+            let depth = shape.depths.get(index).map_or(0, |&depth| usize::from(depth));
+            while open.len() > depth {
+                let Some(done) = open.pop() else { break };
+                let weight = done.left + if open.is_empty() { heap - nodes[0].bytes } else { 0 };
+                if weight > 0 {
+                    stack.clear();
+                    stack.extend(path[..done.path_length].iter().rev());
+                    let stack = table
+                        .intern_stack(&stack)
+                        .map_err(|error| error.at(self.line_of(&nodes[done.node])))?;
+                    samples.push(Sample { stack, weight });
+                }
+            }
+            let (Some(node), Some(parent)) = (nodes.get(index), open.last_mut()) else { break };
+            parent.left = parent.left.checked_sub(node.bytes).ok_or_else(|| {
+                let message = format!(
+                    "a child of {} bytes is larger than the {} that its parent, on line {}, has left",
+                    node.bytes,
+                    parent.left,
+                    self.line_of(&nodes[parent.node])
+                );
+                Error::malformed(self.line_of(node), message)
+            })?;
+            path.truncate(parent.path_length);
+            path.extend(orphans.next_if_eq(&&index).map(|_| Marker::Missing.site()));
+            path.push(node.site);
+            open.push(Open { node: index, left: node.bytes, path_length: path.len() });
+        }
+        merge_samples(&mut samples);
+        Ok(samples)
+    }
+
+    fn report_losses(
+        &self,
+        nodes: &Nodes,
+        shape: &Shape,
+        snapshot: &Snapshot,
+        table: &SiteTable,
+        warnings: &mut Warnings,
+    ) {
+        let list = &nodes.list;
+        let mut warn =
+            |topic, line: u64, words: &str| warnings.damage(topic, format!("line {line}: {words}"));
+        if !self.has_root {
+            warn(
+                "no root",
+                self.first_line,
+                "the tree starts in the middle, so the allocation sites above this line are missing",
+            );
+        }
+
+        // Other text is harmless where the counts, or a fence and the sums, show nothing lost.
+        let is_raw = self.dialect == Dialect::Raw;
+        let is_intact = || {
+            shape.doubt.is_none()
+                && shape.orphans.is_empty()
+                && (is_raw || shape.is_exact(list) == Some(true))
+        };
+        let breaks: Vec<usize> =
+            (1..list.len()).filter(|&index| list[index].before != Break::None).collect();
+        let harmless = match breaks.is_empty() || is_intact() {
+            true if is_raw && !self.loose_counts => Break::Prose,
+            true => Break::Fenced,
+            false => Break::None,
+        };
+        let mut gaps = breaks
+            .iter()
+            .filter(|&&index| list[index].before > harmless)
+            .chain(&shape.orphans)
+            .peekable();
+        let has_gaps = gaps.peek().is_some();
+        let left_out = "lines of the tree are left out above this one; their bytes stay on the deepest frame known, \
+                        and frames after the gap may be joined to the wrong ones";
+        let mut gaps: Vec<usize> = gaps.copied().collect();
+        gaps.sort_unstable();
+        gaps.dedup();
+        gaps.iter().for_each(|&index| warn("elided", self.line_of(&list[index]), left_out));
+
+        let last = &list[list.len() - 1];
+        let is_unfinished = matches!(shape.doubt, Some((_, Doubt::Unfinished))) && !has_gaps;
+        let ends_early = match self.dialect {
+            Dialect::Raw => is_unfinished || nodes.lost_last_line,
+            Dialect::Report => {
+                self.report_ends_early(nodes, table) || nodes.trailing == Break::Ellipsis
+            }
+        };
+        if ends_early || snapshot.tree == TreeState::Cut {
+            let words = "the tree is cut short or lacks lines; the bytes that it no longer explains stay on the deepest frame known";
+            warn("unfinished", self.line_of(last), words);
+        }
+        match shape.doubt.filter(|_| !has_gaps) {
+            Some((index, Doubt::WrongCount)) => {
+                warn(
+                    "counts",
+                    self.line_of(&list[index]),
+                    "the child counts are wrong from here on; lines may be missing or added",
+                );
+            }
+            Some((index, Doubt::Guessed)) => {
+                warn(
+                    "guess",
+                    self.line_of(&list[index]),
+                    "too much of the indentation is lost to be sure of this frame's place; the tree's shape is a guess",
+                );
+            }
+            _ => {}
+        }
+
+        // Valgrind gives every named frame a location, so one without has lost its end.
+        let is_bare = |node: &Node| {
+            let site = table.site(node.site);
+            site.address.is_some()
+                && !site.symbol.is_empty()
+                && site.file.is_empty()
+                && site.object.is_empty()
+        };
+        let suspects =
+            breaks.iter().map(|index| &list[index - 1]).chain(self.may_be_cut.then_some(last));
+        for node in suspects.filter(|node| is_raw && !self.loose_counts && is_bare(node)) {
+            if list.iter().any(|other| {
+                other.bytes > 0 && !is_bare(other) && table.site(other.site).address.is_some()
+            }) {
+                warn(
+                    "wrapped",
+                    self.line_of(node),
+                    "this frame's name is cut short or wrapped onto the next line",
+                );
+                break;
+            }
+        }
+    }
+
+    /// A report has no counts, but its bars promise siblings and its leaves have separators.
+    fn report_ends_early(&self, nodes: &Nodes, table: &SiteTable) -> bool {
+        let (root, last) = (&nodes.list[0], &nodes.list[nodes.list.len() - 1]);
+        if nodes.lost_last_line || last.count > 0 || last.after == Separator::MoreSiblings {
+            return true;
+        }
+        let is_outermost = last.is_threshold() || is_entry_point(&table.site(last.site).symbol);
+        let top_level =
+            nodes.list[1..].iter().filter(|node| node.indent == last.indent && node.count == 0);
+        let root_is_short = || {
+            let is_top = nodes.list.get(1).is_some_and(|first| first.indent == last.indent);
+            is_top
+                && self.has_root
+                && top_level.map(|node| u128::from(node.bytes)).sum::<u128>() < root.bytes.into()
+        };
+        self.may_be_cut
+            && last.after == Separator::None
+            && root.bytes > 0
+            && (!is_outermost || root_is_short())
+    }
+
+    /// Whether the text ends inside the tree. This costs far less than folding it, and leaves any
+    /// other fault to be reported if the tree is drawn.
+    pub(super) fn is_cut(&self, warnings: &mut Warnings) -> bool {
+        #[derive(Default)]
+        struct Count {
+            unwritten: i64,
+            stray: bool,
+            gap: bool,
+            lost_last_line: bool,
+            ends_unknown: bool,
+        }
+        if self.dialect == Dialect::Report {
+            let mut table = SiteTable::default();
+            return nodes::parse(self, &mut table)
+                .is_ok_and(|nodes| self.report_ends_early(&nodes, &table));
+        }
+        let parts = self.scan(Count::default, |count, line, terminated| {
+            let node = NodeLine::parse(line, Dialect::Raw);
+            if !terminated {
+                count.lost_last_line = nodes::is_cut_line(line, node.as_ref());
+                count.ends_unknown = line.ends_with(b": ???");
+            }
+            match node {
+                Some(node) => {
+                    count.unwritten += i64::from(node.count) - 1;
+                    count.gap |= count.stray;
+                }
+                None => count.stray |= !is_filler(line),
+            }
+            true
+        });
+        let parts = parts.unwrap_or_default();
+        if parts.iter().any(|part| part.ends_unknown) {
+            let message = format!(
+                "line {}: the input ends without a newline, so this frame may be cut short",
+                self.last_line
+            );
+            warnings.damage("last line", message);
+        }
+        let unwritten = 1 + parts.iter().map(|part| part.unwritten).sum::<i64>();
+        let is_counted = self.has_root && !self.loose_counts && !parts.iter().any(|part| part.gap);
+        parts.iter().any(|part| part.lost_last_line) || (is_counted && unwritten > 0)
+    }
+
+    /// The bytes in an excerpt that has neither a root nor a snapshot to say.
+    pub(super) fn fragment_bytes(&self) -> Result<u64> {
+        let nodes = nodes::parse(self, &mut SiteTable::default())?.list;
+        let shape = shape::find(&nodes, self)?;
+        let mut top_level = nodes.iter().zip(shape.depths).filter(|(_, depth)| *depth == 1);
+        top_level
+            .try_fold(0u64, |sum, (node, _)| sum.checked_add(node.bytes))
+            .ok_or_else(Error::overflow)
+    }
+}

@@ -1,0 +1,418 @@
+//! The pass that finds every profile, snapshot and tree in the text.
+
+use super::{
+    Run,
+    line::{Dialect, Field, Line, NodeLine, split_indent},
+    text::TreeText,
+};
+use crate::{
+    Error, InputFormat, ReadOptions, Result, Snapshot,
+    input::Lines,
+    limits,
+    profile::{SiteTable, Time, TimeUnit, TreeState},
+    read::xtree,
+    text::{decode, parse_count},
+};
+
+/// After this many lines of other text, a tree is taken to have ended.
+const MOST_STRAYS: usize = 500;
+const MOST_HEADER_BYTES: usize = 1 << 20;
+
+/// The number of profiles, the one that was asked for, and the table of its stacks.
+pub(super) fn index(
+    lines: &mut Lines<'_>,
+    options: &ReadOptions,
+) -> Result<(usize, Option<Run>, SiteTable)> {
+    let mut indexer = Indexer {
+        options,
+        table: SiteTable::default(),
+        run: Run::new(),
+        runs: 0,
+        chosen: None,
+        header: None,
+        open_rule: false,
+        awaited: None,
+        tree: None,
+        strays: 0,
+        in_command: false,
+        spare: vec![],
+    };
+    while lines.advance()? {
+        if matches!(Line::parse(lines.text()), Line::Other) && !indexer.in_command {
+            lines.start_mending()?;
+        }
+        let at_this_line =
+            |error: Error| if error.line().is_none() { error.at(lines.number()) } else { error };
+        let is_node = indexer.take(lines).map_err(at_this_line)?;
+        if let Some(tree) = indexer.tree.as_mut().filter(|tree| is_node && tree.is_flush_left()) {
+            tree.push_indented(lines)?;
+        }
+    }
+    indexer.end_run()?;
+    Ok((indexer.runs, indexer.chosen, indexer.table))
+}
+
+/// A raw snapshot's header, as far as it has been read.
+struct Header {
+    line: u64,
+    number: Option<u64>,
+    time: Option<Time>,
+    heap: Option<u64>,
+    overhead: Option<u64>,
+    stacks: Option<u64>,
+}
+
+/// The last snapshot, while its tree may still come.
+struct Awaited {
+    line: u64,
+    indent: usize,
+    /// Whether the text says that it has one.
+    promised: bool,
+}
+
+struct Indexer<'a> {
+    options: &'a ReadOptions,
+    table: SiteTable,
+    run: Run,
+    /// How many runs have ended.
+    runs: usize,
+    chosen: Option<Run>,
+    header: Option<Header>,
+    /// A rule has announced a snapshot whose number has not come.
+    open_rule: bool,
+    awaited: Option<Awaited>,
+    tree: Option<TreeText>,
+    /// Lines of other text since the last line of the profile.
+    strays: usize,
+    in_command: bool,
+    spare: Vec<u8>,
+}
+
+impl Indexer<'_> {
+    /// Takes the current line. True if it is a tree's node.
+    fn take(&mut self, lines: &Lines<'_>) -> Result<bool> {
+        let line = Line::parse(lines.text());
+        if self.in_command && !matches!(line, Line::TimeUnit(_) | Line::Rule | Line::Number(_)) {
+            let (command, text) = (&mut self.run.about.command, lines.text().trim());
+            if !text.is_empty() && command.len() < MOST_HEADER_BYTES {
+                command.extend(["\n", text]);
+            }
+            return Ok(false);
+        }
+        self.in_command = false;
+        let is_known = !matches!(line, Line::Filler | Line::Other);
+        let is_node = matches!(line, Line::Node(_));
+        match line {
+            Line::Options(options, format) => self.take_options(options, format)?,
+            Line::Command(command, format) => {
+                self.enter_header(format)?;
+                command.clone_into(&mut self.run.about.command);
+                self.in_command = format == InputFormat::Massif;
+            }
+            Line::TimeUnit(code) => {
+                self.enter_header(InputFormat::Massif)?;
+                self.run.about.time_unit = TimeUnit::from_code(code);
+            }
+            Line::SnapshotCount(count) => {
+                self.enter_header(InputFormat::MsPrint)?;
+                self.run.promised = count.parse().ok();
+            }
+            Line::Detailed(list) => self.take_detailed(list)?,
+            Line::Rule => self.open_rule = self.header.is_none(),
+            Line::Number(number) => self.start_header(number, lines)?,
+            Line::Field(field, value) => self.take_field(field, value)?,
+            Line::TreeKind(kind) => self.end_header(kind, lines)?,
+            Line::TableHeader(code) => {
+                self.enter_dialect(Dialect::Report)?;
+                self.end_snapshot(false)?;
+                self.run.about.time_unit = TimeUnit::from_code(code);
+            }
+            Line::Row(columns) => self.take_row(columns, lines)?,
+            Line::Node(node) => self.take_node(&node, lines)?,
+            Line::ReportArguments => {}
+            Line::Filler | Line::Other => self.take_other(matches!(line, Line::Other), lines)?,
+        }
+        if is_known {
+            self.strays = 0;
+        }
+        Ok(is_node)
+    }
+
+    fn take_other(&mut self, is_stray: bool, lines: &Lines<'_>) -> Result<()> {
+        self.strays += usize::from(is_stray);
+        let text = lines.text().trim();
+        let is_report = self.run.about.format == InputFormat::MsPrint;
+        // The start of a rule, as a cut leaves it. A tree before it is judged on its own.
+        self.open_rule |= !lines.terminated()
+            && !is_report
+            && !text.is_empty()
+            && "#-----------".starts_with(text);
+        match &mut self.tree {
+            Some(_) if self.strays > MOST_STRAYS => self.end_tree(true),
+            Some(tree) => tree.push_line(lines),
+            None => Ok(()),
+        }
+    }
+
+    fn take_options(&mut self, options: &str, format: InputFormat) -> Result<()> {
+        self.enter_header(format)?;
+        self.run.from_heaptrack |= options == "heaptrack";
+        let known = &mut self.run.about.options;
+        if options != "(none)" && known.len() < MOST_HEADER_BYTES {
+            known.extend([if known.is_empty() { "" } else { " " }, options]);
+        }
+        Ok(())
+    }
+
+    fn take_detailed(&mut self, list: &str) -> Result<()> {
+        self.enter_header(InputFormat::MsPrint)?;
+        let entries = list.trim_matches(['[', ']']).split(',').filter_map(|entry| {
+            Some((entry.split_whitespace().next()?.parse().ok()?, entry.contains("peak")))
+        });
+        self.run.detailed =
+            list.ends_with(']').then(|| entries.take(limits::SNAPSHOTS.most).collect());
+        Ok(())
+    }
+
+    /// A header line after snapshots starts another profile, except that heaptrack's comes last.
+    fn enter_header(&mut self, format: InputFormat) -> Result<()> {
+        let is_trailer = self.run.from_heaptrack && self.run.about.time_unit == TimeUnit::Unknown;
+        if !self.run.snapshots.is_empty() && !(is_trailer && format == InputFormat::Massif) {
+            self.end_run()?;
+        }
+        self.run.about.format = format;
+        self.run.has_header = true;
+        Ok(())
+    }
+
+    fn enter_dialect(&mut self, dialect: Dialect) -> Result<()> {
+        if self.run.about.format != dialect.format() && !self.run.snapshots.is_empty() {
+            self.end_run()?;
+        }
+        self.run.about.format = dialect.format();
+        Ok(())
+    }
+
+    /// A number that does not rise starts another profile.
+    fn start_snapshot(&mut self, number: Option<u64>, dialect: Dialect) -> Result<()> {
+        self.open_rule = false;
+        self.enter_dialect(dialect)?;
+        match (number, self.run.last_number) {
+            (Some(number), Some(last)) if number <= last => self.end_run(),
+            _ => self.end_snapshot(false),
+        }
+    }
+
+    fn start_header(&mut self, number: &str, lines: &Lines<'_>) -> Result<()> {
+        // The last line may have lost digits.
+        let number = parse_count(number.as_bytes()).transpose()?.filter(|_| lines.terminated());
+        self.start_snapshot(number, Dialect::Raw)?;
+        let line = lines.number();
+        self.header =
+            Some(Header { line, number, time: None, heap: None, overhead: None, stacks: None });
+        Ok(())
+    }
+
+    fn take_field(&mut self, field: Field, value: &str) -> Result<()> {
+        let Some(header) = &mut self.header else { return Ok(()) };
+        let size = match field {
+            Field::Time => {
+                header.time = Time::parse(value);
+                self.run.from_heaptrack |= matches!(header.time, Some(Time::Decimal(_)));
+                return Ok(());
+            }
+            Field::Heap => &mut header.heap,
+            Field::Overhead => &mut header.overhead,
+            Field::Stacks => &mut header.stacks,
+        };
+        // A second value is the next snapshot's, whose number was lost; neither can be trusted.
+        header.number = header.number.filter(|_| size.is_none());
+        *size = parse_count(value.as_bytes()).transpose()?;
+        Ok(())
+    }
+
+    fn end_header(&mut self, kind: &str, lines: &Lines<'_>) -> Result<()> {
+        let Some(Header { line, number: Some(number), time, heap: Some(heap), overhead, stacks }) =
+            self.header
+        else {
+            if self.header.is_none() {
+                self.run.warnings.damage("header lines", unreadable_header(lines.number()));
+            }
+            return self.end_snapshot(false);
+        };
+        if !matches!(kind, "empty" | "detailed" | "peak") {
+            return self.end_snapshot(false);
+        }
+        self.header = None;
+        if time.is_none() || overhead.is_none() || stacks.is_none() {
+            let message = format!(
+                "line {line}: the time, overhead or stack size of snapshot {number} is unreadable"
+            );
+            self.run.warnings.damage("fields", message);
+        }
+        let previous = self.run.snapshots.last().map(|snapshot| snapshot.time);
+        let (time, overhead, stacks) =
+            (time.or(previous).unwrap_or_default(), overhead.unwrap_or(0), stacks.unwrap_or(0));
+        heap.checked_add(overhead)
+            .and_then(|sum| sum.checked_add(stacks))
+            .ok_or_else(Error::overflow)?;
+        let marked_peak = kind == "peak";
+        self.run.push(Snapshot {
+            number,
+            time,
+            heap,
+            overhead,
+            stacks,
+            marked_peak,
+            ..Snapshot::default()
+        })?;
+        let indent = split_indent(lines.text().as_bytes()).0;
+        self.awaited = (kind != "empty").then_some(Awaited { line, indent, promised: true });
+        Ok(())
+    }
+
+    fn take_row(&mut self, columns: [&str; 6], lines: &Lines<'_>) -> Result<()> {
+        if self.run.about.format == InputFormat::Massif && !self.run.snapshots.is_empty() {
+            return self.take_other(true, lines);
+        }
+        let values = columns.iter().filter_map(|column| parse_count(column.as_bytes()));
+        let values = values.collect::<Result<Vec<u64>>>()?;
+        let &[number, time, total, heap, overhead, stacks] = values.as_slice() else {
+            return Ok(());
+        };
+        if heap.checked_add(overhead).and_then(|sum| sum.checked_add(stacks)) != Some(total) {
+            if self.run.about.format == InputFormat::MsPrint {
+                let message = format!(
+                    "line {}: a row's sizes do not add up, so it is left out",
+                    lines.number()
+                );
+                self.run.warnings.damage("row", message);
+            }
+            return self.end_snapshot(false);
+        }
+        self.start_snapshot(Some(number), Dialect::Report)?;
+        self.run.about.format = InputFormat::MsPrint;
+        let listed = self.run.detailed.as_ref().and_then(|detailed| detailed.get(&number)).copied();
+        let (time, marked_peak) = (Time::Whole(time), listed == Some(true));
+        self.run.push(Snapshot {
+            number,
+            time,
+            heap,
+            overhead,
+            stacks,
+            marked_peak,
+            ..Snapshot::default()
+        })?;
+        self.awaited =
+            Some(Awaited { line: lines.number(), indent: 0, promised: listed.is_some() });
+        Ok(())
+    }
+
+    fn take_node(&mut self, node: &NodeLine<'_>, lines: &Lines<'_>) -> Result<()> {
+        let starts_tree =
+            node.is_massif_root() || (node.dialect == Dialect::Report && !node.is_inner());
+        if let Some(tree) =
+            self.tree.as_mut().filter(|tree| tree.dialect == node.dialect && !starts_tree)
+        {
+            return tree.push_line(lines);
+        }
+        let same_size = self.run.snapshots.last().map(|snapshot| snapshot.heap) == node.bytes;
+        // After other text, only its size shows that a tree belongs to the snapshot before it.
+        let belongs = self.run.about.format == node.dialect.format()
+            && (self.strays == 0 || same_size || node.is_inner());
+        let awaited = self.awaited.take_if(|_| belongs);
+        let is_flush = awaited.as_ref().is_some_and(|awaited| awaited.indent == node.indent);
+        let has_root = !node.is_inner() || (node.dialect == Dialect::Raw && is_flush && same_size);
+        if awaited.is_none() {
+            self.start_lone_tree(node)?;
+        }
+        let index = self.run.snapshots.len() - 1;
+        self.run.snapshots[index].tree = TreeState::Whole;
+        self.run.counts_pages |= node.counts_pages();
+        if has_root && xtree::is_metric_label(&decode(node.label)) {
+            self.run.metric_labels.push((index, decode(node.label).into_owned()));
+        }
+        let buffer = std::mem::take(&mut self.spare);
+        self.tree = Some(TreeText::start(lines, node, has_root, self.run.from_heaptrack, buffer)?);
+        Ok(())
+    }
+
+    fn start_lone_tree(&mut self, node: &NodeLine<'_>) -> Result<()> {
+        self.enter_dialect(node.dialect)?;
+        if self.run.last_number.is_none() && !self.run.snapshots.is_empty() && !self.run.is_xtree()
+        {
+            self.end_run()?;
+            self.run.about.format = node.dialect.format();
+        }
+        self.end_snapshot(true)?;
+        if let Some(last) = self.run.last_number {
+            let message = format!("a tree after snapshot {last} has lost its own header or row");
+            self.run.warnings.damage("alone", message);
+        }
+        let number = self.run.snapshots.last().map_or(0, |last| last.number.saturating_add(1));
+        let time = self.run.snapshots.last().map(|last| last.time).unwrap_or_default();
+        let heap = node.bytes.ok_or_else(Error::overflow)?;
+        self.run.push(Snapshot { number, time, heap, undated: true, ..Snapshot::default() })
+    }
+
+    /// `may_be_cut` unless the profile plainly goes on after the tree.
+    fn end_tree(&mut self, may_be_cut: bool) -> Result<()> {
+        let (Some(mut text), Some(snapshot)) = (self.tree.take(), self.run.snapshots.last_mut())
+        else {
+            return Ok(());
+        };
+        if self.runs + 1 != self.options.profile.unwrap_or(1) {
+            self.spare = text.into_buffer();
+            return Ok(());
+        }
+        text.may_be_cut = may_be_cut;
+        if snapshot.undated && !text.has_root {
+            snapshot.heap = text.fragment_bytes()?;
+        }
+        if may_be_cut && text.is_cut(&mut self.run.warnings) {
+            snapshot.tree = TreeState::Cut;
+        }
+        self.spare = self.run.keep_tree(text, &self.options.keep, &mut self.table);
+        Ok(())
+    }
+
+    fn end_snapshot(&mut self, may_be_cut: bool) -> Result<()> {
+        if let Some(header) = self.header.take() {
+            self.run.warnings.damage("header lines", unreadable_header(header.line));
+        }
+        if let (Some(Awaited { line, promised: true, .. }), Some(snapshot)) =
+            (self.awaited.take(), self.run.snapshots.last())
+        {
+            let message = format!(
+                "line {line}: the tree of snapshot {} is missing: it was cut off or removed",
+                snapshot.number
+            );
+            self.run.warnings.damage("no tree", message);
+        }
+        self.end_tree(may_be_cut)
+    }
+
+    fn end_run(&mut self) -> Result<()> {
+        if std::mem::take(&mut self.open_rule) {
+            self.run
+                .warnings
+                .damage("header lines", "the input is cut short at the start of a snapshot");
+        }
+        self.end_snapshot(true)?;
+        let mut run = std::mem::replace(&mut self.run, Run::new());
+        if !run.snapshots.is_empty() {
+            self.runs += 1;
+            if self.runs == self.options.profile.unwrap_or(1) {
+                run.finish();
+                self.chosen = Some(run);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn unreadable_header(line: u64) -> String {
+    format!(
+        "line {line}: a snapshot's header is cut short or unreadable, so the snapshot is left out"
+    )
+}

@@ -1,0 +1,86 @@
+//! Massif's raw files and ms_print's reports, which one text may mix.
+//!
+//! Neither format says where it ends, so a file cut between snapshots looks whole. A report has
+//! no child counts, and has lost the rest of any name that holds a `#`.
+//!
+//! The peak is known only at the end, so one pass indexes the snapshots and notes where each
+//! tree is. A tree is parsed when it is asked for: `text` to `nodes` to `shape` to `fold`.
+
+mod bars;
+mod fold;
+mod index;
+mod line;
+mod nodes;
+mod run;
+mod shape;
+mod text;
+
+use line::Line;
+pub(super) use run::Run;
+
+use super::{Measured, ReadOptions, Reading, xtree};
+use crate::{
+    Error, InputFormat, Metric, Result, Unit,
+    input::Lines,
+    profile::{DepthLimit, Series},
+};
+
+pub(super) fn is_proof(line: &str) -> bool {
+    match Line::parse(line) {
+        Line::Number(number) => crate::text::is_digits(number),
+        Line::Options(_, format) => format == InputFormat::MsPrint,
+        Line::TimeUnit(_) | Line::TreeKind(_) | Line::TableHeader(_) => true,
+        Line::Node(node) => node.label.starts_with(b"0x") || node.is_massif_root(),
+        _ => false,
+    }
+}
+
+pub(super) fn is_signature(line: &str) -> bool {
+    !matches!(Line::parse(line), Line::Row(_) | Line::Filler | Line::Other)
+}
+
+pub(super) fn read(lines: &mut Lines<'_>, options: &ReadOptions) -> Result<Reading> {
+    let (runs, chosen, table) = index::index(lines, options)?;
+    let number = options.profile.unwrap_or(1);
+    let mut run = chosen.ok_or_else(|| match runs {
+        0 => Error::no_data(
+            "there is a Massif header but no whole snapshot: the file is cut short, or Valgrind \
+             did not finish writing it",
+        ),
+        1 => Error::no_data(format!("there is no profile {number}: this text has only one")),
+        _ => Error::no_data(format!(
+            "there is no profile {number}: this text has {runs}, numbered from 1"
+        )),
+    })?;
+    if runs > 1 && options.profile.is_none() {
+        let message = format!(
+            "this text has {runs} Massif profiles; using the first (choose with --profile N)"
+        );
+        run.warnings.damage("profiles", message);
+    }
+    if run.is_xtree() {
+        return Ok(xtree::reading(run, table));
+    }
+    if options.format == Some(InputFormat::Xtree) || run.about.options.starts_with("xtree.") {
+        return Err(Error::no_data(
+            "no tree here names an xtree metric, such as `curB : currently allocated Bytes`",
+        ));
+    }
+
+    let mut about = run.about;
+    about.series = Series::Moments;
+    // A later option overrides an earlier one.
+    let depth = about
+        .options
+        .split_whitespace()
+        .rev()
+        .find_map(|word| word.strip_prefix("--depth=")?.parse().ok());
+    about.depth_limit = (!run.from_heaptrack)
+        .then(|| DepthLimit { frames: depth.unwrap_or(30), remedy: "--depth=200" });
+    let counts_pages = about.options.contains("--pages-as-heap=yes") || run.counts_pages;
+    let mut metric =
+        Metric::new("heap", Unit::Bytes, if counts_pages { "of mapped pages" } else { "of heap" });
+    metric.total = run.snapshots.iter().map(|snapshot| snapshot.heap).max().unwrap_or(0);
+    let metrics = vec![Measured { metric, snapshots: run.snapshots, slots: run.slots }];
+    Ok(Reading { about, metrics, table, warnings: run.warnings })
+}

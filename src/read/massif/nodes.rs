@@ -1,0 +1,234 @@
+//! A tree's lines as a list of nodes, in preorder, with every clue to its shape.
+
+use super::{
+    line::{Dialect, NodeLine, is_filler, is_threshold, split_bars},
+    text::TreeText,
+};
+use crate::{
+    Error, Result,
+    interner::Interner,
+    limits,
+    profile::{Marker, SiteId, SiteTable},
+    read::label,
+    text::{decode, is_ellipsis, is_fence},
+};
+
+/// What stood between a node and the one before it, from harmless to certain loss.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Break {
+    #[default]
+    None,
+    /// Other text, outside the code fence.
+    Fenced,
+    Prose,
+    Ellipsis,
+}
+
+impl Break {
+    /// The break after one more line of other text.
+    fn and(self, line: &str) -> Self {
+        match self {
+            _ if is_ellipsis(line) => Self::Ellipsis,
+            Self::None if is_fence(line) => Self::Fenced,
+            Self::None => Self::Prose,
+            known => known,
+        }
+    }
+}
+
+/// What follows a node in a report. ms_print puts a separator after each leaf.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Separator {
+    #[default]
+    None,
+    Blank,
+    /// With as many bars as the node has.
+    LastSibling,
+    /// With one more: the node has a later sibling.
+    MoreSiblings,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Node {
+    pub bytes: u64,
+    pub site: SiteId,
+    /// Counted from the tree's first line.
+    pub line: u32,
+    /// Children in a raw file; bars in a report.
+    pub count: u32,
+    pub indent: u16,
+    pub before: Break,
+    pub after: Separator,
+}
+
+impl Node {
+    pub fn is_threshold(&self) -> bool {
+        self.site == Marker::BelowThreshold.site()
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Nodes {
+    /// The first is the root, which is made up if the text has none.
+    pub list: Vec<Node>,
+    /// The largest threshold that a line names, in percent.
+    pub threshold: f64,
+    /// What follows the last node.
+    pub trailing: Break,
+    /// The last line was cut, and is left out.
+    pub lost_last_line: bool,
+}
+
+/// An empty node is checked like any other, but needs no name.
+const UNNAMED: SiteId = SiteId(u32::MAX);
+
+/// A share of the lines. Its nodes' sites number its own labels until the parts are joined.
+#[derive(Default)]
+struct Part {
+    nodes: Vec<Node>,
+    labels: Interner<u8>,
+    lines: u32,
+    pending: Break,
+    lost_last_line: bool,
+    error: Option<Error>,
+}
+
+impl Part {
+    #[inline]
+    fn take(&mut self, line: &[u8], terminated: bool, dialect: Dialect) -> Result<()> {
+        limits::LINE_BYTES.check(line.len())?;
+        let node = NodeLine::parse(line, dialect);
+        if !terminated && is_cut_line(line, node.as_ref()) {
+            self.lost_last_line = true;
+        } else if let Some(node) = node {
+            let bytes = node.bytes.ok_or_else(Error::overflow)?;
+            let site = if bytes == 0 && dialect == Dialect::Raw {
+                UNNAMED
+            } else {
+                self.intern(node.label)?
+            };
+            let (line, before) = (self.lines, std::mem::take(&mut self.pending));
+            let indent = u16::try_from(node.indent).unwrap_or(u16::MAX);
+            self.nodes.push(Node {
+                bytes,
+                site,
+                line,
+                count: node.count,
+                indent,
+                before,
+                after: Separator::None,
+            });
+        } else if !is_filler(line) {
+            self.pending = self.pending.and(&decode(line));
+        } else if let (Some(last), (_, bars, [])) =
+            (self.nodes.last_mut(), split_bars(line.trim_ascii()))
+        {
+            last.after = match bars {
+                // Blanks at the very end may as well be the start of a line that was cut.
+                0 if terminated && last.after == Separator::None && self.pending == Break::None => {
+                    Separator::Blank
+                }
+                0 => last.after,
+                _ if bars > last.count => Separator::MoreSiblings,
+                _ => Separator::LastSibling,
+            };
+        }
+        self.lines += 1;
+        Ok(())
+    }
+
+    fn intern(&mut self, label: &[u8]) -> Result<SiteId> {
+        let (id, is_new) = self.labels.intern(label);
+        if is_new {
+            limits::SITES.check(self.labels.len())?;
+            limits::NAME_BYTES.check(self.labels.item_count())?;
+        }
+        Ok(SiteId(id))
+    }
+}
+
+/// Whether a last line, which has no newline, is the stump of a node.
+pub(super) fn is_cut_line(line: &[u8], node: Option<&NodeLine<'_>>) -> bool {
+    let Some(node) = node else {
+        let start = split_bars(line).2;
+        let in_number = |byte: &u8| byte.is_ascii_digit() || b"n->.,:%(B ".contains(byte);
+        return !start.is_empty()
+            && start.iter().all(in_number)
+            && !is_filler(line)
+            && !is_ellipsis(&decode(line));
+    };
+    let label = decode(node.label);
+    if node.is_massif_root() {
+        !label.ends_with("etc.")
+    } else if node.is_threshold() {
+        !label.ends_with(')')
+    } else if node.is_inner()
+        || label.len() < 2
+        || label.starts_with("in")
+        || label.starts_with('(')
+    {
+        !label::has_location(&label) && !label.ends_with(": ???")
+    } else {
+        label.contains(" :") && !label.ends_with("Bytes") && !label.ends_with("Blocks")
+    }
+}
+
+pub(super) fn parse(text: &TreeText, table: &mut SiteTable) -> Result<Nodes> {
+    let line_count = usize::try_from(text.last_line - text.first_line).unwrap_or(usize::MAX);
+    limits::TREE_LINES.check(line_count).map_err(|error| error.at(text.first_line))?;
+    // Room that is never written costs nothing, and the first part becomes the whole list.
+    let start = || Part { nodes: Vec::with_capacity(line_count + 2), ..Part::default() };
+    let parts = text.scan(start, |part, line, terminated| {
+        match part.take(line, terminated, text.dialect) {
+            Ok(()) => true,
+            Err(error) => {
+                part.error = Some(error);
+                false
+            }
+        }
+    })?;
+
+    let (mut nodes, mut lines_before) = (Nodes::default(), 0);
+    for mut part in parts {
+        if let Some(error) = part.error {
+            return Err(error.at(text.first_line + u64::from(lines_before + part.lines)));
+        }
+        let mut site_of = |id: u32| match part.labels.get(id) {
+            label if is_threshold(label) => {
+                nodes.threshold =
+                    nodes.threshold.max(threshold_percent(&decode(label)).unwrap_or(0.0));
+                Ok(Marker::BelowThreshold.site())
+            }
+            label => table.intern_site(label, label::parse),
+        };
+        let sites: Vec<SiteId> =
+            (0..part.labels.len() as u32).map(&mut site_of).collect::<Result<_>>()?;
+        for node in &mut part.nodes {
+            node.site = sites.get(node.site.0 as usize).copied().unwrap_or(Marker::NoStack.site());
+            node.line += lines_before;
+        }
+        if let Some(first) = part.nodes.first_mut() {
+            first.before = first.before.max(std::mem::take(&mut nodes.trailing));
+        }
+        nodes.trailing = nodes.trailing.max(part.pending);
+        nodes.lost_last_line |= part.lost_last_line;
+        lines_before += part.lines;
+        if nodes.list.is_empty() {
+            nodes.list = part.nodes
+        } else {
+            nodes.list.append(&mut part.nodes)
+        }
+    }
+    if !text.has_root || nodes.list.is_empty() {
+        let (site, before, after) = (Marker::NoStack.site(), Break::None, Separator::None);
+        nodes.list.insert(
+            0,
+            Node { bytes: u64::MAX, site, line: 0, count: u32::MAX, indent: 0, before, after },
+        );
+    }
+    Ok(nodes)
+}
+
+fn threshold_percent(label: &str) -> Option<f64> {
+    label.rsplit_once('(')?.1.trim_end_matches(['%', ')']).parse().ok()
+}

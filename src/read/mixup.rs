@@ -1,0 +1,90 @@
+//! Saying what an input is, when it is not a profile that can be read.
+
+use crate::{
+    Error, ErrorKind, InputFormat,
+    text::{decode, excerpt},
+};
+
+pub(super) const FORMATS_READ: &str = "heapflame reads Massif files, ms_print reports, xtree .ms files, \
+    DHAT JSON, perf trace output, BCC argdist output and folded stacks";
+
+const RUN_MASSIF: &str =
+    "run `valgrind --tool=massif PROGRAM` and pass the massif.out.PID that it writes";
+
+/// What the input is, and what to do instead.
+pub(super) fn recognise(head: &[u8]) -> Option<(&'static str, &'static str)> {
+    let starts = |text: &str| head.starts_with(text.as_bytes());
+    let has = |text: &str| memchr::memmem::find(head, text.as_bytes()).is_some();
+    Some(if starts("PERFILE2") || starts("2ELIFREP") {
+        (
+            "perf.data",
+            "run `perf script | inferno-collapse-perf` and pass the folded stacks, or pass the \
+             text that `perf trace --call-graph dwarf` prints",
+        )
+    } else if starts("\x7fELF") {
+        ("a binary program or core file", "to profile a program, run `heapflame record -- PROGRAM`")
+    } else if starts("PK\x03\x04") || head.get(257..262) == Some(b"ustar") {
+        ("a binary archive", "unpack it and pass the profile inside")
+    } else if starts("v ") && (has("\nX ") || has("\nI ") || has("\ns ") || has("\nx ")) {
+        (
+            "heaptrack's own data",
+            "run `heaptrack_print -f FILE --flamegraph-cost-type peak -F stacks.folded` and pass \
+             that with --unit bytes, or make a Massif file with `heaptrack_print -f FILE -M massif.out`",
+        )
+    } else if has("\nevents: curB") {
+        ("an xtree in Callgrind format", "rerun Valgrind with --xtree-memory-file=NAME.ms")
+    } else if starts("# callgrind format") || has("\ncreator: callgrind") || has("\nevents: Ir") {
+        (
+            "a callgrind.out or cachegrind.out file, which holds no heap data (see callgrind_annotate)",
+            RUN_MASSIF,
+        )
+    } else if has("== Massif, a heap profiler") {
+        ("Massif's console log", "pass the massif.out.PID file that the run wrote")
+    } else if has("== DHAT, a dynamic heap") {
+        ("DHAT's console log", "pass the dhat.out.PID file that the run wrote")
+    } else if has("Memcheck, a memory error detector")
+        || has("== HEAP SUMMARY:")
+        || has("== ERROR SUMMARY:")
+    {
+        ("Memcheck's log", RUN_MASSIF)
+    } else if starts("heap_v2/") || starts("heap profile:") {
+        (
+            "a jemalloc or gperftools heap dump",
+            "run `jeprof --collapsed PROGRAM FILE` and pass the folded stacks with --unit bytes",
+        )
+    } else if has("speedscope.app/file-format-schema") {
+        ("a speedscope file", "open it in speedscope, or pass the profile that it was made from")
+    } else if starts("\u{89}PNG")
+        || starts("%PDF")
+        || (starts("<") && has("<svg ") && !has("<html"))
+    {
+        ("a picture", "pass the profile that it was made from")
+    } else {
+        return None;
+    })
+}
+
+pub(super) fn is_binary(head: &[u8]) -> bool {
+    head.contains(&0)
+}
+
+pub(super) fn refusal(head: &[u8], wanted: Option<InputFormat>, cut: bool) -> Error {
+    let text = decode(head);
+    let first_line = text
+        .lines()
+        .map(|line| line.trim_matches([' ', '\t', '\u{feff}']))
+        .find(|line| !line.is_empty());
+    let found = match (recognise(head), first_line, wanted) {
+        (Some((what, instead)), ..) => format!("this is {what}: {instead}"),
+        _ if cut => "the compressed data is cut short, before any profile in it".to_owned(),
+        (_, None, _) => "the input is empty".to_owned(),
+        _ if is_binary(head) => "this is binary data".to_owned(),
+        (_, _, Some(format)) => {
+            format!("found nothing in {format} format; leave out --input-format to detect it")
+        }
+        (_, Some(line), None) => {
+            format!("this is text in no known format, starting `{}`", excerpt(line, 60))
+        }
+    };
+    Error::new(ErrorKind::UnknownFormat, format!("{found}. {FORMATS_READ}"))
+}

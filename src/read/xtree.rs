@@ -1,0 +1,38 @@
+//! Valgrind's `--xtree-memory` in Massif's layout.
+//!
+//! Its "snapshots" are metrics of one moment, named by their roots' labels, and half of them
+//! count blocks although they stand in `mem_heap_B`.
+
+use super::{Measured, Reading, massif::Run};
+use crate::{
+    InputFormat, Metric, Snapshot, Unit,
+    profile::{DepthLimit, SiteTable},
+};
+
+/// `curB : currently allocated Bytes`
+pub(super) fn is_metric_label(label: &str) -> bool {
+    label.split_once(" : ").is_some_and(|(code, _)| {
+        code.bytes().all(|byte| byte.is_ascii_alphabetic())
+            && (code.ends_with('B') || code.ends_with("Bk"))
+    })
+}
+
+pub(super) fn reading(mut run: Run, table: SiteTable) -> Reading {
+    let mut metrics = vec![];
+    for (index, label) in &run.metric_labels {
+        let label = crate::printable(label);
+        let Some((code, description)) = label.split_once(" : ") else { continue };
+        let unit = if code.ends_with("Bk") { Unit::Blocks } else { Unit::Bytes };
+        let meaning = description.to_lowercase();
+        let meaning = meaning.trim_end_matches("bytes").trim_end_matches("blocks").trim_end();
+        let snapshot = Snapshot { number: 0, undated: true, ..run.snapshots[*index] };
+        metrics.push(Measured {
+            metric: Metric { total: snapshot.heap, ..Metric::new(code, unit, meaning) },
+            snapshots: vec![snapshot],
+            slots: vec![std::mem::take(&mut run.slots[*index])],
+        });
+    }
+    run.about.format = InputFormat::Xtree;
+    run.about.depth_limit = Some(DepthLimit::of_num_callers());
+    Reading { about: run.about, metrics, table, warnings: run.warnings }
+}

@@ -1,0 +1,141 @@
+//! Two snapshots, stack by stack.
+
+use super::{FrameId, Stacks, Transform, threshold};
+use crate::{
+    Error, Result, Tree, Warning,
+    profile::{Marker, StackId},
+    unit::percent,
+    warning::Warnings,
+};
+
+/// A comparison of two trees, from one profile or from two. Stacks match by their frames' names,
+/// so different builds line up.
+#[derive(Clone, Debug)]
+pub struct Diff {
+    pub(crate) before: Stacks,
+    pub(crate) after: Stacks,
+    /// The weight whose callers are below the threshold, before and after.
+    pub(crate) below_threshold: [u64; 2],
+    pub(crate) caption: String,
+    warnings: Warnings,
+}
+
+impl Diff {
+    /// Compares two trees. A stack that may only have crossed Massif's threshold is counted
+    /// below it on both sides.
+    pub fn new(before: &Tree, after: &Tree, transform: &Transform) -> Result<Self> {
+        let trees = threshold::reconcile(before, after)?;
+        let below_threshold =
+            trees.each_ref().map(|tree| tree.weight_under(Marker::BelowThreshold));
+        let caption = match (
+            std::sync::Arc::ptr_eq(&before.about, &after.about),
+            before.moment(),
+            after.moment(),
+        ) {
+            (true, from, to) if !from.is_empty() => {
+                format!("{}, {from} to {to}", before.about.subject())
+            }
+            (_, from, to) => {
+                let side = |tree: &Tree, moment: String| {
+                    let name = if tree.about.name.is_empty() {
+                        tree.about.subject()
+                    } else {
+                        tree.about.name.clone()
+                    };
+                    if moment.is_empty() { name } else { format!("{name}, {moment}") }
+                };
+                format!("{} to {}", side(before, from), side(after, to))
+            }
+        };
+        let Ok([before, after]) = <[Stacks; 2]>::try_from(transform.apply_all(&trees)?) else {
+            return Err(Error::no_data("a diff needs two trees"));
+        };
+        before.check_comparable(&after)?;
+        let warnings =
+            Warnings(Warning::summarise(before.warnings().iter().chain(after.warnings())));
+        Ok(Self { before, after, below_threshold, caption, warnings })
+    }
+
+    /// The earlier side.
+    pub fn before(&self) -> &Stacks {
+        &self.before
+    }
+
+    /// The later side.
+    pub fn after(&self) -> &Stacks {
+        &self.after
+    }
+
+    /// The warnings of both sides.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings.0
+    }
+
+    /// Every stack of either side, with its weight before and after.
+    pub(crate) fn rows(&self) -> Vec<(StackId, [u64; 2])> {
+        let before = self.before.samples.iter().map(|sample| (sample.stack, [sample.weight, 0]));
+        let mut rows: Vec<_> = before
+            .chain(self.after.samples.iter().map(|sample| (sample.stack, [0, sample.weight])))
+            .collect();
+        rows.sort_by_key(|row| row.0);
+        rows.dedup_by(|after, before| {
+            let is_same = after.0 == before.0;
+            if is_same {
+                before.1[1] = after.1[1];
+            }
+            is_same
+        });
+        rows
+    }
+
+    /// The functions whose own weight changed, largest change first.
+    pub(crate) fn changes(&self) -> Vec<(FrameId, [u64; 2])> {
+        let sides = [self.before.weights(), self.after.weights()];
+        let ids = sides[0].keys().chain(sides[1].keys().filter(|id| !sides[0].contains_key(id)));
+        let own = |&id: &FrameId| {
+            (id, sides.each_ref().map(|side| side.get(&id).map_or(0, |weights| weights.own)))
+        };
+        let mut changes: Vec<_> =
+            ids.map(own).filter(|(_, [before, after])| before != after).collect();
+        changes.sort_unstable_by_key(|&(id, [before, after])| {
+            let frame = self.after.frames.frame(id);
+            (std::cmp::Reverse((before.abs_diff(after), after)), &frame.name, &frame.file)
+        });
+        changes
+    }
+
+    /// `1.0 MiB to 3.0 MiB (+2.0 MiB, +200.0%)`
+    pub(crate) fn summary(&self) -> String {
+        let (unit, before, after) = (self.after.unit(), self.before.total, self.after.total);
+        let share = match before {
+            0 => String::new(),
+            _ => format!(
+                ", {}{:.1}%",
+                if after < before { '-' } else { '+' },
+                percent(after.abs_diff(before), before)
+            ),
+        };
+        format!(
+            "{} to {} ({}{share})",
+            unit.format(before),
+            self.after.metric.describe(after),
+            unit.format_change(before, after)
+        )
+    }
+
+    /// How much of the change has no known callers, where any weight lacks them.
+    pub(crate) fn threshold_note(&self) -> Option<String> {
+        let ([before, after], unit) = (self.below_threshold, self.after.unit());
+        let is_filtered =
+            [&self.before, &self.after].iter().any(|side| side.total < side.unfiltered);
+        (before > 0 || after > 0).then(|| {
+            format!(
+                "{} of the {}change lies below the threshold ({} to {}), with any stacks that only crossed it",
+                unit.format_change(before, after),
+                if is_filtered { "unfiltered " } else { "" },
+                unit.format(before),
+                unit.format(after)
+            )
+        })
+    }
+}

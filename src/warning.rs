@@ -1,0 +1,83 @@
+//! What the user should know about a result.
+
+use std::fmt;
+
+use crate::{Error, ErrorKind, Result};
+
+/// Something the user should know about a result: either damage to the input, or a note on how
+/// to read an intact one.
+#[derive(Clone, Debug)]
+pub struct Warning {
+    /// Warnings on one topic are reported once, with a count.
+    topic: &'static str,
+    message: String,
+    damage: bool,
+    count: usize,
+}
+
+impl Warning {
+    pub(crate) fn note(topic: &'static str, message: impl AsRef<str>) -> Self {
+        let message = crate::printable(message.as_ref()).into_owned();
+        Self { topic, message, damage: false, count: 1 }
+    }
+
+    pub(crate) fn damage(topic: &'static str, message: impl AsRef<str>) -> Self {
+        Self { damage: true, ..Self::note(topic, message) }
+    }
+
+    /// Whether part of the input is missing or in doubt. With
+    /// [`ReadOptions::strict`](crate::ReadOptions::strict) these are errors.
+    pub fn is_damage(&self) -> bool {
+        self.damage
+    }
+
+    /// Keeps the first warning of each kind, with a count of the others.
+    pub fn summarise<'a>(warnings: impl IntoIterator<Item = &'a Warning>) -> Vec<Warning> {
+        let mut summary = Warnings::default();
+        for warning in warnings {
+            summary.push(warning.clone());
+        }
+        summary.0
+    }
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)?;
+        match self.count {
+            1 => Ok(()),
+            count => write!(f, " (and {} more like this)", count - 1),
+        }
+    }
+}
+
+/// A list of warnings that stays short however many are pushed.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Warnings(pub Vec<Warning>);
+
+impl Warnings {
+    pub fn push(&mut self, warning: Warning) {
+        match self.0.iter_mut().find(|known| known.topic == warning.topic) {
+            Some(known) if known.message == warning.message => {}
+            Some(known) => known.count += warning.count,
+            None => self.0.push(warning),
+        }
+    }
+
+    pub fn note(&mut self, topic: &'static str, message: impl AsRef<str>) {
+        self.push(Warning::note(topic, message));
+    }
+
+    pub fn damage(&mut self, topic: &'static str, message: impl AsRef<str>) {
+        self.push(Warning::damage(topic, message));
+    }
+
+    pub fn refuse_damage(&self) -> Result<()> {
+        match self.0.iter().find(|warning| warning.damage) {
+            Some(warning) => {
+                Err(Error::new(ErrorKind::Malformed, format!("{warning} (refused by --strict)")))
+            }
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Choosing the words for a box of a given width. `labels.js` chooses the same way after a zoom.
+
+use std::sync::Arc;
+
+use crate::{
+    profile::SiteKind,
+    symbol::ShortName,
+    text::{base_name, excerpt},
+    transform::Frame,
+    write::picture::{cells, truncate},
+};
+
+/// No picture has room for more.
+const MOST_CHARACTERS: usize = 200;
+const LEAST_ROOM: usize = 3;
+
+#[derive(Clone, Debug)]
+pub(in crate::write) struct Label {
+    /// Leading parts may be left out; the last is the function's own name.
+    parts: Arc<[String]>,
+    size: String,
+}
+
+impl Label {
+    pub fn whole(name: &str) -> Self {
+        Self { parts: Arc::new([excerpt(name, MOST_CHARACTERS)]), size: String::new() }
+    }
+
+    pub fn of(frame: &Frame) -> Self {
+        let (function, place) = frame.name.split_at(frame.function_length);
+        if frame.kind != SiteKind::Code {
+            return Self::whole(&frame.name);
+        }
+        if function == "UnknownInlinedFun" && !frame.file.is_empty() && place.is_empty() {
+            return Self::whole(&format!("inlined from {}", base_name(&frame.file)));
+        }
+        let mut parts = ShortName::new(function).parts();
+        // A closure is known by the function that it stands in.
+        let is_anonymous = |parts: &[String]| match parts {
+            [.., _, last] if last.starts_with('{') => true,
+            [.., owner, last] => last == "operator()" && owner.starts_with(['{', '$', '\'']),
+            _ => false,
+        };
+        let named = (1..=parts.len()).rfind(|&length| !is_anonymous(&parts[..length])).unwrap_or(1);
+        let own = parts.split_off(named - 1).join("::");
+        let own = own
+            .split_once('@')
+            .filter(|(name, _)| !name.is_empty())
+            .map_or(own.as_str(), |(name, _)| name);
+        parts.drain(..parts.len().saturating_sub(8));
+        let parts = parts.iter().map(|part| format!("{}::", excerpt(part, MOST_CHARACTERS)));
+        Self {
+            parts: parts.chain([excerpt(own, MOST_CHARACTERS) + place]).collect(),
+            size: String::new(),
+        }
+    }
+
+    pub fn with_size(&self, size: String) -> Self {
+        Self { parts: self.parts.clone(), size: format!(" ({size})") }
+    }
+
+    /// The most that fits in `room` cells: namespaces go first, then the size, then the name's end.
+    pub fn fit(&self, room: usize) -> String {
+        if room < LEAST_ROOM {
+            return String::new();
+        }
+        for size in [self.size.as_str(), ""] {
+            let mut width = cells(size);
+            let fitting = self.parts.iter().rev().take_while(|part| {
+                width += cells(part);
+                width <= room
+            });
+            if let count @ 1.. = fitting.count() {
+                return self.parts[self.parts.len() - count..].concat() + size;
+            }
+        }
+        truncate(self.parts.last().map_or("", String::as_str), room)
+    }
+
+    /// The parts and the size for `labels.js`, apart by a character that no name holds.
+    pub fn encode(&self) -> String {
+        self.parts.join("\u{2029}") + "\u{2029}" + &self.size
+    }
+}

@@ -1,0 +1,293 @@
+//! Flame graphs. inferno lays out the boxes and supplies the zoom and search; the names, labels
+//! and colours are set here, box by box.
+
+mod boxes;
+mod label;
+mod layout;
+
+use std::fmt::Write;
+
+use boxes::{Block, Row};
+use html_escape::{encode_double_quoted_attribute, encode_text};
+pub(super) use label::Label;
+use layout::Place;
+
+use super::{
+    Picture, Style,
+    picture::{CHARACTER_WIDTH, MARGIN, Page, Use},
+    style::TEXT_ON_PALETTE,
+};
+use crate::{Diff, Error, Result, Stacks, symbol::Owner, transform::Frames, unit::percent};
+
+/// Keeps an SVG under 4 MB, which a browser opens at once.
+pub(super) const FILE_BUDGET: usize = 3_600_000;
+const CONTROLS: &str = "Reset Zoom   Reset Search";
+const LABEL_PADDING: f64 = 3.0;
+const RULES: &str = "#search, #unzoom, #frames > g { cursor: pointer } #search, #unzoom { text-decoration: underline } \
+    #frames > g:hover > rect { stroke: currentColor; stroke-width: 1 } .hide { display: none } .parent { opacity: 0.55 }";
+
+/// What a box says and how it is coloured.
+struct Look {
+    /// After the name in the label.
+    size: String,
+    /// After the name in the tooltip.
+    figures: String,
+    fill: String,
+}
+
+#[derive(Clone, Debug)]
+struct DrawnBox {
+    place: Place,
+    tooltip: String,
+    label: Label,
+    fill: String,
+}
+
+/// The boxes of a flame graph, in place.
+#[derive(Clone, Debug)]
+pub(super) struct Graph {
+    top: f64,
+    controls_y: f64,
+    box_height: f64,
+    text_fill: Option<&'static str>,
+    total: u64,
+    boxes: Vec<DrawnBox>,
+    script: String,
+}
+
+impl Picture {
+    /// A flame graph, coloured by whose code each frame is.
+    pub fn flame_graph(stacks: &Stacks, style: &Style) -> Result<Self> {
+        Self::flame_graph_within(stacks, style, FILE_BUDGET)
+    }
+
+    pub(in crate::write) fn flame_graph_within(
+        stacks: &Stacks,
+        style: &Style,
+        budget: usize,
+    ) -> Result<Self> {
+        style.validate()?;
+        let rows = stacks
+            .samples
+            .iter()
+            .map(|sample| Row { stack: sample.stack, weights: [0, sample.weight] });
+        let blocks = boxes::build(&stacks.frames, rows.collect(), style.min_width, budget);
+        let (ink, unit) = (style.ink(), stacks.unit());
+        let mut page = Page::new(stacks.title(), &stacks.caveats, style);
+        let palette = style
+            .colors
+            .0
+            .map(|palette| layout::palette_colours(palette, &stacks.frames, &blocks))
+            .transpose()?;
+
+        let owners = [
+            (Owner::Program, "the program"),
+            (Owner::Library, "libraries"),
+            (Owner::Runtime, "runtime and standard library"),
+            (Owner::Group, "process, thread or probe"),
+            (Owner::Event, "call or value"),
+            (Owner::Unknown, "unknown"),
+        ];
+        let shown = owners.iter().filter(|(owner, _)| {
+            palette.is_none() && blocks[1..].iter().any(|block| block.owner == *owner)
+        });
+        let legend: Vec<_> =
+            shown.map(|&(owner, words)| (ink.owner(owner), words.to_owned())).collect();
+        page.add_legend(&legend, page.text_width(CONTROLS));
+
+        let look = |block: &Block| {
+            let size = unit.format(block.weights[1]);
+            let fill = match (block.frame, &palette) {
+                (None, None) => ink.root,
+                (None, Some(_)) => "#d9d9d9",
+                (Some(frame), Some(palette)) => &palette[&frame],
+                (Some(_), None) => ink.owner(block.owner),
+            };
+            Look {
+                figures: format!("{size}, {:.2}%", percent(block.weights[1], stacks.total)),
+                size,
+                fill: fill.to_owned(),
+            }
+        };
+        let mut graph = Graph::new(&stacks.frames, &blocks, look, &mut page, style)?;
+        graph.text_fill = palette.map(|_| TEXT_ON_PALETTE);
+        Ok(Self { page, graph: Some(graph) })
+    }
+
+    /// A flame graph of both sides at once, coloured by the change in each box's total. A stack
+    /// is as wide as it was on its larger side, so one that vanished stays visible.
+    pub fn diff(diff: &Diff, style: &Style) -> Result<Self> {
+        style.validate()?;
+        let rows = diff.rows().into_iter().map(|(stack, weights)| Row { stack, weights });
+        let blocks = boxes::build(&diff.after.frames, rows.collect(), style.min_width, FILE_BUDGET);
+        let (ink, unit) = (style.ink(), diff.after.unit());
+        let sides = [("Before", &diff.before), ("After", &diff.after)];
+        let caveats = sides.iter().flat_map(|(side, stacks)| {
+            stacks.caveats.iter().map(move |caveat| format!("{side}: {caveat}"))
+        });
+        let caveats = caveats.filter(|caveat| !caveat.contains("below the threshold"));
+        let caveats: Vec<String> = diff.threshold_note().into_iter().chain(caveats).collect();
+        let mut page = Page::new(format!("{}: {}", diff.caption, diff.summary()), &caveats, style);
+        let meanings = [
+            (6, "new or doubled"),
+            (5, "grew"),
+            (4, "grew under 10%"),
+            (3, "same"),
+            (2, "shrank under 10%"),
+            (1, "shrank"),
+            (0, "halved or gone"),
+        ];
+        page.add_legend(
+            &meanings.map(|(shade, words)| (ink.changes[shade], words.to_owned())),
+            page.text_width(CONTROLS),
+        );
+
+        let look = |block: &Block| {
+            let [before, after] = block.weights;
+            let (change, whole) = (u128::from(before.abs_diff(after)), u128::from(before));
+            let is_doubled_or_halved = change >= u128::from(before.min(after));
+            let strength = if change == 0 {
+                0
+            } else if is_doubled_or_halved {
+                3
+            } else {
+                1 + usize::from(change * 10 >= whole)
+            };
+            let size = if change == 0 {
+                "no change".to_owned()
+            } else {
+                unit.format_change(before, after)
+            };
+            Look {
+                figures: format!(
+                    "before {}, after {}, {size}",
+                    unit.format(before),
+                    unit.format(after)
+                ),
+                size,
+                fill: ink.changes[if after > before { 3 + strength } else { 3 - strength }]
+                    .to_owned(),
+            }
+        };
+        let graph = Graph::new(&diff.after.frames, &blocks, look, &mut page, style)?;
+        Ok(Self { page, graph: Some(graph) })
+    }
+}
+
+impl Graph {
+    /// Lays the blocks out at the foot of the page, which grows to hold them.
+    fn new(
+        frames: &Frames,
+        blocks: &[Block],
+        look: impl Fn(&Block) -> Look,
+        page: &mut Page,
+        style: &Style,
+    ) -> Result<Self> {
+        if blocks[0].width == 0 {
+            return Err(Error::no_data(
+                "there is no stack to draw: the tree is empty, or the filters leave none",
+            ));
+        }
+        let row_height = (page.font_size * 1.5).round();
+        let layout = layout::by_inferno(blocks, row_height, style)?;
+        let mut labels = foldhash::HashMap::default();
+        let boxes = layout.places.into_iter().map(|(index, place)| {
+            let (block, Look { size, figures, fill }) = (&blocks[index], look(&blocks[index]));
+            let frame = block.frame.map(|id| frames.frame(id));
+            let label = labels
+                .entry(block.frame)
+                .or_insert_with(|| frame.map_or_else(|| Label::whole("all"), Label::of));
+            let tooltip = format!("{} ({figures})", frame.map_or("all", |frame| &frame.name));
+            DrawnBox { place, tooltip, label: label.with_size(size), fill }
+        });
+        let graph = Self {
+            top: page.height,
+            controls_y: page.height - 8.0 - page.font_size * 0.15,
+            box_height: row_height - 1.0,
+            text_fill: None,
+            total: layout.total,
+            boxes: boxes.collect(),
+            script: format!("{}\n{}", layout.script, include_str!("labels.js")),
+        };
+        let rows = blocks.iter().map(|block| block.depth + 1).max().unwrap_or(1);
+        page.height += rows as f64 * row_height + page.font_size + MARGIN;
+        Ok(graph)
+    }
+
+    /// For a page that shows graphs as [`Use::InPageInteractive`]: the style rules and the script.
+    pub fn page_support(&self) -> (&'static str, &str) {
+        (RULES, &self.script)
+    }
+
+    pub fn render(&self, page: &Page, purpose: Use, svg: &mut String) {
+        let is_scripted = matches!(purpose, Use::Interactive | Use::InPageInteractive);
+        if purpose == Use::Interactive {
+            let _ = writeln!(
+                svg,
+                "<style>{RULES}</style>\n<script><![CDATA[{}]]></script>",
+                self.script
+            );
+        }
+        if is_scripted {
+            let (right, y, foot) =
+                (page.width - MARGIN, self.controls_y, page.height - MARGIN + 3.0);
+            let zoom_x = right - page.text_width(CONTROLS);
+            let _ = writeln!(
+                svg,
+                r#"<text id="unzoom" class="hide" x="{zoom_x:.1}" y="{y:.1}">Reset Zoom</text>
+<text id="search" text-anchor="end" x="{right}" y="{y:.1}">Search</text>
+<text id="details" x="{MARGIN}" y="{foot}"> </text>
+<text id="matched" text-anchor="end" x="{right}" y="{foot}"> </text>"#
+            );
+        }
+        let width = page.width - 2.0 * MARGIN;
+        let id = if purpose == Use::InPageStatic { "" } else { r#" id="frames""# };
+        let total =
+            if is_scripted { format!(r#" total_samples="{}""#, self.total) } else { String::new() };
+        let fill = self.text_fill.map(|fill| format!(r#" fill="{fill}""#)).unwrap_or_default();
+        let _ = writeln!(
+            svg,
+            r#"<svg{id} x="{MARGIN}" y="{}" width="{width}" overflow="visible"{total}{fill}>"#,
+            self.top
+        );
+        let (height, gap) = (self.box_height, 100.0 / width);
+        for DrawnBox { place, tooltip, label, fill } in &self.boxes {
+            let Place { x, width: share, y, start, weight } = *place;
+            svg.push_str("<g");
+            if is_scripted {
+                let _ = write!(
+                    svg,
+                    r#" data-label="{}""#,
+                    encode_double_quoted_attribute(&label.encode())
+                );
+            }
+            let _ = write!(
+                svg,
+                r#"><title>{}</title><rect x="{x:.4}%" y="{y}" width="{share:.4}%" height="{height}" fill="{fill}""#,
+                encode_text(tooltip)
+            );
+            if is_scripted {
+                let _ = write!(svg, r#" fg:x="{start}" fg:w="{weight}""#);
+            }
+            // A hairline parts neighbours of one colour, but would swallow a thin box.
+            if share >= 3.0 * gap {
+                let _ = write!(svg, r#" stroke="{}" stroke-width="0.6""#, page.background());
+            }
+            svg.push_str("/>");
+            let room =
+                (share * width / 100.0 - 2.0 * LABEL_PADDING) / (page.font_size * CHARACTER_WIDTH);
+            let text = label.fit(room as usize);
+            if is_scripted || !text.is_empty() {
+                let baseline = y + (height + page.font_size * 0.7) / 2.0;
+                let _ = write!(
+                    svg,
+                    r#"<text x="{:.4}%" y="{baseline:.1}">{}</text>"#,
+                    x + LABEL_PADDING * gap,
+                    encode_text(&text)
+                );
+            }
+            svg.push_str("</g>\n");
+        }
+        svg.push_str("</svg>\n");
+    }
+}

@@ -1,0 +1,19 @@
+//! The writers: text formats, tables, pictures and the report.
+
+mod flame;
+mod folded;
+#[cfg(feature = "images")]
+mod image;
+mod picture;
+mod report;
+mod speedscope;
+mod style;
+mod table;
+mod tables;
+mod timeline;
+
+pub use picture::Picture;
+pub use report::Report;
+pub use speedscope::write_speedscope;
+pub use style::{Colors, Style, Theme};
+pub use table::Table;

@@ -1,0 +1,67 @@
+//! The report as Markdown, with its pictures in files beside it.
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
+use super::Report;
+use crate::write::table::{markdown_code, markdown_text};
+
+const UNSAFE_IN_LINK: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
+
+impl Report {
+    /// The Markdown for the opening snapshot, and the names and contents of the files that it
+    /// links to. The names start with `stem`, and the files belong in the same folder.
+    pub fn markdown(&self, stem: &str) -> (String, Vec<(String, Vec<u8>)>) {
+        let mut files = vec![];
+        let mut attach = |ending: &str, content: Vec<u8>| {
+            let name = format!("{stem}{ending}");
+            let link = utf8_percent_encode(&name, UNSAFE_IN_LINK).to_string();
+            files.push((name, content));
+            link
+        };
+        let mut blocks = vec![format!("# {}", markdown_text(&self.title))];
+        blocks.extend(self.subtitle().map(|subtitle| markdown_text(&subtitle)));
+        let command = (!self.command.is_empty())
+            .then(|| format!("- Command: {}\n", markdown_code(&self.command)));
+        let figures = self
+            .figures
+            .iter()
+            .map(|(name, value)| format!("- {name}: {}\n", markdown_text(value)));
+        blocks.push(command.into_iter().chain(figures).collect());
+        blocks.push(format!(
+            "[Speedscope file]({}) ({})",
+            attach(".speedscope.json", self.speedscope.clone()),
+            self.speedscope_holds
+        ));
+        if !self.warnings.is_empty() {
+            blocks.push("## Warnings".to_owned());
+            blocks.push(
+                self.warnings
+                    .iter()
+                    .map(|warning| format!("- {}\n", markdown_text(&warning.to_string())))
+                    .collect(),
+            );
+        }
+        if let Some([_, timeline]) = &self.timeline {
+            blocks.push(format!(
+                "## Over time\n\n![Timeline]({})",
+                attach("-timeline.svg", timeline.static_svg().into())
+            ));
+        }
+        let opening = &self.sections[self.opening];
+        blocks.push(format!(
+            "## Who holds it\n\n![Flame graph]({})",
+            attach("-flame.svg", opening.picture.static_svg().into())
+        ));
+        blocks.push(opening.table.markdown_body());
+        if let Some((picture, table)) = &self.growth {
+            blocks.push(format!(
+                "## What grew from the first tree to the peak\n\n{}",
+                table.markdown()
+            ));
+            blocks
+                .push(format!("![Growth]({})", attach("-growth.svg", picture.static_svg().into())));
+        }
+        let blocks: Vec<&str> = blocks.iter().map(|block| block.trim_end()).collect();
+        (blocks.join("\n\n") + "\n", files)
+    }
+}

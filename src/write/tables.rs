@@ -1,0 +1,249 @@
+//! The tables of snapshots, of functions and of changes.
+
+use serde::Serialize;
+use serde_json::json;
+
+use super::table::{Cell, Table};
+use crate::{
+    Diff, Function, Profile, Stacks, Unit,
+    profile::{Series, Time, TimeUnit, TreeState},
+    text::excerpt,
+    unit::{percent, with_commas},
+};
+
+const BAR_WIDTH: u128 = 20;
+
+fn columns(titles: &[(&str, Cell)]) -> Vec<(String, Cell)> {
+    titles.iter().map(|&(title, cell)| (title.to_owned(), cell)).collect()
+}
+
+fn to_json(value: &impl Serialize) -> String {
+    serde_json::to_string_pretty(value).expect("numbers and strings always serialise")
+}
+
+fn bar(value: u64, most: u64) -> String {
+    "#".repeat((u128::from(value) * BAR_WIDTH).div_ceil(u128::from(most.max(1))) as usize)
+}
+
+impl Table {
+    /// A profile's snapshots or, if it has no time axis, its metrics.
+    pub fn list(profile: &Profile) -> Self {
+        let about = &profile.about;
+        let mut table = Self { json: list_json(profile), ..Self::default() };
+        let subject =
+            if about.command.is_empty() { about.subject() } else { excerpt(&about.command, 100) };
+        table.heading = format!("{subject} ({})", about.format);
+        if about.series == Series::Single {
+            table.columns =
+                columns(&[("metric", Cell::Words), ("total", Cell::Number), ("", Cell::Words)]);
+            for metric in profile.metrics() {
+                let chosen = if metric.name == about.metric.name { "  <- selected" } else { "" };
+                table.rows.push(vec![
+                    metric.name.clone(),
+                    metric.unit.format(metric.total),
+                    format!("{}{chosen}", metric.meaning),
+                ]);
+            }
+            return table;
+        }
+
+        let is_heap = about.series == Series::Moments;
+        let time = match about.time_unit {
+            TimeUnit::Clock | TimeUnit::Intervals | TimeUnit::Unknown => "time".to_owned(),
+            unit => format!("time ({})", unit.code()),
+        };
+        table.columns = columns(&[
+            ("n", Cell::Number),
+            (&time, Cell::Number),
+            (&about.metric.name, Cell::Number),
+        ]);
+        if is_heap {
+            table.columns.extend(columns(&[("overhead", Cell::Number), ("stacks", Cell::Number)]));
+        }
+        table.columns.extend(columns(&[("", Cell::Words), ("", Cell::Words)]));
+        let most = profile.snapshots().iter().map(|snapshot| snapshot.heap).max().unwrap_or(0);
+        let peak = profile.peak_index();
+        for (index, snapshot) in profile.snapshots().iter().enumerate() {
+            let size =
+                |value: u64| if is_heap { Unit::Bytes.format(value) } else { with_commas(value) };
+            let mut row = vec![
+                snapshot.number.to_string(),
+                about.time_unit.format(snapshot.time),
+                size(snapshot.heap),
+            ];
+            row.extend(
+                [snapshot.overhead, snapshot.stacks].into_iter().filter(|_| is_heap).map(size),
+            );
+            let marks = [
+                (is_heap && snapshot.tree == TreeState::Whole, "tree"),
+                (snapshot.tree == TreeState::Cut, "cut tree"),
+                (peak == Some(index), "peak"),
+                (snapshot.marked_peak && peak != Some(index), "marked by Massif"),
+            ];
+            let marks: Vec<&str> =
+                marks.into_iter().filter_map(|(applies, mark)| applies.then_some(mark)).collect();
+            row.extend([bar(snapshot.heap, most), marks.join(", ")]);
+            table.rows.push(row);
+        }
+        if !is_heap {
+            table.notes.push(format!("sum: {}", about.metric.describe(about.metric.total)));
+        }
+        table
+    }
+
+    /// The first `most` functions by own weight.
+    pub fn top(stacks: &Stacks, most: usize) -> Self {
+        #[derive(Serialize)]
+        struct Top {
+            total: u64,
+            unit: String,
+            rows: Vec<Function>,
+        }
+        let (ranking, unit) = (stacks.ranking(), stacks.unit());
+        let shown = &ranking[..most.min(ranking.len())];
+        let share = |weight: u64| format!("{:.2}%", percent(weight, stacks.total));
+        let rows = shown.iter().map(|&(id, weights)| {
+            let name = stacks.frames.frame(id).distinct_name();
+            vec![
+                unit.format(weights.own),
+                share(weights.own),
+                unit.format(weights.total),
+                share(weights.total),
+                name,
+            ]
+        });
+        let rest: u64 = ranking[shown.len()..].iter().map(|(_, weights)| weights.own).sum();
+        let more = (shown.len() < ranking.len()).then(|| {
+            format!("{} more own {} between them", ranking.len() - shown.len(), unit.format(rest))
+        });
+        let functions = shown.iter().map(|&(id, weights)| stacks.function(id, weights)).collect();
+        let number = Cell::Number;
+        Self {
+            heading: stacks.title(),
+            columns: columns(&[
+                ("own", number),
+                ("own %", number),
+                ("total", number),
+                ("total %", number),
+                ("function", Cell::Name),
+            ]),
+            rows: rows.collect(),
+            notes: more
+                .into_iter()
+                .chain(
+                    stacks.caveats.iter().filter(|caveat| caveat.starts_with("Filtered")).cloned(),
+                )
+                .collect(),
+            json: to_json(&Top { total: stacks.total, unit: unit.to_string(), rows: functions }),
+        }
+    }
+
+    /// The `most` largest changes in a function's own weight.
+    pub fn changes(diff: &Diff, most: usize) -> Self {
+        #[derive(Serialize)]
+        struct Change {
+            before: u64,
+            after: u64,
+            change: i128,
+        }
+        #[derive(Serialize)]
+        struct Row<'a> {
+            name: &'a str,
+            file: Option<&'a str>,
+            #[serde(flatten)]
+            own: Change,
+        }
+        #[derive(Serialize)]
+        struct Changes<'a> {
+            #[serde(flatten)]
+            total: Change,
+            unit: String,
+            below_threshold: Change,
+            rows: Vec<Row<'a>>,
+        }
+        let change = |[before, after]: [u64; 2]| Change {
+            before,
+            after,
+            change: i128::from(after) - i128::from(before),
+        };
+        let (changes, unit, frames) = (diff.changes(), diff.after.unit(), &diff.after.frames);
+        let shown = &changes[..most.min(changes.len())];
+        let rows = shown.iter().map(|&(id, [before, after])| {
+            vec![
+                unit.format_change(before, after),
+                unit.format(before),
+                unit.format(after),
+                frames.frame(id).distinct_name(),
+            ]
+        });
+        let json_rows = shown.iter().map(|&(id, own)| {
+            let frame = frames.frame(id);
+            Row {
+                name: &frame.name,
+                file: Some(&*frame.file).filter(|file| !file.is_empty()),
+                own: change(own),
+            }
+        });
+        let more = match changes.len() - shown.len() {
+            0 if changes.is_empty() => Some("No function's own share changed".to_owned()),
+            0 => None,
+            count => Some(format!("{count} more changed by less")),
+        };
+        let number = Cell::Number;
+        Self {
+            heading: format!("{}: {}", diff.caption, diff.summary()),
+            columns: columns(&[
+                ("change", number),
+                ("before", number),
+                ("after", number),
+                ("function", Cell::Name),
+            ]),
+            rows: rows.collect(),
+            notes: more.into_iter().chain(diff.threshold_note()).collect(),
+            json: to_json(&Changes {
+                total: change([diff.before.total, diff.after.total]),
+                unit: unit.to_string(),
+                below_threshold: change(diff.below_threshold),
+                rows: json_rows.collect(),
+            }),
+        }
+    }
+}
+
+fn list_json(profile: &Profile) -> String {
+    #[derive(Serialize)]
+    struct Row {
+        number: u64,
+        time: Time,
+        heap: u64,
+        overhead: u64,
+        stacks: u64,
+        has_tree: bool,
+    }
+    #[derive(Serialize)]
+    struct List {
+        #[serde(flatten)]
+        about: serde_json::Value,
+        snapshots: Vec<Row>,
+    }
+    let metrics = profile.metrics().iter().map(|metric| json!({"name": metric.name, "unit": metric.unit.to_string(), "total": metric.total}));
+    let about = json!({
+        "format": profile.format().to_string(),
+        "command": profile.command(),
+        "time_unit": profile.about.time_unit.code(),
+        "metric": profile.metric().name,
+        "unit": profile.metric().unit.to_string(),
+        "metrics": metrics.collect::<Vec<_>>(),
+        "peak": profile.peak().map(|peak| peak.number),
+        "marked_peak": profile.snapshots().iter().rfind(|snapshot| snapshot.marked_peak).map(|peak| peak.number),
+    });
+    let rows = profile.snapshots().iter().map(|snapshot| Row {
+        number: snapshot.number,
+        time: snapshot.time,
+        heap: snapshot.heap,
+        overhead: snapshot.overhead,
+        stacks: snapshot.stacks,
+        has_tree: snapshot.has_tree(),
+    });
+    to_json(&List { about, snapshots: rows.collect() })
+}

@@ -1,0 +1,372 @@
+//! The heap over time, stacked by the functions that hold it.
+
+mod axis;
+mod bands;
+
+use std::{fmt::Write, sync::Arc};
+
+use axis::Scale;
+use bands::{Bands, MOST_BANDS};
+
+use super::{
+    Picture, Style,
+    picture::{MARGIN, Page},
+    style::Ink,
+};
+use crate::{Error, Profile, Result, Snapshot, Stacks, profile::Series, symbol::Owner};
+
+/// The bands, then the rest of the heap, the overhead and the stacks.
+const LAYERS: usize = MOST_BANDS + 3;
+
+/// One snapshot on the chart.
+#[derive(Clone, Copy)]
+struct Point<'a> {
+    snapshot: &'a Snapshot,
+    x: f64,
+    /// Each band's share of the heap, where a tree on either side says.
+    shares: Option<[f64; MOST_BANDS]>,
+    has_tree: bool,
+}
+
+impl Point<'_> {
+    /// The weight under each layer, and under the top of the last.
+    fn levels(&self) -> [f64; LAYERS + 1] {
+        let mut levels = [0.0; LAYERS + 1];
+        let Snapshot { heap, overhead, .. } = *self.snapshot;
+        for (band, share) in self.shares.unwrap_or_default().into_iter().enumerate() {
+            levels[band + 1] = levels[band] + share * heap as f64;
+        }
+        levels[MOST_BANDS + 1..].copy_from_slice(
+            &[heap, heap + overhead, self.snapshot.total()].map(|level| level as f64),
+        );
+        levels
+    }
+}
+
+/// The chart's rectangle, and the weight at its top.
+struct Plot {
+    left: f64,
+    right: f64,
+    top: f64,
+    bottom: f64,
+    most: f64,
+}
+
+impl Plot {
+    fn y(&self, weight: f64) -> f64 {
+        self.bottom - (self.bottom - self.top) * weight / self.most
+    }
+}
+
+impl Picture {
+    /// The heap, overhead and stacks over time. `trees`, which may be empty, are the profile's
+    /// stacks from one call of [`Transform::apply_all`](crate::Transform::apply_all); they split
+    /// the heap by function.
+    pub fn timeline(profile: &Profile, trees: &[Stacks], style: &Style) -> Result<Self> {
+        Self::timeline_with_buttons(profile, trees, style, false)
+    }
+
+    /// With `buttons`, each tree gets an area to click, for the report's script.
+    pub(super) fn timeline_with_buttons(
+        profile: &Profile,
+        trees: &[Stacks],
+        style: &Style,
+        buttons: bool,
+    ) -> Result<Self> {
+        style.validate()?;
+        let about = &profile.about;
+        if about.series == Series::Single {
+            return Err(Error::no_data(format!(
+                "{} input has totals but no time axis; use `heapflame top` or a flame graph",
+                about.format
+            )));
+        }
+        if trees.iter().any(|stacks| {
+            !Arc::ptr_eq(&stacks.frames, &trees[0].frames) || !Arc::ptr_eq(&stacks.about, about)
+        }) {
+            return Err(Error::invalid_option(
+                "a timeline's stacks must come from its profile, through one call of Transform::apply_all",
+            ));
+        }
+        let (ink, bands) = (style.ink(), Bands::new(trees));
+        let snapshots = profile.snapshots();
+        let largest = snapshots.iter().map(|snapshot| snapshot.heap).max().unwrap_or(0);
+        let title =
+            format!("{} over time: up to {}", about.subject(), about.metric.describe(largest));
+        let mut page = Page::new(title, &caveats(profile, trees), style);
+
+        let rest = match (about.series, bands.names.is_empty()) {
+            (Series::Moments, true) => "heap",
+            (Series::Moments, false) => "other, or no tree",
+            _ => "other",
+        };
+        let mut layers: Vec<(usize, &str, String)> = bands
+            .names
+            .iter()
+            .enumerate()
+            .map(|(band, name)| (band, ink.bands[band], name.clone()))
+            .collect();
+        layers.push((
+            MOST_BANDS,
+            ink.owner(if bands.names.is_empty() { Owner::Library } else { Owner::Unknown }),
+            rest.to_owned(),
+        ));
+        if snapshots.iter().any(|snapshot| snapshot.overhead > 0) {
+            layers.push((MOST_BANDS + 1, ink.owner(Owner::Event), "allocator overhead".to_owned()));
+        }
+        if snapshots.iter().any(|snapshot| snapshot.stacks > 0) {
+            layers.push((MOST_BANDS + 2, ink.owner(Owner::Group), "stacks".to_owned()));
+        }
+        page.add_legend(
+            &layers.iter().map(|(_, fill, name)| (*fill, name.clone())).collect::<Vec<_>>(),
+            0.0,
+        );
+
+        let (plot, x_of) = draw_axes(&mut page, profile, ink);
+        let points = points(snapshots, &bands, x_of);
+        for (layer, fill, _) in layers {
+            draw_layer(&mut page, &plot, &points, layer, fill);
+        }
+        draw_marks(&mut page, &plot, &points, profile, ink);
+        if buttons {
+            draw_buttons(&mut page, &plot, &points, profile);
+        }
+        Ok(Self { page, graph: None })
+    }
+}
+
+fn caveats(profile: &Profile, trees: &[Stacks]) -> Vec<String> {
+    let mut caveats = vec![];
+    if profile.about.series == Series::Moments {
+        caveats.push(match trees.is_empty() {
+            true => "There are no trees, so the heap cannot be split by function".to_owned(),
+            false => "Dots mark the snapshots with a tree; between them, the split by function is interpolated".to_owned(),
+        });
+    }
+    if trees.iter().any(|stacks| stacks.total < stacks.unfiltered) {
+        caveats.push("Stacks that the filters drop count as other".to_owned());
+    }
+    if profile.about.damaged
+        || trees.iter().flat_map(Stacks::warnings).any(crate::Warning::is_damage)
+    {
+        caveats.push("The input is incomplete: see heapflame's warnings".to_owned());
+    }
+    caveats
+}
+
+/// Gives the plot, and each snapshot's place across it.
+fn draw_axes(
+    page: &mut Page,
+    profile: &Profile,
+    ink: &Ink,
+) -> (Plot, impl Fn(&Snapshot) -> f64 + use<>) {
+    let (snapshots, size) = (profile.snapshots(), page.font_size);
+    let most = snapshots.iter().map(Snapshot::total).max().unwrap_or(0).max(1) as f64 * 1.04;
+    let weights = Scale::of_weight(profile.metric().unit).ticks(0.0, most, 6.0);
+    let left =
+        MARGIN + 6.0 + weights.iter().map(|(_, label)| page.text_width(label)).fold(0.0, f64::max);
+    let top = page.height + size * 2.0;
+    let plot = Plot {
+        left,
+        right: (page.width - 2.0 * MARGIN).max(left + 1.0),
+        top,
+        bottom: top + (page.width * 0.28).clamp(150.0, 900.0).round(),
+        most,
+    };
+    let quiet = |anchor: &str| format!(r#" text-anchor="{anchor}" fill="{}""#, ink.quiet_text);
+    for (weight, label) in weights {
+        let y = plot.y(weight);
+        let _ = writeln!(
+            page.body,
+            r#"<path d="M{left:.1} {y:.1}H{}" stroke="{}"/>"#,
+            plot.right, ink.grid
+        );
+        page.add_text(left - 6.0, y + size * 0.35, &quiet("end"), &label);
+    }
+    if profile.about.series == Series::Intervals {
+        page.add_text(
+            MARGIN,
+            top - size * 0.6,
+            &quiet("start"),
+            &format!("{} per interval", profile.metric().unit),
+        );
+    }
+
+    // Where no time passes, the snapshots' order is all there is to show.
+    let by_time = snapshots.iter().any(|snapshot| snapshot.time != snapshots[0].time);
+    let value =
+        move |snapshot: &Snapshot| if by_time { snapshot.time() } else { snapshot.number as f64 };
+    let (scale, title) =
+        if by_time { Scale::of_time(profile.about.time_unit) } else { (Scale::Plain, "snapshot") };
+    let (low, high) = snapshots
+        .iter()
+        .map(value)
+        .fold((f64::INFINITY, 0.0), |(low, high), value| (value.min(low), value.max(high)));
+    let (low, high) = if high > low { (low, high) } else { (low - 0.5, high + 0.5) };
+    let (span, right) = ((high - low).max(f64::MIN_POSITIVE), plot.right);
+    let x_of = move |value: f64| left + (right - left) * (value - low) / span;
+    for (time, label) in scale.ticks(low.max(0.0), high, (right - left) / (size * 9.0)) {
+        let x = x_of(time);
+        let _ = writeln!(
+            page.body,
+            r#"<path d="M{x:.1} {}v5" stroke="{}"/>"#,
+            plot.bottom, ink.quiet_text
+        );
+        let x = x.min(page.width - 2.0 - page.text_width(&label) / 2.0);
+        page.add_text(x, plot.bottom + size + 7.0, &quiet("middle"), &label);
+    }
+    page.height = plot.bottom + size * 2.5 + 8.0;
+    page.add_text((left + right) / 2.0, page.height, &quiet("middle"), title);
+    page.height += MARGIN;
+    (plot, move |snapshot: &Snapshot| x_of(value(snapshot)))
+}
+
+fn points<'a>(
+    snapshots: &'a [Snapshot],
+    bands: &Bands,
+    x_of: impl Fn(&Snapshot) -> f64,
+) -> Vec<Point<'a>> {
+    let point = |snapshot: &'a Snapshot| {
+        let shares = bands.shares.get(&snapshot.number).copied();
+        Point { snapshot, x: x_of(snapshot), shares, has_tree: shares.is_some() }
+    };
+    let mut points: Vec<Point<'a>> = snapshots.iter().map(point).collect();
+    points.sort_by(|a, b| a.x.total_cmp(&b.x));
+    let trees: Vec<usize> = (0..points.len()).filter(|&index| points[index].has_tree).collect();
+    for pair in trees.windows(2) {
+        let (from, to) = (points[pair[0]], points[pair[1]]);
+        let (start, end) = (from.shares.unwrap_or_default(), to.shares.unwrap_or_default());
+        for point in &mut points[pair[0] + 1..pair[1]] {
+            let progress = if to.x > from.x { (point.x - from.x) / (to.x - from.x) } else { 0.5 };
+            point.shares = Some(std::array::from_fn(|band| {
+                start[band] + (end[band] - start[band]) * progress
+            }));
+        }
+    }
+    // Of the snapshots in one pixel, only the first, the last and the extremes can be seen.
+    let visible = points.chunk_by(|a, b| a.x.floor() == b.x.floor()).flat_map(|column| {
+        let weight = |&index: &usize| column[index].snapshot.total();
+        let largest_tree =
+            (0..column.len()).filter(|&index| column[index].has_tree).max_by_key(weight);
+        let extremes = [
+            (0..column.len()).min_by_key(weight),
+            (0..column.len()).max_by_key(weight),
+            largest_tree,
+        ];
+        let is_kept = move |&index: &usize| {
+            column.len() <= 8
+                || index == 0
+                || index + 1 == column.len()
+                || extremes.contains(&Some(index))
+        };
+        (0..column.len()).filter(is_kept).map(|index| column[index])
+    });
+    visible.collect()
+}
+
+fn draw_layer(page: &mut Page, plot: &Plot, points: &[Point<'_>], layer: usize, fill: &str) {
+    let is_band = layer < MOST_BANDS;
+    let mut edges: Vec<(f64, [f64; LAYERS + 1])> = vec![];
+    for (index, point) in points.iter().enumerate() {
+        // The bands start and end with a wall, wide enough to show a lone tree.
+        let is_open = |neighbour: Option<&Point<'_>>| {
+            point.shares.is_some() && neighbour.is_none_or(|other| other.shares.is_none())
+        };
+        let (starts, ends) =
+            (is_open(index.checked_sub(1).map(|at| &points[at])), is_open(points.get(index + 1)));
+        let reach = if (starts && ends) || points.len() == 1 { 4.0 } else { 0.0 };
+        let bare = Point { shares: None, ..*point }.levels();
+        edges.extend((starts && !is_band).then_some((point.x - reach, bare)));
+        if !is_band || point.shares.is_some() {
+            edges.push((point.x - reach, point.levels()));
+            edges.extend((reach > 0.0).then_some((point.x + reach, point.levels())));
+        }
+        edges.extend((ends && !is_band).then_some((point.x + reach, bare)));
+    }
+    let (upper, lower) = (
+        edges.iter().map(|(x, levels)| (x, levels[layer + 1])),
+        edges.iter().rev().map(|(x, levels)| (x, levels[layer])),
+    );
+    let outline: Vec<String> =
+        upper.chain(lower).map(|(x, level)| format!("{x:.1},{:.1}", plot.y(level))).collect();
+    let _ = writeln!(page.body, r#"<polygon points="{}" fill="{fill}"/>"#, outline.join(" "));
+}
+
+fn draw_marks(page: &mut Page, plot: &Plot, points: &[Point<'_>], profile: &Profile, ink: &Ink) {
+    let y_of = |point: &Point<'_>| plot.y(point.snapshot.total() as f64);
+    let line: Vec<String> =
+        points.iter().map(|point| format!("{:.1},{:.1}", point.x, y_of(point))).collect();
+    let _ = writeln!(
+        page.body,
+        r#"<polyline points="{}" fill="none" stroke="{}" stroke-linejoin="round"/>"#,
+        line.join(" "),
+        ink.quiet_text
+    );
+    for point in
+        points.iter().filter(|point| point.has_tree && profile.about.series == Series::Moments)
+    {
+        let (x, y, tooltip) = (point.x, y_of(point), tooltip(point, profile));
+        let _ = writeln!(
+            page.body,
+            r#"<circle cx="{x:.1}" cy="{y:.1}" r="3" stroke="{}"><title>{tooltip}</title></circle>"#,
+            ink.page
+        );
+    }
+    let tallest = || {
+        profile
+            .snapshots()
+            .iter()
+            .rev()
+            .max_by_key(|snapshot| snapshot.heap)
+            .filter(|snapshot| snapshot.heap > 0)
+    };
+    let Some(peak) = profile.peak().or_else(tallest) else { return };
+    let nearest = points.iter().min_by_key(|point| point.snapshot.number.abs_diff(peak.number));
+    if let Some(point) = nearest {
+        let label = format!("peak: {}", tooltip(&Point { snapshot: peak, ..*point }, profile));
+        let half = page.text_width(&label) / 2.0;
+        let _ = writeln!(
+            page.body,
+            r#"<path d="M{:.1} {:.1}V{}" stroke="{}" stroke-dasharray="3 3"/>"#,
+            point.x,
+            plot.top - 4.0,
+            plot.bottom,
+            ink.text
+        );
+        let left =
+            if profile.about.series == Series::Intervals { page.font_size * 13.0 } else { MARGIN };
+        let x = point.x.max(left + half).min(page.width - MARGIN - half);
+        page.add_text(
+            x,
+            plot.top - page.font_size * 0.6,
+            r#" text-anchor="middle" font-weight="bold""#,
+            &label,
+        );
+    }
+}
+
+fn tooltip(point: &Point<'_>, profile: &Profile) -> String {
+    let noun = if profile.about.series == Series::Intervals { "interval" } else { "snapshot" };
+    format!(
+        "{noun} {}, {}",
+        point.snapshot.number,
+        profile.metric().unit.format(point.snapshot.heap)
+    )
+}
+
+/// Each tree's button reaches halfway to its neighbours, so a click anywhere picks the nearest.
+fn draw_buttons(page: &mut Page, plot: &Plot, points: &[Point<'_>], profile: &Profile) {
+    let trees: Vec<&Point<'_>> = points.iter().filter(|point| point.has_tree).collect();
+    for (index, point) in trees.iter().enumerate() {
+        let left = index.checked_sub(1).map_or(plot.left - 4.0, |at| (trees[at].x + point.x) / 2.0);
+        let right = trees.get(index + 1).map_or(plot.right + 4.0, |next| (next.x + point.x) / 2.0);
+        let (top, height, x) = (plot.top, plot.bottom - plot.top, point.x);
+        let _ = writeln!(
+            page.body,
+            r#"<g data-snapshot="{}"><title>{}</title><rect x="{left:.1}" y="{top}" width="{:.1}" height="{height}" fill-opacity="0"/><path d="M{x:.1} {top}v{height}"/></g>"#,
+            point.snapshot.number,
+            tooltip(point, profile),
+            (right - left).max(1.0),
+        );
+    }
+}
