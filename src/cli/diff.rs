@@ -1,0 +1,193 @@
+//! `heapflame diff`: what changed between two profiles, or two snapshots of one.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueHint};
+use heapflame::{Diff, Picture, Selection, Table, Tree, Unit};
+
+use super::{
+    args::{PictureArgs, ShapeArgs},
+    console::{Console, Failure, Outcome, say},
+    format::{Format, offer},
+    input::{Input, ReadArgs},
+    output::{OutputArgs, Outputs},
+    tables::RowArgs,
+};
+
+pub const EXAMPLES: &str = "\
+Examples:
+  heapflame diff massif.out.1234 --to last
+  heapflame diff old.massif new.massif -o growth.svg
+  heapflame diff old.massif new.massif --fail-above 5%";
+
+const FORMATS: &[Format] = &[
+    Format::Text,
+    Format::Markdown,
+    Format::Json,
+    Format::Svg,
+    Format::StaticSvg,
+    Format::Png,
+    Format::Pdf,
+    Format::Speedscope,
+    Format::Folded,
+];
+const GREW_TOO_MUCH: u8 = 3;
+
+#[derive(Clone, Copy)]
+enum Allowance {
+    Percent(f64),
+    Bytes(u64),
+    /// In the profile's own unit.
+    Plain(u64),
+}
+
+fn allowance(text: &str) -> Result<Allowance, &'static str> {
+    let parsed = match (text.strip_suffix('%'), text.parse()) {
+        (Some(share), _) => share
+            .trim()
+            .parse()
+            .ok()
+            .filter(|share| (0.0..f64::INFINITY).contains(share))
+            .map(Allowance::Percent),
+        (None, Ok(amount)) => Some(Allowance::Plain(amount)),
+        (None, Err(_)) if text.starts_with(|c: char| c.is_ascii_digit()) => {
+            text.parse().ok().map(|bytesize::ByteSize(bytes)| Allowance::Bytes(bytes))
+        }
+        (None, Err(_)) => None,
+    };
+    parsed.ok_or("expected a share such as 5%, a size such as 10MiB, or a whole number")
+}
+
+#[derive(Args)]
+#[command(mut_arg("format", offer(FORMATS)))]
+pub struct Compare {
+    /// The earlier profile, or the only one; `-` or none reads standard input
+    #[arg(value_hint = ValueHint::FilePath)]
+    old: Option<PathBuf>,
+    /// The later profile
+    #[arg(value_hint = ValueHint::FilePath)]
+    new: Option<PathBuf>,
+    /// The earlier snapshot [default: peak, or first with one file]
+    #[arg(long, value_name = "WHICH")]
+    from: Option<Selection>,
+    /// The later snapshot [default: peak]
+    #[arg(long, value_name = "WHICH")]
+    to: Option<Selection>,
+    /// Both --from and --to, for two files
+    #[arg(short, long, value_name = "WHICH", requires = "new", conflicts_with_all = ["from", "to"])]
+    snapshot: Option<Selection>,
+    /// Exit with status 3 on more growth than this: 5% or 10MiB
+    #[arg(long, value_name = "GROWTH", value_parser = allowance)]
+    fail_above: Option<Allowance>,
+    #[command(flatten)]
+    rows: RowArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+    #[command(flatten)]
+    shape: ShapeArgs,
+    #[command(flatten)]
+    picture: PictureArgs,
+    #[command(flatten)]
+    read: ReadArgs,
+}
+
+impl Compare {
+    pub fn run(self, console: Console) -> Outcome<u8> {
+        let inputs = Input::all(&self.old.iter().chain(&self.new).cloned().collect::<Vec<_>>())?;
+        let (targets, style) = (self.output.targets(FORMATS, &inputs)?, self.picture.style()?);
+        let [before, after] = self.trees(&inputs, console)?;
+        let diff = Diff::new(&before, &after, &self.shape.transform())?;
+        match inputs.as_slice() {
+            [old, new] => {
+                console.warnings(&old.name(), diff.before().warnings());
+                console.warnings(&new.name(), diff.after().warnings());
+            }
+            _ => console.warnings(&inputs[0].name(), diff.warnings()),
+        }
+        let excess =
+            self.fail_above.map(|allowance| excess(&diff, allowance)).transpose()?.flatten();
+
+        let mut outputs = Outputs::sparing(&inputs);
+        for target in &targets {
+            match target.format {
+                Format::Speedscope => outputs.write(target, |out| diff.write_speedscope(out)),
+                Format::Folded => outputs.write(target, |out| diff.write_folded(out)),
+                format if format.is_picture() => outputs.write_bytes(
+                    target,
+                    format.encode_picture(&Picture::diff(&diff, &style)?, self.picture.scale)?,
+                ),
+                format => outputs.write_bytes(
+                    target,
+                    format.encode_table(&Table::changes(&diff, self.rows.most())),
+                ),
+            }?;
+        }
+        outputs.commit(console)?;
+        Ok(excess.map_or(0, |words| {
+            say("", words);
+            GREW_TOO_MUCH
+        }))
+    }
+
+    fn trees(&self, inputs: &[Input], console: Console) -> Outcome<[Tree; 2]> {
+        let chosen = |side: &Option<Selection>| side.as_ref().or(self.snapshot.as_ref()).cloned();
+        if let [old, new] = inputs {
+            let tree = |input: &Input, selection: Selection| {
+                let profile = self.read.open_among(input, inputs, &selection, console);
+                profile
+                    .and_then(|mut profile| profile.tree(&selection))
+                    .map_err(|error| input.blame(error))
+            };
+            return Ok([
+                tree(old, chosen(&self.from).unwrap_or_default())?,
+                tree(new, chosen(&self.to).unwrap_or_default())?,
+            ]);
+        }
+        let input = &inputs[0];
+        let (from, to) = (
+            chosen(&self.from).unwrap_or_else(Selection::first),
+            chosen(&self.to).unwrap_or_else(Selection::peak),
+        );
+        let mut profile = self.read.open(input, &from.clone().and(&to), console)?;
+        if profile.snapshots().len() == 1 {
+            return Err(Failure::new(
+                "there is only one snapshot; name a second file to compare it with",
+            )
+            .about(input.name()));
+        }
+        let mut tree = |selection| profile.tree(selection).map_err(|error| input.blame(error));
+        let (before, after) = (tree(&from)?, tree(&to)?);
+        if before.snapshot().number() == after.snapshot().number()
+            && before.snapshot().heap() == after.snapshot().heap()
+        {
+            console.note(format!(
+                "both sides are snapshot {}; choose others with --from and --to",
+                after.snapshot().number()
+            ));
+        }
+        Ok([before, after])
+    }
+}
+
+/// Says by how much it grew, if that is more than is allowed.
+fn excess(diff: &Diff, allowance: Allowance) -> Outcome<Option<String>> {
+    let (before, unit) = (diff.before().total(), diff.after().unit());
+    let growth = diff.after().total().saturating_sub(before);
+    let (is_over, allowed) = match allowance {
+        Allowance::Percent(share) => (
+            growth as f64 * 100.0 > before as f64 * share,
+            format!("{share}% of {}", unit.format(before)),
+        ),
+        Allowance::Bytes(_) if unit != Unit::Bytes => {
+            return Err(Failure::usage(format!(
+                "this input counts {unit}, so --fail-above takes a share or a plain number"
+            )));
+        }
+        Allowance::Bytes(amount) | Allowance::Plain(amount) => {
+            (growth > amount, unit.format(amount))
+        }
+    };
+    Ok(is_over.then(|| {
+        format!("the total grew by {}, and --fail-above allows {allowed}", unit.format(growth))
+    }))
+}

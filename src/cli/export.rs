@@ -1,0 +1,128 @@
+//! `heapflame export`: flame graphs, speedscope files and folded stacks.
+
+use std::{borrow::Cow, path::PathBuf};
+
+use clap::{Args, ValueHint};
+use heapflame::{Picture, Stacks, Style, write_speedscope};
+
+use super::{
+    args::{PictureArgs, ShapeArgs, SnapshotArgs},
+    console::{Console, Failure, Outcome},
+    format::{Format, offer},
+    input::{Input, ReadArgs},
+    output::{OutputArgs, Outputs, Target},
+};
+
+pub const FORMATS: &[Format] =
+    &[Format::Svg, Format::StaticSvg, Format::Png, Format::Pdf, Format::Speedscope, Format::Folded];
+
+#[derive(Args)]
+pub struct Export {
+    /// Profiles; `-` or none reads standard input
+    ///
+    /// Several files, as Valgrind's --trace-children leaves them, share one picture.
+    #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    pub drawing: Drawing,
+    #[command(flatten)]
+    read: ReadArgs,
+}
+
+/// What `export` and `record` do with their profiles.
+#[derive(Args)]
+#[command(mut_arg("format", offer(FORMATS)))]
+pub struct Drawing {
+    #[command(flatten)]
+    pub output: OutputArgs,
+    #[command(flatten)]
+    pub snapshot: SnapshotArgs,
+    #[command(flatten)]
+    pub shape: ShapeArgs,
+    #[command(flatten)]
+    pub picture: PictureArgs,
+}
+
+impl Export {
+    pub fn run(self, console: Console) -> Outcome {
+        let inputs = Input::all(&self.files)?;
+        let targets = self.drawing.output.targets(FORMATS, &inputs)?;
+        self.drawing.export(&inputs, &self.read, &targets, console)
+    }
+}
+
+impl Drawing {
+    pub fn export(
+        &self,
+        inputs: &[Input],
+        read: &ReadArgs,
+        targets: &[Target],
+        console: Console,
+    ) -> Outcome {
+        let style = self.picture.style()?;
+        if inputs.len() > 1 && targets.iter().any(Target::is_per_snapshot) {
+            return Err(Failure::usage(
+                "{n} is for the snapshots of one file; several files share one picture",
+            ));
+        }
+        let all =
+            read.stacks(inputs, &self.snapshot.selection(), &self.shape.transform(), console)?;
+        let needs_one = targets
+            .iter()
+            .any(|target| target.format != Format::Speedscope && !target.is_per_snapshot());
+        let remedy =
+            "put {n} in the path for a file each, or write them all to one .speedscope.json";
+        let one = needs_one.then(|| combine(&all, inputs, remedy)).transpose()?;
+
+        let mut outputs = Outputs::sparing(inputs);
+        for target in targets {
+            match &one {
+                _ if target.is_per_snapshot() => {
+                    for stacks in &all {
+                        let number = stacks.snapshot().number();
+                        match stacks.total() {
+                            0 => console.note(format!("snapshot {number} has nothing to show, so no file is written for it")),
+                            _ => self.write(stacks, &style, &target.for_snapshot(number), &mut outputs)?,
+                        }
+                    }
+                }
+                Some(one) if target.format != Format::Speedscope => {
+                    self.write(one, &style, target, &mut outputs)?
+                }
+                _ => outputs.write(target, |out| write_speedscope(&all, out))?,
+            }
+        }
+        outputs.commit(console)
+    }
+
+    fn write(
+        &self,
+        stacks: &Stacks,
+        style: &Style,
+        target: &Target,
+        outputs: &mut Outputs,
+    ) -> Outcome {
+        match target.format {
+            Format::Speedscope => {
+                outputs.write(target, |out| write_speedscope(std::slice::from_ref(stacks), out))
+            }
+            Format::Folded => outputs.write(target, |out| stacks.write_folded(out)),
+            format => outputs.write_bytes(
+                target,
+                format.encode_picture(&Picture::flame_graph(stacks, style)?, self.picture.scale)?,
+            ),
+        }
+    }
+}
+
+/// The one set of stacks that an output can hold: a snapshot's, or the processes' side by side.
+pub fn combine<'a>(all: &'a [Stacks], inputs: &[Input], remedy: &str) -> Outcome<Cow<'a, Stacks>> {
+    match (all, inputs) {
+        ([only], [_]) => Ok(Cow::Borrowed(only)),
+        (_, [_]) => Err(Failure::usage(format!(
+            "{} snapshots are selected, and this output holds one; {remedy}",
+            all.len()
+        ))),
+        _ => Ok(Cow::Owned(Stacks::side_by_side(all)?)),
+    }
+}

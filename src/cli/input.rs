@@ -1,0 +1,188 @@
+//! Opening the inputs, and passing on what is wrong with them.
+
+use std::{
+    io::{self, IsTerminal},
+    num::NonZeroUsize,
+    path::{Path, PathBuf},
+    sync::{Arc, atomic::AtomicU64},
+};
+
+use clap::Args;
+use heapflame::{
+    ErrorKind, InputFormat, Profile, ReadOptions, Selection, Stacks, Transform, Tree, Unit,
+};
+
+use super::{
+    args::one_of,
+    console::{Console, Failure, Outcome},
+};
+
+const FORMATS: &[&str] =
+    &["massif", "ms_print", "xtree", "dhat", "perf-trace", "argdist", "folded"];
+const UNITS: &[&str] = &["bytes", "microseconds", "calls", "blocks", "events", "count"];
+
+#[derive(Args, Default)]
+pub struct ReadArgs {
+    /// The metric to show; `heapflame list` names them
+    #[arg(long, value_name = "NAME", help_heading = "Input", hide_short_help = true)]
+    metric: Option<String>,
+    /// Which of several Massif profiles in one text, from 1
+    #[arg(long, value_name = "N", help_heading = "Input", hide_short_help = true)]
+    profile: Option<NonZeroUsize>,
+    /// Fail if any of the input is missing or in doubt
+    #[arg(long, help_heading = "Input", hide_short_help = true)]
+    strict: bool,
+    /// The input's format, if it should not be told from its content
+    #[arg(long, value_name = "FORMAT", value_parser = one_of::<InputFormat>(FORMATS), help_heading = "Input", hide_short_help = true)]
+    input_format: Option<InputFormat>,
+    /// What the numbers in folded stacks count [default: count]
+    #[arg(long, value_parser = one_of::<Unit>(UNITS), help_heading = "Input", hide_short_help = true)]
+    unit: Option<Unit>,
+    /// Read the output of `argdist -c`
+    #[arg(long, help_heading = "Input", hide_short_help = true)]
+    cumulative: bool,
+}
+
+/// A file, or standard input.
+#[derive(Clone, PartialEq)]
+pub struct Input(Option<PathBuf>);
+
+impl Input {
+    pub fn new(path: &Path) -> Self {
+        Self((path != Path::new("-")).then(|| path.to_owned()))
+    }
+
+    /// The files named, or else standard input if something is piped to it.
+    pub fn all(paths: &[PathBuf]) -> Outcome<Vec<Self>> {
+        let inputs: Vec<Self> = paths.iter().map(|path| Self::new(path)).collect();
+        if inputs.is_empty() && io::stdin().is_terminal() {
+            Err(Failure::usage(
+                "name a profile, such as massif.out.1234, or pipe one in; see --help",
+            ))
+        } else if inputs.iter().filter(|input| input.0.is_none()).count() > 1 {
+            Err(Failure::usage("standard input can be read only once"))
+        } else {
+            Ok(if inputs.is_empty() { vec![Self(None)] } else { inputs })
+        }
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        self.0.as_deref()
+    }
+
+    /// For messages.
+    pub fn name(&self) -> String {
+        self.path().map_or("standard input".to_owned(), |path| path.display().to_string())
+    }
+
+    /// For the names of outputs.
+    pub fn file_name(&self) -> String {
+        self.path()
+            .and_then(Path::file_name)
+            .map_or("stdin".into(), |name| name.to_string_lossy())
+            .into_owned()
+    }
+
+    pub fn blame(&self, error: heapflame::Error) -> Failure {
+        Failure::from(error).about(self.name())
+    }
+}
+
+impl ReadArgs {
+    /// Reads a profile, keeping the trees of `keep`, and prints its warnings.
+    pub fn open(&self, input: &Input, keep: &Selection, console: Console) -> Outcome<Profile> {
+        let profile =
+            self.open_quietly(input, keep, None, console).map_err(|error| input.blame(error))?;
+        console.warnings(&input.name(), profile.warnings());
+        Ok(profile)
+    }
+
+    /// Like [`Self::open`] for one of several inputs, which titles then tell apart.
+    pub fn open_among(
+        &self,
+        input: &Input,
+        all: &[Input],
+        keep: &Selection,
+        console: Console,
+    ) -> heapflame::Result<Profile> {
+        let is_ambiguous =
+            all.iter().filter(|other| other.file_name() == input.file_name()).count() > 1;
+        let profile =
+            self.open_quietly(input, keep, is_ambiguous.then(|| input.name()), console)?;
+        console.warnings(&input.name(), profile.warnings());
+        Ok(profile)
+    }
+
+    fn open_quietly(
+        &self,
+        input: &Input,
+        keep: &Selection,
+        name: Option<String>,
+        console: Console,
+    ) -> heapflame::Result<Profile> {
+        let read = Arc::new(AtomicU64::new(0));
+        let mut options = ReadOptions::default();
+        options.format = self.input_format;
+        options.metric.clone_from(&self.metric);
+        options.profile = self.profile.map(NonZeroUsize::get);
+        options.unit = self.unit;
+        options.cumulative = self.cumulative;
+        options.strict = self.strict;
+        options.keep = keep.clone();
+        options.name = name;
+        options.progress = Some(read.clone());
+        let size = input
+            .path()
+            .and_then(|path| path.metadata().ok())
+            .map(|metadata| metadata.len())
+            .filter(|&size| size > 0);
+        console.with_progress(&read, size, || match input.path() {
+            Some(path) => Profile::open(path, &options),
+            None => {
+                // A larger pipe lets the writer run ahead. Anything that is not a pipe refuses.
+                #[cfg(target_os = "linux")]
+                let _ = rustix::pipe::fcntl_setpipe_size(io::stdin(), 1 << 20);
+                Profile::from_reader(io::stdin(), &options)
+            }
+        })
+    }
+
+    /// The selected stacks of every input, with their warnings printed.
+    pub fn stacks(
+        &self,
+        inputs: &[Input],
+        selection: &Selection,
+        transform: &Transform,
+        console: Console,
+    ) -> Outcome<Vec<Stacks>> {
+        let (mut trees, mut sources): (Vec<Tree>, Vec<&Input>) = (vec![], vec![]);
+        for input in inputs {
+            match self
+                .open_among(input, inputs, selection, console)
+                .and_then(|mut profile| profile.trees(selection))
+            {
+                Ok(found) => trees.extend(found),
+                // Short-lived children often leave a file without a tree.
+                Err(error)
+                    if inputs.len() > 1 && error.kind() == ErrorKind::NoData && !self.strict =>
+                {
+                    console.warn(format!("{} is left out: {error}", input.name()));
+                }
+                Err(error) => return Err(input.blame(error)),
+            }
+            sources.resize(trees.len(), input);
+        }
+        let first = sources
+            .first()
+            .ok_or_else(|| Failure::new("none of the inputs has anything to show"))?;
+        let all = transform.apply_all(&trees).map_err(|error| first.blame(error))?;
+        let mut stacks = all.iter();
+        for same in sources.chunk_by(|a, b| std::ptr::eq(*a, *b)) {
+            console.warnings(
+                &same[0].name(),
+                stacks.by_ref().take(same.len()).flat_map(Stacks::warnings),
+            );
+        }
+        Ok(all)
+    }
+}

@@ -1,0 +1,151 @@
+//! The commands, one to a file.
+
+mod args;
+mod console;
+mod diff;
+mod export;
+mod format;
+mod input;
+mod manual;
+mod open;
+mod output;
+mod record;
+mod report;
+mod tables;
+mod timeline;
+
+use std::{ffi::OsString, process::ExitCode};
+
+use clap::{CommandFactory, Parser, Subcommand};
+use console::{Console, Failure};
+
+const EXAMPLES: &str = "\
+Examples:
+  heapflame massif.out.1234 -o peak.svg -o peak.png --tidy
+  heapflame massif.out.1234 --snapshot all -o run.speedscope.json
+  ms_print massif.out.1234 | heapflame --snapshot 17 --format folded
+  heapflame massif.out.* -o processes.svg
+
+Exit status: 0 success, 1 bad input or I/O, 2 bad usage, 3 diff --fail-above.";
+
+/// Flame graphs and reports from Valgrind Massif heap profiles
+///
+/// It also reads ms_print reports, DHAT, xtree, perf trace, BCC argdist and folded stacks, clean,
+/// compressed or pasted. `heapflame FILE` is short for `heapflame export FILE`.
+#[derive(Parser)]
+#[command(
+    version,
+    args_conflicts_with_subcommands = true,
+    disable_help_subcommand = true,
+    max_term_width = 100
+)]
+#[command(after_help = "See --help for all options and examples.", after_long_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// Print no notes or warnings
+    #[arg(short, long, global = true, display_order = 900)]
+    quiet: bool,
+    #[command(flatten)]
+    export: export::Export,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Write a flame graph, speedscope file or folded stacks (default)
+    #[command(after_long_help = EXAMPLES)]
+    Export(export::Export),
+    /// List the snapshots or metrics
+    #[command(after_long_help = "Example:\n  heapflame list massif.out.1234 --format json")]
+    List(tables::List),
+    /// List the functions that hold the most
+    #[command(
+        after_long_help = "Example:\n  heapflame top massif.out.1234 -n 10 --alloc-fn g_malloc --format markdown"
+    )]
+    Top(tables::Top),
+    /// Chart the heap over time
+    #[command(after_long_help = "Example:\n  heapflame timeline massif.out.1234 -o timeline.png")]
+    Timeline(timeline::Timeline),
+    /// Compare two profiles, or two snapshots of one
+    #[command(after_long_help = diff::EXAMPLES)]
+    Diff(diff::Compare),
+    /// Write an HTML or Markdown report
+    #[command(
+        after_long_help = "Example:\n  heapflame report massif.out.1234 --tidy -o report.html"
+    )]
+    Report(report::Report),
+    /// Show the profile in speedscope
+    #[command(after_long_help = "Example:\n  heapflame open massif.out.1234 --snapshot all")]
+    Open(open::Open),
+    /// Run a program under Valgrind and draw its peak
+    #[command(after_long_help = record::EXAMPLES)]
+    Record(record::Record),
+    /// Print a shell's completions
+    Completions(manual::Completions),
+    /// Print a man page
+    Man(manual::Man),
+}
+
+pub fn run() -> ExitCode {
+    let arguments = arguments();
+    let is_record = arguments.get(1).is_some_and(|name| name == "record");
+    // `record` passes on its program's status, so its own failures need one that stands apart.
+    let own_status = |status: u8| if is_record && status != 0 { record::FAILED } else { status };
+    let cli = match Cli::try_parse_from(arguments) {
+        Ok(cli) => cli,
+        Err(error) => {
+            let _ = error.print();
+            return own_status(if error.use_stderr() { Failure::USAGE } else { 0 }).into();
+        }
+    };
+    let console = Console { quiet: cli.quiet };
+    let succeeded = |()| 0;
+    let outcome = match cli.command.unwrap_or(Command::Export(cli.export)) {
+        Command::Export(command) => command.run(console).map(succeeded),
+        Command::List(command) => command.run(console).map(succeeded),
+        Command::Top(command) => command.run(console).map(succeeded),
+        Command::Timeline(command) => command.run(console).map(succeeded),
+        Command::Diff(command) => command.run(console),
+        Command::Report(command) => command.run(console).map(succeeded),
+        Command::Open(command) => command.run(console).map(succeeded),
+        Command::Record(command) => command.run(console),
+        Command::Completions(command) => command.run(Cli::command()).map(succeeded),
+        Command::Man(command) => command.run(Cli::command()).map(succeeded),
+    };
+    outcome.unwrap_or_else(|failure| own_status(failure.report())).into()
+}
+
+/// After any option clap takes a command's name for a file, so a leading `-q` moves behind it.
+fn arguments() -> Vec<OsString> {
+    let mut arguments: Vec<OsString> = std::env::args_os().collect();
+    if let [_, flag, next, ..] = arguments.as_mut_slice()
+        && (flag == "-q" || flag == "--quiet")
+        && next.to_str().is_some_and(Command::has_subcommand)
+    {
+        std::mem::swap(flag, next);
+    }
+    arguments
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_definitions_are_consistent() {
+        Cli::command().debug_assert();
+    }
+
+    #[test]
+    fn the_defaults_are_the_librarys() {
+        let stacks = Cli::parse_from(["heapflame"]).export.drawing;
+        assert_eq!(
+            format!("{:?}", stacks.shape.transform()),
+            format!("{:?}", heapflame::Transform::default())
+        );
+        assert_eq!(
+            format!("{:?}", stacks.picture.style().ok().unwrap()),
+            format!("{:?}", heapflame::Style::default())
+        );
+    }
+}

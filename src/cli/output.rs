@@ -1,0 +1,225 @@
+//! Where results go. Files are replaced only once every one of them has been written.
+
+use std::{
+    fs,
+    io::{self, IsTerminal, Write},
+    path::{Path, PathBuf},
+};
+
+use clap::{Args, ValueHint};
+use same_file::Handle;
+use tempfile::TempPath;
+
+use super::{
+    console::{Console, Failure, Outcome, say},
+    format::Format,
+    input::Input,
+};
+
+#[derive(Args)]
+pub struct OutputArgs {
+    /// Write here, as the extension says; may be repeated
+    ///
+    /// Without it the result goes to standard output, except that on a terminal a picture goes to
+    /// heapflame-<input name>.svg. In a flame graph's path, {n} stands for the snapshot's number.
+    #[arg(short, long, value_name = "PATH", value_hint = ValueHint::FilePath)]
+    output: Vec<PathBuf>,
+    /// The format of a single output
+    #[arg(short, long)]
+    format: Option<Format>,
+}
+
+#[derive(Clone)]
+pub struct Target {
+    /// `None` is standard output.
+    pub path: Option<PathBuf>,
+    pub format: Format,
+    /// The user did not name the path, so has to be told it.
+    is_default: bool,
+}
+
+impl OutputArgs {
+    /// The outputs asked for. The first of `offered` is the default format.
+    pub fn targets(&self, offered: &[Format], inputs: &[Input]) -> Outcome<Vec<Target>> {
+        let needs_file = |format: Format| {
+            io::stdout().is_terminal() && (format.is_picture() || format == Format::Html)
+        };
+        self.targets_named_after(offered, &inputs[0].file_name(), needs_file)
+    }
+
+    pub fn targets_named_after(
+        &self,
+        offered: &[Format],
+        name: &str,
+        needs_file: impl Fn(Format) -> bool,
+    ) -> Outcome<Vec<Target>> {
+        if self.format.is_some() && self.output.len() > 1 {
+            return Err(Failure::usage(
+                "--format is for a single output; with several, each extension picks its format",
+            ));
+        }
+        let default = self.format.unwrap_or(offered[0]);
+        let mut targets = vec![];
+        for path in &self.output {
+            let path = Some(path.clone()).filter(|path| path != Path::new("-"));
+            let format = path
+                .as_deref()
+                .filter(|_| self.format.is_none())
+                .map_or(Ok(default), |path| Format::of_path(path, offered))?;
+            targets.push(Target { path, format, is_default: false });
+        }
+        if targets.is_empty() {
+            let path = needs_file(default)
+                .then(|| format!("heapflame-{name}{}", default.extension()).into());
+            targets.push(Target { path, format: default, is_default: true });
+        }
+        if targets.iter().any(|target| !target.format.is_available()) {
+            return Err(Failure::usage(
+                "this heapflame was built without the `images` feature, which PNG and PDF need",
+            ));
+        }
+        Ok(targets)
+    }
+}
+
+impl Target {
+    pub fn at(path: PathBuf, format: Format) -> Self {
+        Self { path: Some(path), format, is_default: false }
+    }
+
+    pub fn is_per_snapshot(&self) -> bool {
+        self.path.as_deref().and_then(Path::to_str).is_some_and(|path| path.contains("{n}"))
+    }
+
+    pub fn for_snapshot(&self, number: u64) -> Self {
+        let numbered = self
+            .path
+            .as_deref()
+            .and_then(Path::to_str)
+            .map(|path| path.replace("{n}", &number.to_string()).into());
+        Self { path: numbered.or_else(|| self.path.clone()), ..*self }
+    }
+}
+
+/// Outputs that have been written beside their places, and are moved in by [`Self::commit`].
+pub struct Outputs {
+    inputs: Vec<Handle>,
+    staged: Vec<(TempPath, PathBuf, bool)>,
+    places: std::collections::HashSet<PathBuf>,
+}
+
+impl Outputs {
+    pub fn sparing(inputs: &[Input]) -> Self {
+        // Opening a pipe again would wait for a writer that has gone.
+        let handle = |input: &Input| match input.path() {
+            Some(path) => path.is_file().then(|| Handle::from_path(path).ok())?,
+            None => Handle::stdin().ok(),
+        };
+        Self {
+            inputs: inputs.iter().filter_map(handle).collect(),
+            staged: vec![],
+            places: Default::default(),
+        }
+    }
+
+    pub fn write_bytes(&mut self, target: &Target, bytes: impl AsRef<[u8]>) -> Outcome {
+        self.write(target, |out| out.write_all(bytes.as_ref()))
+    }
+
+    pub fn write(
+        &mut self,
+        target: &Target,
+        fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Outcome {
+        let Some(path) = &target.path else { return print(fill) };
+        self.stage(path, target.is_default, fill)
+            .map_err(|failure| failure.about(format!("cannot write {}", path.display())))
+    }
+
+    fn stage(
+        &mut self,
+        path: &Path,
+        announce: bool,
+        fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Outcome {
+        let existing = path.metadata().ok();
+        if existing.as_ref().is_some_and(|metadata| metadata.is_dir())
+            || path.to_string_lossy().ends_with('/')
+        {
+            return Err(Failure::new("it is a directory"));
+        }
+        if existing.as_ref().is_some_and(|metadata| metadata.is_file())
+            && Handle::from_path(path).is_ok_and(|handle| self.inputs.contains(&handle))
+        {
+            return Err(Failure::usage("it is an input, which is never overwritten"));
+        }
+        // A device or a pipe cannot be replaced, only written to.
+        if path == Path::new("/dev/stdout") {
+            return print(fill);
+        } else if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
+            return ignore_closed_pipe(fill(&mut fs::OpenOptions::new().write(true).open(path)?));
+        }
+        let place = resolve(path)?;
+        if !self.places.insert(place.clone()) {
+            return Err(Failure::usage("two outputs would go to this one file"));
+        }
+        if existing.as_ref().is_some_and(|metadata| metadata.permissions().readonly()) {
+            return Err(Failure::new("it is read-only"));
+        }
+        let create = |path: &Path| fs::File::create_new(path);
+        let mut file = tempfile::Builder::new()
+            .prefix(".heapflame-")
+            .make_in(place.parent().unwrap_or(&place), create)?;
+        if let Some(metadata) = existing {
+            file.as_file().set_permissions(metadata.permissions())?;
+        }
+        fill(file.as_file_mut())?;
+        self.staged.push((
+            file.into_temp_path(),
+            if announce { path.to_owned() } else { place },
+            announce,
+        ));
+        Ok(())
+    }
+
+    pub fn commit(self, console: Console) -> Outcome {
+        for (staged, path, announce) in self.staged {
+            staged.persist(&path).map_err(|error| {
+                Failure::new(error.error).about(format!("cannot write {}", path.display()))
+            })?;
+            if announce && !console.quiet {
+                say("wrote ", path.display());
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The file that the path leads to, through any links, whether or not it exists yet.
+pub fn resolve(path: &Path) -> io::Result<PathBuf> {
+    path.canonicalize().or_else(|_| {
+        let absolute = std::path::absolute(path)?;
+        let folder = absolute.parent().unwrap_or(&absolute);
+        let target =
+            fs::read_link(path).map_or_else(|_| absolute.clone(), |link| folder.join(link));
+        Ok(target
+            .parent()
+            .unwrap_or(folder)
+            .canonicalize()?
+            .join(target.file_name().unwrap_or_default()))
+    })
+}
+
+pub fn print(fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Outcome {
+    let mut out = io::stdout().lock();
+    ignore_closed_pipe(fill(&mut out).and_then(|()| out.flush()))
+        .map_err(|failure| failure.about("cannot write to standard output"))
+}
+
+/// A reader such as `head` has all that it wants.
+fn ignore_closed_pipe(result: io::Result<()>) -> Outcome {
+    match result {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}

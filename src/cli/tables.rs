@@ -1,0 +1,94 @@
+//! `heapflame list` and `heapflame top`.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueHint};
+use heapflame::{Selection, Table};
+
+use super::{
+    args::{ShapeArgs, SnapshotArgs},
+    console::{Console, Outcome},
+    export::combine,
+    format::{Format, offer},
+    input::{Input, ReadArgs},
+    output::{OutputArgs, Outputs, Target},
+};
+
+const FORMATS: &[Format] = &[Format::Text, Format::Markdown, Format::Json];
+
+#[derive(Args)]
+#[command(mut_arg("format", offer(FORMATS)))]
+pub struct List {
+    /// A profile; `-` or none reads standard input
+    #[arg(value_hint = ValueHint::FilePath)]
+    file: Option<PathBuf>,
+    #[command(flatten)]
+    output: OutputArgs,
+    #[command(flatten)]
+    read: ReadArgs,
+}
+
+impl List {
+    pub fn run(self, console: Console) -> Outcome {
+        let inputs = Input::all(self.file.as_slice())?;
+        let targets = self.output.targets(FORMATS, &inputs)?;
+        let profile = self.read.open(&inputs[0], &Selection::none(), console)?;
+        write(&Table::list(&profile), &targets, &inputs, console)
+    }
+}
+
+#[derive(Args)]
+pub struct RowArgs {
+    /// How many rows; 0 for all
+    #[arg(short = 'n', long, value_name = "N", default_value_t = 20)]
+    rows: usize,
+}
+
+impl RowArgs {
+    pub fn most(&self) -> usize {
+        if self.rows == 0 { usize::MAX } else { self.rows }
+    }
+}
+
+#[derive(Args)]
+#[command(mut_arg("format", offer(FORMATS)))]
+pub struct Top {
+    /// Profiles; `-` or none reads standard input
+    #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    rows: RowArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+    #[command(flatten)]
+    snapshot: SnapshotArgs,
+    #[command(flatten)]
+    shape: ShapeArgs,
+    #[command(flatten)]
+    read: ReadArgs,
+}
+
+impl Top {
+    pub fn run(self, console: Console) -> Outcome {
+        let inputs = Input::all(&self.files)?;
+        let targets = self.output.targets(FORMATS, &inputs)?;
+        let all = self.read.stacks(
+            &inputs,
+            &self.snapshot.selection(),
+            &self.shape.transform(),
+            console,
+        )?;
+        let stacks = combine(&all, &inputs, "choose one with --snapshot")?;
+        write(&Table::top(&stacks, self.rows.most()), &targets, &inputs, console)?;
+        stacks.wrapper_hint().inspect(|hint| console.note(hint));
+        Ok(())
+    }
+}
+
+fn write(table: &Table, targets: &[Target], inputs: &[Input], console: Console) -> Outcome {
+    let mut outputs = Outputs::sparing(inputs);
+    targets
+        .iter()
+        .try_for_each(|target| outputs.write_bytes(target, target.format.encode_table(table)))?;
+    outputs.commit(console)
+}
