@@ -1,108 +1,179 @@
 //! What is known of the names and files of C, C++ and Rust's runtimes.
 
-fn is_one_of(words: &str, name: &str) -> bool {
-    words.split(' ').any(|word| word == name)
+const BELOW_MAIN: &str = "(below main)";
+#[rustfmt::skip]
+const ENTRY_POINTS: &[&str] = &[
+    "main", "clone", "clone3", "start", "start_thread", "thread_start",
+];
+#[rustfmt::skip]
+const WRAPPER_WORDS: &[&str] = &[
+    "malloc", "calloc", "realloc", "memalign", "aligned_alloc", "strdup", "strndup", "memdup",
+    "xalloc", "zalloc", "slice_alloc",
+];
+#[rustfmt::skip]
+const RUNTIME_NAMESPACES: &[&str] = &[
+    "std", "core", "alloc", "hashbrown", "__rustc", "__gnu_cxx", "__cxxabiv1", "panic_unwind",
+    "compiler_builtins", "dhat", "collections",
+];
+#[rustfmt::skip]
+const LIBRARY_NAMESPACES: &[&str] = &[
+    "boost", "llvm", "clang", "google", "absl", "folly", "fmt", "spdlog", "nlohmann", "Eigen", "cv",
+    "grpc", "tbb", "testing", "QtPrivate", "tokio", "serde", "serde_json", "rayon", "rayon_core",
+    "regex", "regex_automata", "hyper", "futures", "clap", "clap_builder", "indexmap", "smallvec",
+    "bytes",
+];
+#[rustfmt::skip]
+const RUNTIME_PREFIXES: &[&str] = &[
+    "_IO_", "_dl_", "__GI_", "__libc_", "__rust_", "__rdl_", "__rg_", "__cxa_", "__cxx_",
+    "__gthread", "__pthread", "pthread_", "_nl_", "__nss", "__gconv", "_GLOBAL__sub_I", "_M_",
+    "_S_", "__x64_sys", "__static_initialization",
+];
+#[rustfmt::skip]
+const RUNTIME_FUNCTIONS: &[&str] = &[
+    "malloc", "calloc", "realloc", "memalign", "posix_memalign", "aligned_alloc", "strdup",
+    "strndup", "getdelim", "mmap", "mmap64", "sbrk", "brk", "fopen", "fopen64", "__fopen_internal",
+    "opendir", "__alloc_dir", "setlocale", "allocate_dtv", "allocate_stack", "clone", "clone3",
+    "_start", "start_thread",
+];
+#[rustfmt::skip]
+const SCAFFOLDING_PATHS: &[&str] = &[
+    "std::rt::", "std::panic", "std::sys::backtrace", "std::sys_common::backtrace",
+    "core::ops::function", "core::panic", "std::thread::_", "std::__invoke",
+    "std::_Function_handler", "std::_Bind", "__libc_start", "_GLOBAL__sub_I",
+    "__static_initialization",
+];
+#[rustfmt::skip]
+const SCAFFOLDING_FUNCTIONS: &[&str] = &[
+    "call_once", "call_mut", "call_box", "do_call", "try", "catch_unwind", "__rust_try",
+    "__rust_maybe_catch_panic", "thread_start", "__rust_begin_short_backtrace", "__invoke",
+    "__invoke_impl", "__invoke_r", "_M_invoke", "_M_run", "execute_native_thread_routine",
+];
+#[rustfmt::skip]
+const RUNTIME_OBJECTS: &[&str] = &[
+    "libc.", "libc-", "ld-linux", "ld-2.", "ld-musl", "ld.so", "libstdc++", "libc++", "libgcc_s",
+    "libpthread", "libm.", "libm-", "libdl.", "libdl-", "librt.", "libgomp", "libgfortran",
+    "libstd-", "libsystem_", "libSystem", "vgpreload_", "[kernel", "[vdso",
+];
+#[rustfmt::skip]
+const RUNTIME_FOLDERS: &[&str] = &[
+    "/rustc/", "library/std/", "library/core/", "library/alloc/", "/include/c++/", "libstdc++-v3/",
+    "sysdeps/", "/glibc", "libio/", "nptl/", "/rust/deps/", "src/libcore/", "src/libstd/",
+    "src/liballoc/",
+];
+#[rustfmt::skip]
+const RUNTIME_ROOTS: &[&str] = &[
+    "alloc/src/", "core/src/", "std/src/", "src/raw_vec/", "src/vec/", "src/raw/",
+];
+#[rustfmt::skip]
+const LIBRARY_FOLDERS: &[&str] = &[
+    ".cargo/registry", ".cargo/git", "/usr/include/", "/usr/local/include/", "third_party/",
+    "vendor/", "_deps/",
+];
+#[rustfmt::skip]
+const RUNTIME_FILE_PREFIXES: &[&str] = &[
+    "stl_", "dl-", "rtld", "basic_string.", "hashtable_policy", "shared_ptr", "std_function",
+    "std_thread", "vg_replace_malloc", "pthread_", "iofopen", "iogetdelim", "iofdopen", "ioputs",
+    "libc-", "libc_start", "spec_from_", "spec_extend", "regex_", "vfprintf",
+];
+#[rustfmt::skip]
+const RUNTIME_FILES: &[&str] = &[
+    "new_allocator.h", "alloc_traits.h", "allocator.h", "allocated_ptr.h", "hashtable.h",
+    "unordered_map.h", "unordered_set.h", "unique_ptr.h", "invoke.h", "vector.tcc", "deque.tcc",
+    "list.tcc", "fstream.tcc", "sstream.tcc", "ostream.tcc", "istream.tcc", "streambuf.tcc",
+    "gthr-default.h", "filedoalloc.c", "genops.c", "fileops.c", "wfileops.c", "allocatestack.c",
+    "clone.S", "clone3.S", "loadlocale.c", "findlocale.c", "l10nflist.c", "dcigettext.c",
+    "raw_vec.rs", "boxed.rs", "panicking.rs", "unwind_safe.rs", "stack_overflow.rs",
+    "in_place_collect.rs",
+];
+#[rustfmt::skip]
+const RUST_STD_FILES: &[&str] = &[
+    "alloc.rs", "rt.rs", "function.rs", "panic.rs", "backtrace.rs", "unix.rs", "string.rs",
+    "str.rs", "slice.rs", "vec.rs", "option.rs", "result.rs", "iterator.rs", "map.rs", "set.rs",
+    "raw.rs", "sync.rs", "rc.rs", "once.rs", "once_lock.rs", "local.rs", "lazy.rs", "collect.rs",
+    "range.rs", "borrow.rs", "fmt.rs", "node.rs", "entry.rs", "stdio.rs", "bufwriter.rs",
+    "linewriter.rs", "bufreader.rs", "lifecycle.rs", "futex.rs", "macros.rs", "clone.rs",
+];
+#[rustfmt::skip]
+const RUST_STD_PREFIXES: &[&str] = &[
+    "with_capacity", "try_", "reserve", "grow", "alloc", "realloc", "from_elem", "from_iter",
+    "extend", "spec_", "push", "insert", "append_elements", "to_vec", "to_owned", "to_string",
+    "resize", "finish_grow", "exchange_malloc", "collect", "fold", "for_each", "write_fmt",
+    "write_str", "format", "UnknownInlinedFun", "spawn", "{closure",
+];
+
+fn starts_with_any(prefixes: &[&str], name: &str) -> bool {
+    prefixes.iter().any(|prefix| name.starts_with(prefix))
 }
 
-fn starts_with_one_of(words: &str, name: &str) -> bool {
-    words.split(' ').any(|word| name.starts_with(word))
+fn contains_any(parts: &[&str], name: &str) -> bool {
+    parts.iter().any(|part| name.contains(part))
 }
 
 /// A function at which a whole stack ends.
 pub(crate) fn is_entry_point(name: &str) -> bool {
-    let name = name.trim_start_matches("__GI_").trim_start_matches('_');
-    matches!(
-        name,
-        "main" | "(below main)" | "clone" | "clone3" | "start" | "start_thread" | "thread_start"
-    )
+    name == BELOW_MAIN
+        || ENTRY_POINTS.contains(&name.trim_start_matches("__GI_").trim_start_matches('_'))
 }
 
 /// A function whose name says that it allocates on its caller's behalf.
 pub(crate) fn is_allocator_wrapper(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
-    let anywhere = "malloc calloc realloc memalign aligned_alloc strdup strndup memdup xalloc zalloc slice_alloc";
-    anywhere.split(' ').any(|word| name.contains(word))
+    contains_any(WRAPPER_WORDS, &name)
         || name.starts_with("operator new")
-        || is_one_of("alloc allocate", &name)
+        || matches!(&*name, "alloc" | "allocate")
 }
 
 pub(super) fn is_runtime_namespace(name: &str) -> bool {
-    is_one_of(
-        "std core alloc hashbrown __rustc __gnu_cxx __cxxabiv1 panic_unwind compiler_builtins dhat collections",
-        name,
-    )
+    RUNTIME_NAMESPACES.contains(&name)
 }
 
 pub(super) fn is_library_namespace(name: &str) -> bool {
-    let cpp = "boost llvm clang google absl folly fmt spdlog nlohmann Eigen cv grpc tbb testing QtPrivate";
-    let rust = "tokio serde serde_json rayon rayon_core regex regex_automata hyper futures clap clap_builder indexmap smallvec bytes";
-    is_one_of(cpp, name) || is_one_of(rust, name)
+    LIBRARY_NAMESPACES.contains(&name)
 }
 
 pub(super) fn is_runtime_function(name: &str) -> bool {
-    let prefixes = "_IO_ _dl_ __GI_ __libc_ __rust_ __rdl_ __rg_ __cxa_ __cxx_ __gthread __pthread pthread_ _nl_ __nss \
-                    __gconv _GLOBAL__sub_I _M_ _S_ __x64_sys __static_initialization";
-    let names = "malloc calloc realloc memalign posix_memalign aligned_alloc strdup strndup getdelim mmap mmap64 sbrk brk \
-                 fopen fopen64 __fopen_internal opendir __alloc_dir setlocale allocate_dtv allocate_stack";
-    starts_with_one_of(prefixes, name) || is_one_of(names, name.split('@').next().unwrap_or(name))
+    let unversioned = name.split('@').next().unwrap_or(name);
+    name == BELOW_MAIN
+        || starts_with_any(RUNTIME_PREFIXES, name)
+        || RUNTIME_FUNCTIONS.contains(&unversioned)
 }
 
 /// Start-up, thread and panic plumbing: never what the program asked for.
 pub(super) fn is_scaffolding(path: &str, own_name: &str) -> bool {
-    let paths = "std::rt:: std::panic std::sys::backtrace std::sys_common::backtrace core::ops::function core::panic \
-                 std::thread::_ std::__invoke std::_Function_handler std::_Bind __libc_start _GLOBAL__sub_I __static_initialization";
-    let names = "call_once call_mut call_box do_call try catch_unwind __rust_try __rust_maybe_catch_panic thread_start \
-                 __rust_begin_short_backtrace __invoke __invoke_impl __invoke_r _M_invoke _M_run execute_native_thread_routine";
-    (is_entry_point(own_name) && path == own_name && path != "main")
-        || starts_with_one_of(paths, path)
-        || (is_one_of(names, own_name) && !path.contains("Once::"))
+    (is_entry_point(path) && path != "main")
+        || starts_with_any(SCAFFOLDING_PATHS, path)
+        || (SCAFFOLDING_FUNCTIONS.contains(&own_name) && !path.contains("Once::"))
 }
 
 pub(super) fn is_runtime_object(name: &str) -> bool {
-    let prefixes = "libc. libc- ld-linux ld-2. ld-musl ld.so libstdc++ libc++ libgcc_s libpthread libm. libm- libdl. libdl- librt. \
-                    libgomp libgfortran libstd- libsystem_ libSystem vgpreload_ [kernel [vdso";
-    starts_with_one_of(prefixes, name)
+    starts_with_any(RUNTIME_OBJECTS, name)
 }
 
 pub(super) fn is_runtime_path(path: &str) -> bool {
-    let parts = "/rustc/ library/std/ library/core/ library/alloc/ /include/c++/ libstdc++-v3/ sysdeps/ /glibc libio/ nptl/ \
-                 /rust/deps/ src/libcore/ src/libstd/ src/liballoc/";
-    parts.split(' ').any(|part| path.contains(part))
-        || starts_with_one_of("alloc/src/ core/src/ std/src/ src/raw_vec/ src/vec/", path)
+    path.contains('/')
+        && (contains_any(RUNTIME_FOLDERS, path) || starts_with_any(RUNTIME_ROOTS, path))
 }
 
 pub(super) fn is_library_path(path: &str) -> bool {
-    ".cargo/registry .cargo/git /usr/include/ /usr/local/include/ third_party/ vendor/ _deps/"
-        .split(' ')
-        .any(|part| path.contains(part))
+    path.contains('/') && contains_any(LIBRARY_FOLDERS, path)
 }
 
 /// A file of glibc, libstdc++ or Rust's standard library that no program is likely to have too.
 pub(super) fn is_runtime_file(name: &str) -> bool {
-    let prefixes = "stl_ dl- rtld basic_string. hashtable_policy shared_ptr std_function std_thread vg_replace_malloc pthread_ \
-                    iofopen iogetdelim iofdopen ioputs libc- libc_start spec_from_ spec_extend regex_ vfprintf";
-    let names = "new_allocator.h alloc_traits.h allocator.h allocated_ptr.h hashtable.h unordered_map.h unordered_set.h unique_ptr.h \
-                 invoke.h vector.tcc deque.tcc list.tcc fstream.tcc sstream.tcc ostream.tcc istream.tcc streambuf.tcc gthr-default.h \
-                 filedoalloc.c genops.c fileops.c wfileops.c allocatestack.c clone.S clone3.S loadlocale.c findlocale.c l10nflist.c \
-                 dcigettext.c raw_vec.rs boxed.rs panicking.rs unwind_safe.rs stack_overflow.rs spec_from_elem.rs in_place_collect.rs";
     // The C++ standard's own headers have no extension.
-    let is_standard_header =
-        !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_');
-    starts_with_one_of(prefixes, name) || is_one_of(names, name) || is_standard_header
+    let is_standard_header = name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_');
+    !name.is_empty()
+        && (is_standard_header
+            || starts_with_any(RUNTIME_FILE_PREFIXES, name)
+            || RUNTIME_FILES.contains(&name))
 }
 
 /// A file name that Rust's standard library uses, and that a program may use too.
 pub(super) fn may_be_rust_std_file(name: &str) -> bool {
-    let names = "alloc.rs rt.rs function.rs panic.rs backtrace.rs unix.rs string.rs str.rs slice.rs vec.rs option.rs result.rs \
-                 iterator.rs map.rs set.rs raw.rs sync.rs rc.rs once.rs once_lock.rs local.rs lazy.rs collect.rs range.rs borrow.rs \
-                 fmt.rs node.rs entry.rs stdio.rs bufwriter.rs linewriter.rs bufreader.rs lifecycle.rs futex.rs macros.rs clone.rs";
-    is_one_of(names, name)
+    RUST_STD_FILES.contains(&name)
 }
 
 /// A function that is the standard library's if it stands in a `mod.rs` or the like.
 pub(super) fn may_be_rust_std_function(name: &str) -> bool {
-    let prefixes = "with_capacity try_ reserve grow alloc realloc from_elem from_iter extend spec_ push insert append_elements to_vec \
-                    to_owned to_string resize finish_grow exchange_malloc collect fold for_each write_fmt write_str format \
-                    UnknownInlinedFun spawn {closure";
-    starts_with_one_of(prefixes, name)
+    starts_with_any(RUST_STD_PREFIXES, name)
 }

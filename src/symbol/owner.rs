@@ -129,9 +129,7 @@ impl<'a> Judge<'a> {
     pub fn verdict(&self, frame: &Evidence<'_>) -> Verdict {
         let (site, own_name) = (frame.site, frame.name.last());
         let file = base_name(&site.file);
-        let is_runtime_name = known::is_runtime_function(own_name)
-            || (known::is_entry_point(own_name) && !own_name.starts_with("start")
-                || own_name == "start_thread");
+        let is_runtime_name = known::is_runtime_function(own_name);
         Verdict::Is(match (site.kind, frame.name.namespace()) {
             (SiteKind::Marker, _) => Owner::Unknown,
             (SiteKind::Group, _) => Owner::Group,
@@ -152,6 +150,14 @@ impl<'a> Judge<'a> {
                 && (self.is_inside(site) != Some(true) || own_name.starts_with(['_', '('])) =>
             {
                 Owner::Runtime
+            }
+            // ms_print cut the name at a `#`, and its location with it.
+            _ if file.is_empty()
+                && site.object.is_empty()
+                && site.address.is_some()
+                && frame.name.is_bare() =>
+            {
+                return Verdict::CallersIfInlined(self.of_place(site));
             }
             _ => self.of_place(site),
         })
@@ -195,7 +201,10 @@ impl<'a> Judge<'a> {
         let object = base_name(&site.object);
         let is_shared = object.contains(".so") || object.ends_with(".dylib");
         let is_own = if is_shared {
-            self.is_named_after_program(object.strip_prefix("lib").unwrap_or(object))
+            // `librustc_llvm.so` is named after the program, but is LLVM.
+            let name = object.strip_prefix("lib").unwrap_or(object);
+            self.is_named_after_program(name)
+                && !name.split(['_', '-', '.']).skip(1).any(known::is_library_namespace)
         } else {
             !known::is_library_path(&site.file)
                 && (!object.is_empty() || self.is_launcher || self.is_inside(site) != Some(false))

@@ -35,6 +35,13 @@ impl Label {
             return Self::whole(&format!("inlined from {}", base_name(&frame.file)));
         }
         let mut parts = ShortName::new(function).parts();
+        if let [closure] = parts.as_slice()
+            && closure.starts_with('{')
+            && !frame.file.is_empty()
+            && place.is_empty()
+        {
+            return Self::whole(&format!("{closure} in {}", base_name(&frame.file)));
+        }
         // A closure is known by the function that it stands in.
         let is_anonymous = |parts: &[String]| match parts {
             [.., _, last] if last.starts_with('{') => true,

@@ -1,0 +1,36 @@
+//! What every fuzz target does with its input.
+
+use heapflame::{
+    Diff, Granularity, InputFormat, Picture, Profile, ReadOptions, Selection, Style, Table,
+    Transform,
+};
+
+/// Reads and draws the data. Refusing it is fine; a panic, or a byte lost or invented, is not.
+pub fn exercise(data: &[u8], format: Option<InputFormat>) {
+    let mut options = ReadOptions::default();
+    options.format = format;
+    options.cumulative = format == Some(InputFormat::Argdist) && data.len().is_multiple_of(2);
+    let Ok(mut profile) = Profile::from_reader(data, &options) else { return };
+    assert!(!Table::list(&profile).text().contains('\x1b'));
+    let Ok(trees) = profile.trees(&Selection::default().and(&Selection::all())) else { return };
+
+    let mut transform = Transform::default();
+    transform.tidy = data.len() & 1 != 0;
+    transform.short_names = data.len() & 2 != 0;
+    transform.reverse = data.len() & 4 != 0;
+    if data.len().is_multiple_of(5) {
+        transform.granularity = Granularity::Module;
+    }
+    let all = transform.apply_all(&trees).expect("trees that are not empty have stacks");
+    for stacks in &all {
+        assert_eq!(stacks.iter().map(|(_, weight)| weight).sum::<u64>(), stacks.snapshot().heap());
+    }
+    let style = Style::default();
+    let svg = Picture::flame_graph(&all[0], &style).expect("stacks can be drawn").svg();
+    assert!(!svg.contains(|c: char| c.is_control() && c != '\n'));
+    let _ = Picture::timeline(&profile, &all, &style);
+    if let Ok(diff) = Diff::new(&trees[0], &trees[trees.len() - 1], &transform) {
+        assert_eq!(diff.before().total(), all[0].total());
+        Picture::diff(&diff, &style).expect("a diff can be drawn");
+    }
+}
