@@ -88,21 +88,33 @@ impl Margin {
         Some(Self(layers))
     }
 
-    /// The layers that all of these lines have, for text whose own lines could start with anything.
-    pub fn common(lines: &[&str]) -> Self {
+    /// The layers that all of these lines have, for text whose own lines could start with
+    /// anything. Each comes with its position in the text.
+    pub fn common(lines: &[(usize, &str)]) -> Self {
         let (mut layers, mut rests) = (vec![], lines.to_vec());
         while !rests.is_empty() && layers.len() < MOST_LAYERS {
             let peel = |&layer: &Layer| {
-                let stripped: Vec<&str> =
-                    rests.iter().map(|line| layer.strip(line)).collect::<Option<_>>()?;
-                (layer != Layer::Tag && (layer != Layer::LineNumber || count_up(&rests)))
-                    .then_some((layer, stripped))
+                let stripped = rests.iter().map(|&(at, line)| Some((at, layer.strip(line)?)));
+                let is_likely =
+                    layer != Layer::Tag && (layer != Layer::LineNumber || are_numbered(&rests));
+                Some((layer, stripped.collect::<Option<Vec<_>>>().filter(|_| is_likely)?))
             };
             let Some((layer, stripped)) = Layer::ALL.iter().find_map(peel) else { break };
             layers.push(layer);
             rests = stripped;
         }
         Self(layers)
+    }
+
+    /// Whether the line starts with something that could be a margin.
+    pub fn may_start(line: &str) -> bool {
+        Layer::ALL.iter().any(|layer| layer.strip(line).is_some())
+    }
+
+    /// Leaves out quotes that no other layer follows.
+    pub(super) fn without_inner_quotes(mut self) -> Self {
+        self.0.pop_if(|layer| *layer == Layer::Quote);
+        self
     }
 
     /// The line without as much of the margin as it has.
@@ -134,9 +146,18 @@ impl Margin {
     }
 }
 
-fn count_up(lines: &[&str]) -> bool {
-    let number = |line: &&str| {
-        line.trim_start().split(|c: char| !c.is_ascii_digit()).next()?.parse::<u64>().ok()
+/// Whether the numbers that start the lines keep step with the lines' positions.
+fn are_numbered(lines: &[(usize, &str)]) -> bool {
+    let number = |line: &str| {
+        line.trim_start().split(|c: char| !c.is_ascii_digit()).next()?.parse::<usize>().ok()
     };
-    lines.iter().map(number).is_sorted_by(|a, b| a < b)
+    match *lines {
+        [(at, only)] => number(only).is_some_and(|number| number <= at + 1),
+        _ => lines.windows(2).all(|pair| {
+            let step = number(pair[1].1)
+                .zip(number(pair[0].1))
+                .and_then(|(later, earlier)| later.checked_sub(earlier));
+            step.is_some_and(|step| (1..=pair[1].0 - pair[0].0).contains(&step))
+        }),
+    }
 }

@@ -28,7 +28,8 @@ static TAG: LazyLock<Regex> = LazyLock::new(|| {
 #[derive(Clone, Debug, Default)]
 struct Continuation {
     margin: Margin,
-    padding: usize,
+    /// The quotes and blanks after it.
+    quoting: String,
 }
 
 #[derive(Clone, Default)]
@@ -64,20 +65,20 @@ impl Mender {
             mender.html = lines().any(|line| is_markup(&line));
         }
 
-        if ["=3D", "=20", "=\n", "=\r"].iter().any(|text| has(text)) {
+        if ["=3D", "=20", "=\n", "=\r", "quoted-printable"].iter().any(|text| has(text)) {
             let lines: Vec<Cow<'_, str>> = lines().collect();
-            let is_broken = |line: &str| line.len() >= 70 && line.ends_with('=');
-            let is_evidence =
-                |line: &str| is_broken(line) || line.contains("=3D") || line.ends_with("=20");
+            let is_evidence = |line: &str| {
+                is_broken(line)
+                    || line.ends_with("=20")
+                    || line.ends_with(": quoted-printable")
+                    || (line.contains("=3D") && is_bare_signature(line))
+            };
             // `time=1234` would decode too, so one plain `=` in the profile rules it out.
             let rules_out = |line: &str| has_plain_equals(line) && is_bare_signature(line);
             if lines.iter().any(|line| is_evidence(line))
                 && !lines.iter().any(|line| rules_out(line))
             {
-                let later = lines.windows(2).filter(|pair| is_broken(&pair[0]));
-                let later: Vec<&str> = later.map(|pair| pair[1].as_ref()).collect();
-                mender.quoted_printable =
-                    Some(Continuation::of(&later, lines.iter().map(AsRef::as_ref)));
+                mender.quoted_printable = Some(Continuation::of(&lines));
             }
         }
         mender
@@ -152,22 +153,37 @@ impl Mender {
 
 impl Continuation {
     /// Whatever was put before every line after the mail was encoded stands before these too.
-    fn of<'a>(later_pieces: &[&'a str], all: impl Iterator<Item = &'a str>) -> Self {
-        let margin = Margin::common(later_pieces);
-        let blanks = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
-        // A piece may itself start with a blank, so rules and keys, which never do, count too.
-        let starts = all.filter(|line| line.contains("-----") || line.contains("=3D"));
-        let padding =
-            later_pieces.iter().copied().chain(starts).map(|line| blanks(margin.strip(line))).min();
-        Self { margin, padding: padding.unwrap_or(0) }
+    fn of(lines: &[Cow<'_, str>]) -> Self {
+        // A piece may itself start with a blank or `>`. Rules and keys never do, so they count too.
+        let is_telling = |&(at, line): &(usize, &str)| {
+            is_broken(line)
+                || (at > 0 && is_broken(&lines[at - 1]))
+                || line.contains("-----")
+                || line.contains("=3D")
+        };
+        let telling: Vec<_> =
+            lines.iter().map(AsRef::as_ref).enumerate().filter(is_telling).collect();
+        let margin = Margin::common(&telling).without_inner_quotes();
+        let starts = telling.iter().map(|(_, line)| margin.strip(line));
+        let first = starts.clone().next().unwrap_or_default();
+        let shared = starts.map(|start| shared_quoting(start, first)).min().unwrap_or(0);
+        Self { quoting: first[..shared].to_owned(), margin }
     }
 
     fn strip<'a>(&self, piece: &'a str) -> &'a str {
         let rest = self.margin.strip(piece);
-        let blanks =
-            rest.bytes().take(self.padding).take_while(|byte| b" \t".contains(byte)).count();
-        &rest[blanks..]
+        &rest[shared_quoting(rest, &self.quoting)..]
     }
+}
+
+/// The length of the quotes and blanks that both texts start with.
+fn shared_quoting(a: &str, b: &str) -> usize {
+    a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b && b"> \t".contains(a)).count()
+}
+
+/// Whether the line ends in a quoted-printable soft break.
+fn is_broken(line: &str) -> bool {
+    line.len() >= 60 && line.ends_with('=')
 }
 
 /// The line as text, without colours, odd blanks or anything after its last visible character.

@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use super::{Measured, ReadOptions, Reading, Tally};
 use crate::{
     Error, InputFormat, Metric, Result, Snapshot, Unit,
-    input::Lines,
+    input::{Lines, Margin},
     profile::{Series, SiteId, SiteKind, StackId, Time, TimeUnit, merge_samples},
     text::{decode, is_digits, is_ellipsis, parse_count},
 };
@@ -16,9 +16,7 @@ use crate::{
 const DAY: u64 = 86_400;
 
 pub(super) fn is_proof(line: &str) -> bool {
-    is_table_heading(line)
-        || histogram_label(line)
-            .is_some_and(|label| crate::input::Margin::common(&[label]) == Default::default())
+    is_table_heading(line) || histogram_label(line).is_some_and(|label| !Margin::may_start(label))
 }
 
 fn is_table_heading(line: &str) -> bool {

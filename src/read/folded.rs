@@ -32,25 +32,30 @@ fn is_ignorable(line: &str) -> bool {
 
 /// The margin of the sample's stacks, if it is folded stacks.
 pub(super) fn margin(sample: &[String], forced: bool, is_start: bool) -> Option<Margin> {
-    let lines = || sample.iter().map(String::as_str).filter(|line| !is_ignorable(line));
-    let mut stacks: Vec<&str> =
-        lines().filter(|line| split(line).is_some_and(|(stack, _)| has_frames(stack))).collect();
-    let others = lines().count() - stacks.len();
-    if stacks.is_empty() {
+    let lines: Vec<_> = sample
+        .iter()
+        .map(String::as_str)
+        .enumerate()
+        .filter(|(_, line)| !is_ignorable(line))
+        .collect();
+    let weighted: Vec<_> =
+        lines.iter().copied().filter(|(_, line)| split(line).is_some()).collect();
+    let stacks: Vec<_> = weighted.iter().copied().filter(|(_, line)| has_frames(line)).collect();
+    let has_prose = weighted.len() < lines.len();
+    let is_folded = if stacks.is_empty() {
         // Stacks of one frame look like any list of numbers, so there must be nothing else.
-        stacks = lines().filter(|line| split(line).is_some()).collect();
-        let is_name = |line: &&str| {
-            line.split_whitespace().count() == 2 || line.contains(['(', '[', '<', ':'])
+        let is_name = |(_, line): &(usize, &str)| {
+            line.split_whitespace().count() <= 3 || line.contains(['(', '[', '<', ':'])
         };
-        let is_plain = is_start && stacks.len() == others && stacks.iter().any(is_name);
         // One line may be longer than the sample.
         let is_long =
             matches!(sample, [line] if line.len() > 60_000 && line.matches(';').count() > 100);
-        return (is_plain || is_long || forced)
-            .then(|| Margin::common(&stacks))
-            .filter(|_| others > 0);
-    }
-    (forced || stacks.len() * 50 >= others).then(|| Margin::common(&stacks))
+        is_long || (is_start && !has_prose && weighted.iter().any(is_name))
+    } else {
+        stacks.len() * 50 >= lines.len() - weighted.len()
+    };
+    (is_folded || (forced && !weighted.is_empty()))
+        .then(|| Margin::common(if has_prose && !stacks.is_empty() { &stacks } else { &weighted }))
 }
 
 /// Weights on lines with one frame, which among prose may be prose themselves.

@@ -54,7 +54,7 @@ pub(super) fn recognise(head: &[u8]) -> Option<(&'static str, &'static str)> {
         )
     } else if has("speedscope.app/file-format-schema") {
         ("a speedscope file", "open it in speedscope, or pass the profile that it was made from")
-    } else if starts("\u{89}PNG")
+    } else if head.starts_with(b"\x89PNG")
         || starts("%PDF")
         || (starts("<") && has("<svg ") && !has("<html"))
     {

@@ -9,9 +9,8 @@ use crate::limits::DEMANGLED_BYTES;
 
 /// Deep enough for a hundred nested templates.
 const CPP_RECURSION: u32 = 512;
-/// Short symbols cannot nest deeply enough to need a stack of their own.
-const SHALLOW_BYTES: usize = 100;
-const DEEP_STACK_BYTES: usize = 64 << 20;
+/// The most stack that the demanglers use at their recursion limits, with room to spare.
+const STACK_BYTES: usize = if cfg!(debug_assertions) { 6 << 20 } else { 1536 << 10 };
 
 /// Demangles a Rust or C++ symbol. Hashes and `.llvm.N` go, and other endings stay. A name that
 /// is not mangled, or would be absurdly long, comes back unchanged.
@@ -69,7 +68,7 @@ fn is_legacy_rust(symbol: &str) -> bool {
 
 fn rust(symbol: &str) -> Option<String> {
     let demangled = rustc_demangle::try_demangle(symbol).ok()?;
-    let text = with_enough_stack(symbol, || {
+    let text = with_enough_stack(|| {
         let mut text = Capped::default();
         write!(text, "{demangled:#}").ok().map(|()| text.0)
     })?;
@@ -78,7 +77,7 @@ fn rust(symbol: &str) -> Option<String> {
 }
 
 fn cpp(symbol: &str) -> Option<String> {
-    with_enough_stack(symbol, || {
+    with_enough_stack(|| {
         let parse = cpp_demangle::ParseOptions::default().recursion_limit(CPP_RECURSION);
         let parsed = cpp_demangle::Symbol::new_with_options(symbol, &parse).ok()?;
         let mut text = Capped::default();
@@ -93,15 +92,8 @@ fn cpp(symbol: &str) -> Option<String> {
 }
 
 /// The demanglers recurse, and the caller's thread may have little stack.
-fn with_enough_stack(symbol: &str, work: impl FnOnce() -> Option<String> + Send) -> Option<String> {
-    if symbol.len() <= SHALLOW_BYTES && !cfg!(debug_assertions) {
-        return work();
-    }
-    std::thread::scope(|scope| {
-        let thread =
-            std::thread::Builder::new().stack_size(DEEP_STACK_BYTES).spawn_scoped(scope, work);
-        thread.ok()?.join().ok()?
-    })
+fn with_enough_stack(work: impl FnOnce() -> Option<String>) -> Option<String> {
+    stacker::maybe_grow(STACK_BYTES, 4 * STACK_BYTES, work)
 }
 
 /// Puts `a::_$LT$b$GT$::h0123456789abcdef` back into mangled form, and demangles that.

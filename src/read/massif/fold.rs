@@ -27,7 +27,7 @@ impl Unfolded for TreeText {
         if is_made_up {
             nodes.list[0].bytes = heap;
         }
-        let shape = shape::find(&nodes.list, self)?;
+        let shape = shape::find(&nodes, self)?;
         folded.samples = self.samples(&nodes.list, &shape, heap, table)?;
         if root < heap {
             let message = format!(
@@ -116,7 +116,7 @@ impl TreeText {
             );
         }
 
-        // Other text is harmless where the counts, or a fence and the sums, show nothing lost.
+        // Text between code fences is harmless where the counts or the sums show nothing lost.
         let is_raw = self.dialect == Dialect::Raw;
         let is_intact = || {
             shape.doubt.is_none()
@@ -125,11 +125,7 @@ impl TreeText {
         };
         let breaks: Vec<usize> =
             (1..list.len()).filter(|&index| list[index].before != Break::None).collect();
-        let harmless = match breaks.is_empty() || is_intact() {
-            true if is_raw && !self.loose_counts => Break::Prose,
-            true => Break::Fenced,
-            false => Break::None,
-        };
+        let harmless = if breaks.is_empty() || is_intact() { Break::Fenced } else { Break::None };
         let mut gaps = breaks
             .iter()
             .filter(|&&index| list[index].before > harmless)
@@ -264,9 +260,9 @@ impl TreeText {
 
     /// The bytes in an excerpt that has neither a root nor a snapshot to say.
     pub(super) fn fragment_bytes(&self) -> Result<u64> {
-        let nodes = nodes::parse(self, &mut SiteTable::default())?.list;
+        let nodes = nodes::parse(self, &mut SiteTable::default())?;
         let shape = shape::find(&nodes, self)?;
-        let mut top_level = nodes.iter().zip(shape.depths).filter(|(_, depth)| *depth == 1);
+        let mut top_level = nodes.list.iter().zip(shape.depths).filter(|(_, depth)| *depth == 1);
         top_level
             .try_fold(0u64, |sum, (node, _)| sum.checked_add(node.bytes))
             .ok_or_else(Error::overflow)

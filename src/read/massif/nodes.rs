@@ -77,6 +77,8 @@ pub(super) struct Nodes {
     pub trailing: Break,
     /// The last line was cut, and is left out.
     pub lost_last_line: bool,
+    /// Tabs have no one width, so uneven indentation then proves nothing.
+    pub has_tabs: bool,
 }
 
 /// An empty node is checked like any other, but needs no name.
@@ -90,6 +92,7 @@ struct Part {
     lines: u32,
     pending: Break,
     lost_last_line: bool,
+    has_tabs: bool,
     error: Option<Error>,
 }
 
@@ -107,6 +110,7 @@ impl Part {
             } else {
                 self.intern(node.label)?
             };
+            self.has_tabs |= line.get(node.indent) != Some(&b'n') || line[0] == b'\t';
             let (line, before) = (self.lines, std::mem::take(&mut self.pending));
             let indent = u16::try_from(node.indent).unwrap_or(u16::MAX);
             self.nodes.push(Node {
@@ -212,6 +216,7 @@ pub(super) fn parse(text: &TreeText, table: &mut SiteTable) -> Result<Nodes> {
         }
         nodes.trailing = nodes.trailing.max(part.pending);
         nodes.lost_last_line |= part.lost_last_line;
+        nodes.has_tabs |= part.has_tabs;
         lines_before += part.lines;
         if nodes.list.is_empty() {
             nodes.list = part.nodes

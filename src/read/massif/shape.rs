@@ -6,7 +6,7 @@
 use super::{
     bars,
     line::Dialect,
-    nodes::{Break, Node, Separator},
+    nodes::{Break, Node, Nodes, Separator},
     text::TreeText,
 };
 use crate::{Result, limits};
@@ -61,14 +61,14 @@ impl Shape {
     }
 }
 
-pub(super) fn find(nodes: &[Node], text: &TreeText) -> Result<Shape> {
+pub(super) fn find(nodes: &Nodes, text: &TreeText) -> Result<Shape> {
     match text.dialect {
-        Dialect::Raw => of_raw(nodes, text),
-        Dialect::Report => of_report(nodes, text),
+        Dialect::Raw => of_raw(&nodes.list, nodes.has_tabs, text),
+        Dialect::Report => of_report(&nodes.list, text),
     }
 }
 
-fn of_raw(nodes: &[Node], text: &TreeText) -> Result<Shape> {
+fn of_raw(nodes: &[Node], has_tabs: bool, text: &TreeText) -> Result<Shape> {
     let counted = by_counts(nodes, text)?;
     let base = nodes.get(1).map_or(0, |first| usize::from(first.indent));
     let mut placed = nodes.iter().zip(&counted.depths).skip(1);
@@ -80,10 +80,14 @@ fn of_raw(nodes: &[Node], text: &TreeText) -> Result<Shape> {
     let steps =
         nodes.windows(2).skip(1).filter_map(|pair| pair[1].indent.checked_sub(pair[0].indent));
     let Some(step) = steps.filter(|&step| step > 0).min() else { return Ok(counted) };
+    let mut indented = by_indentation(nodes, text, step)?;
+    // Losing a line with one child leaves every count right; only a jump to the right shows it.
+    if !has_tabs && !indented.orphans.is_empty() && indented.is_exact(nodes).is_some() {
+        return Ok(indented);
+    }
     if counted.doubt.is_none() && !text.loose_counts && counted.is_exact(nodes) == Some(true) {
         return Ok(counted);
     }
-    let mut indented = by_indentation(nodes, text, step)?;
     let disagreement = counted.depths.iter().zip(&indented.depths).position(|(a, b)| a != b);
     let is_sound = indented.orphans.is_empty() && indented.is_exact(nodes).is_some();
     // A tree that is only cut short still has the right counts up to the cut.
@@ -110,7 +114,8 @@ fn by_counts(nodes: &[Node], text: &TreeText) -> Result<Shape> {
     let counts_hold = text.loose_counts || count_unwritten(nodes) == 0;
     let mut trusted = !text.loose_counts;
     for (index, node) in nodes.iter().enumerate().skip(1) {
-        let after_gap = node.before != Break::None && !counts_hold;
+        let after_gap =
+            node.before == Break::Ellipsis || (node.before != Break::None && !counts_hold);
         trusted &= !after_gap;
         let is_full = |top: &Open| top.children == 0 || (!trusted && top.left < node.bytes);
         while open.len() > 1 && open.pop_if(|top| is_full(top)).is_some() {}
@@ -184,8 +189,13 @@ fn of_report(nodes: &[Node], text: &TreeText) -> Result<Shape> {
         });
     if is_regular {
         let shape = by_indentation(nodes, text, 2)?;
-        // Without separators, collapsed lines can pass for regular ones; their sums cannot.
-        if has_separators || shape.is_exact(nodes).is_some() {
+        // Without separators, a collapsed child can pass for a sibling; exact sums rule that out.
+        let descends =
+            |pair: &[Node]| pair[1].indent > pair[0].indent || pair[1].before != Break::None;
+        if has_separators
+            || nodes[1..].windows(2).all(descends)
+            || shape.is_exact(nodes) == Some(true)
+        {
             return Ok(shape);
         }
     }

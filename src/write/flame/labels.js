@@ -1,5 +1,5 @@
 // Follows inferno's script, and replaces its labels with ones chosen as in label.rs.
-/* global fontsize, fontwidth, update_text_for_elements: writable */
+/* global fontsize, fontwidth */
 {
   /** @type {(text: string) => number} */
   const cells = (text) => {
@@ -29,7 +29,7 @@
     return text + "\u2026";
   };
 
-  update_text_for_elements = (boxes) => {
+  window.update_text_for_elements = (boxes) => {
     const padding = 3;
     const width = Number(document.getElementById("frames")?.getAttribute("width"));
     for (const box of boxes) {
