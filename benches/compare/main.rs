@@ -1,0 +1,115 @@
+//! heapflame beside `wc -l`, `ms_print` and the decompressors: `cargo bench`.
+//!
+//! `cargo bench -- speed` and `cargo bench -- scaling` run one half. `docs/speed.md` has the method.
+
+mod measure;
+mod recorded;
+mod scaling;
+
+use std::{io, path::Path};
+
+use measure::{Job, side_by_side};
+
+const HEAPFLAME: &str = env!("CARGO_BIN_EXE_heapflame");
+
+enum Target {
+    /// Of the peer's time.
+    AtMost(f64),
+    TimesFaster(f64),
+}
+
+fn main() -> io::Result<()> {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    // `cargo test --all-targets` runs this too, but without the flag.
+    if !arguments.iter().any(|argument| argument == "--bench") {
+        return Ok(());
+    }
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("bench");
+    std::fs::create_dir_all(&folder)?;
+    std::env::set_current_dir(folder)?;
+    if !arguments.iter().any(|argument| argument == "scaling") {
+        speed()?;
+    }
+    if !arguments.iter().any(|argument| argument == "speed") {
+        scaling::run()?;
+    }
+    Ok(())
+}
+
+fn speed() -> io::Result<()> {
+    use Target::{AtMost, TimesFaster};
+    recorded::make()?;
+    let ours = |arguments: &str| Job::new(HEAPFLAME, &format!("{arguments} -q"));
+    let wc = |file: &str| Job::new("wc", &format!("-l {file}"));
+    let ms_print = |file: &str| Job::new("ms_print", file);
+    let mut rows = vec![
+        ("peak SVG, large".to_owned(), ours("large -o out.svg"), wc("large"), AtMost(2.0), 5),
+        (
+            "peak SVG, medium".to_owned(),
+            ours("medium -o out.svg"),
+            ms_print("medium"),
+            TimesFaster(30.0),
+            3,
+        ),
+        ("`list`, large".to_owned(), ours("list large"), wc("large"), AtMost(1.5), 5),
+        ("`list`, medium".to_owned(), ours("list medium"), wc("medium"), AtMost(1.5), 21),
+        (
+            "all to speedscope, medium".to_owned(),
+            ours("medium -s all -o out.json"),
+            ms_print("medium"),
+            TimesFaster(15.0),
+            3,
+        ),
+        (
+            "peak SVG, large, piped".to_owned(),
+            ours("-o out.svg").piped("large"),
+            wc("").piped("large"),
+            AtMost(1.5),
+            3,
+        ),
+    ];
+    for (program, file) in recorded::COMPRESSED {
+        let peer = Job::new(program, &format!("-dc {file}"));
+        rows.push((
+            format!("peak SVG, {file}"),
+            ours(&format!("{file} -o out.svg")),
+            peer,
+            AtMost(1.5),
+            3,
+        ));
+    }
+    // A small real profile, which is not ours to ship.
+    if let Some(small) = std::env::var_os("HEAPFLAME_BENCH_SMALL") {
+        std::fs::copy(Path::new(env!("CARGO_MANIFEST_DIR")).join(small), "small")?;
+        rows.push((
+            "peak SVG, small".to_owned(),
+            ours("small -o out.svg"),
+            ms_print("small"),
+            TimesFaster(15.0),
+            41,
+        ));
+    }
+
+    println!(
+        "| Work | heapflame | Memory | Peer | Its time | Result | Target |\n|---|--:|--:|---|--:|--:|---|"
+    );
+    for (work, job, peer, target, runs) in rows {
+        let [seconds, peer_seconds] = side_by_side([&job, &peer], runs)?;
+        let ratio = seconds / peer_seconds;
+        let (result, target, is_met) = match target {
+            AtMost(most) => (format!("{ratio:.2}×"), format!("at most {most}×"), ratio <= most),
+            TimesFaster(least) => (
+                format!("{:.0}× faster", 1.0 / ratio),
+                format!("{least}× faster"),
+                ratio * least <= 1.0,
+            ),
+        };
+        let (megabytes, verdict) =
+            (job.peak_bytes()? / 1e6, if is_met { "" } else { ", **missed**" });
+        println!(
+            "| {work} | {seconds:.3} s | {megabytes:.0} MB | `{}` | {peer_seconds:.3} s | {result} | {target}{verdict} |",
+            peer.name()
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,25 @@
+//! Names the largest holder in each snapshot: `cargo run --example largest_holder -- fixtures/leak.massif`
+
+use std::error::Error;
+
+use heapflame::{Profile, ReadOptions, Selection, Transform};
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let path = std::env::args_os().nth(1).ok_or("usage: largest_holder PROFILE")?;
+    let mut options = ReadOptions::default();
+    options.strict = true;
+    let mut transform = Transform::default();
+    transform.alloc_fn.push("^xmalloc$".parse()?);
+
+    let trees = Profile::open(path, &options)?.trees(&Selection::all())?;
+    for stacks in transform.apply_all(&trees)? {
+        let largest = &stacks.top()[0];
+        println!(
+            "{:3}  {:>10}  {}",
+            stacks.snapshot().number(),
+            stacks.unit().format(largest.own),
+            largest.name
+        );
+    }
+    Ok(())
+}

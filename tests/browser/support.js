@@ -1,0 +1,65 @@
+import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import fs from "node:fs";
+import http from "node:http";
+import os from "node:os";
+import path from "node:path";
+import { after } from "node:test";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { chromium } from "playwright-core";
+
+const here = path.dirname(fileURLToPath(import.meta.url));
+export const binary = process.env.HEAPFLAME ?? path.join(here, "../../target/debug/heapflame");
+export const fixture = (name) => path.join(here, "../../fixtures", name);
+export const folder = fs.mkdtempSync(path.join(os.tmpdir(), "heapflame-browser-"));
+
+const onPath = process.env.PATH.split(path.delimiter).map((bin) => path.join(bin, "chromium"));
+const browser = await chromium.launch({
+  executablePath: process.env.CHROMIUM ?? onPath.find(fs.existsSync),
+  args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"],
+});
+after(async () => {
+  await browser.close();
+  fs.rmSync(folder, { recursive: true });
+});
+
+/** Runs heapflame, and gives the URL of its output. */
+export function make(output, args, input) {
+  execFileSync(binary, [...args, "-q", "-o", path.join(folder, output)], { input });
+  return pathToFileURL(path.join(folder, output)).href;
+}
+
+/** A page that records its errors, dialogs and requests, and can reach only this machine. */
+export async function visit(url, options = {}) {
+  const page = await browser.newPage({ viewport: { width: 1400, height: 900 }, ...options });
+  const seen = { errors: [], requests: [] };
+  page.on("pageerror", (error) => seen.errors.push(error.message));
+  page.on("dialog", (dialog) => (dialog.type() === "prompt" ? null : (seen.errors.push("dialog"), dialog.dismiss())));
+  page.on("request", (request) => seen.requests.push(request.url()));
+  await page.route(({ protocol, hostname }) => protocol.startsWith("http") && hostname !== "127.0.0.1", (route) => route.abort());
+  await page.goto(url);
+  return { page, ...seen };
+}
+
+/** Serves the npm package's speedscope, and under /made/ what the tests wrote. */
+export async function serveSpeedscope() {
+  const root = path.join(here, "node_modules/speedscope/dist/release");
+  const types = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
+  const server = http.createServer((request, response) => {
+    const name = path.basename(new URL(request.url, "http://127.0.0.1").pathname) || "index.html";
+    fs.readFile(path.join(request.url.startsWith("/made/") ? folder : root, name), (error, content) => {
+      response.writeHead(error ? 404 : 200, { "content-type": types[path.extname(name)] ?? "application/octet-stream" });
+      response.end(content);
+    });
+  });
+  await once(server.listen(0, "127.0.0.1").unref(), "listening");
+  return `http://127.0.0.1:${server.address().port}/`;
+}
+
+/** speedscope's Sandwich table, as a map from name to its total and self columns. */
+export async function sandwich(page) {
+  await page.getByText("Symbol Name").waitFor();
+  await page.locator("td", { hasText: "%" }).first().waitFor();
+  const rows = await page.$$eval("tr", (all) => all.map((row) => [...row.cells].map((cell) => cell.textContent.trim())));
+  return new Map(rows.map(([total, self, name]) => [name, { total, self }]));
+}

@@ -1,0 +1,69 @@
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import path from "node:path";
+import { test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { fixture, folder, make, visit } from "./support.js";
+
+const box = (page, name) => page.locator("#frames > g", { has: page.locator("title", { hasText: name }) }).first();
+const labels = (page) => page.$$eval("#frames > g", (all) => all.map((g) => g.querySelector("text")?.textContent ?? ""));
+
+/** The labels that leave their box, and the other texts that leave the picture. */
+const spills = (page) =>
+  page.$$eval("text", (texts) =>
+    texts
+      .filter((text) => {
+        const frame = text.closest("#frames > g")?.querySelector("rect") ?? document.documentElement.querySelector("rect");
+        const [inner, outer] = [text.getBoundingClientRect(), frame.getBoundingClientRect()];
+        const isOutside = inner.left < outer.left || inner.right > outer.right || inner.top < outer.top - 1 || inner.bottom > outer.bottom + 1;
+        return inner.width > 0 && isOutside;
+      })
+      .map((text) => text.textContent),
+  );
+
+test("a click zooms, and the reset restores the same labels", async () => {
+  const { page, errors } = await visit(make("p.svg", [fixture("search.massif")]));
+  const before = await labels(page);
+  await box(page, "search::Index::build").click();
+  assert.equal(await box(page, "search::Index::build").locator("rect").getAttribute("width"), "100.0000%");
+  assert.equal(await box(page, "search::Corpus::load").isVisible(), false);
+  assert.notDeepEqual(await labels(page), before);
+  assert.deepEqual(await spills(page), []);
+  await page.click("#unzoom");
+  assert.deepEqual(await labels(page), before);
+  assert.deepEqual(errors, []);
+});
+
+test("a search matches full names, and gives their share", async () => {
+  const { page, errors } = await visit(make("p.svg", [], "main;A<hidden_argument>::f(int) 25\nmain;g 75\n"));
+  const fill = (name) => box(page, name).locator("rect").getAttribute("fill");
+  assert.equal(await fill("A<"), await fill("g ("));
+  page.once("dialog", (dialog) => dialog.accept("hidden_arg"));
+  await page.click("#search");
+  assert.equal(await page.textContent("#matched"), "Matched: 25.0%");
+  assert.notEqual(await fill("A<"), await fill("g ("));
+  assert.deepEqual(errors, []);
+});
+
+test("no label leaves its box in either SVG", async () => {
+  const scripts = ["W".repeat(300), "漢字".repeat(99), "🔥".repeat(99), "größe".repeat(50)];
+  const wide = scripts.flatMap((name) => [3, 11, 40].map((weight) => `main;${name}${weight}x ${weight}\n`)).join("");
+  const inputs = [[[fixture("search.massif")]], [[fixture("tiles-v0.massif")]], [["diff", fixture("search.massif")]], [[], wide]];
+  for (const [args, input] of inputs) {
+    for (const options of [[], ["--width", "500", "--font-size", "17", "--title", "long ".repeat(60)]]) {
+      for (const format of ["svg", "static-svg"]) {
+        const { page } = await visit(make("p.svg", [...args, ...options, "-f", format], input));
+        assert.ok((await labels(page)).filter(Boolean).length > 3);
+        assert.deepEqual(await spills(page), [], `${args} ${options} ${format}`);
+        await page.close();
+      }
+    }
+  }
+});
+
+test("the static SVG loads as an image", async () => {
+  make("p.svg", [fixture("leak.massif"), "-f", "static-svg"]);
+  fs.writeFileSync(path.join(folder, "p.html"), '<img src="p.svg">');
+  const { page } = await visit(pathToFileURL(path.join(folder, "p.html")).href);
+  assert.equal(await page.$eval("img", (image) => image.naturalWidth), 1200);
+});

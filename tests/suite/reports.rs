@@ -1,0 +1,106 @@
+//! The timeline and the report. What they do in a browser is tested in `tests/browser`.
+
+use crate::support::*;
+
+fn texts(svg: &str) -> Vec<String> {
+    let document = roxmltree::Document::parse(svg).unwrap();
+    document
+        .descendants()
+        .filter(|node| node.has_tag_name("text"))
+        .filter_map(|node| node.text())
+        .map(str::to_owned)
+        .collect()
+}
+
+#[test]
+fn the_timeline_names_holders_rather_than_wrappers() {
+    let svg = run("timeline", fixture_text("leak.massif")).ok();
+    let texts = texts(&svg);
+    for words in [
+        "remember_session (up to 160.0 KiB)",
+        "load_config (up to 29.3 KiB)",
+        "allocator overhead",
+        "200 KiB",
+        "bytes allocated and freed",
+    ] {
+        assert!(texts.iter().any(|text| text == words), "{words} in {texts:?}");
+    }
+    assert!(
+        !svg.contains("xmalloc") && texts.iter().any(|text| text.starts_with("peak: snapshot"))
+    );
+    assert_eq!(svg.matches("<circle").count(), fixture_text("leak.massif").matches(ROOT).count());
+}
+
+#[test]
+fn the_timeline_needs_no_trees_and_no_elapsed_time() {
+    for snapshots in [
+        &[("empty", "0")][..],
+        &[("empty", "10"), ("empty", "2048")],
+        &[("detailed", "0"), ("peak", "7")],
+    ] {
+        for text in [massif(snapshots), massif(snapshots).replace("time=100", "time=0")] {
+            let svg = run("timeline", text).ok();
+            assert!(
+                !texts(&svg).is_empty() && !svg.contains("NaN") && !svg.contains("inf"),
+                "{svg}"
+            );
+        }
+    }
+    assert!(
+        texts(&run("timeline", fixture_text("sizes.argdist.txt")).ok())
+            .contains(&"00:00:01".to_owned())
+    );
+    run("timeline", fixture_text("leak.dhat.json")).fails(1, "no time axis");
+}
+
+#[test]
+fn every_format_has_a_report() {
+    for name in [
+        "leak.massif",
+        "leak.dhat.json",
+        "leak.xtree.ms",
+        "waits.perf-trace.txt",
+        "sizes.argdist.txt",
+        "mixed.folded",
+    ] {
+        let html = run("report", fixture_text(name)).ok();
+        let has_time = matches!(name, "leak.massif" | "sizes.argdist.txt");
+        assert_eq!(
+            (html.contains("id=\"timeline\""), html.contains("id=\"growth\"")),
+            (has_time, has_time),
+            "{name}"
+        );
+        assert_eq!(
+            html.split("<template").next().unwrap().matches("<svg id=\"frames\"").count(),
+            1,
+            "{name}"
+        );
+    }
+    let text = fixture_text("leak.massif");
+    assert!(run("report", &text[..text.len() - 30]).ok().contains("<li>the input is cut short"));
+}
+
+#[test]
+fn a_markdown_report_has_its_pictures_beside_it() {
+    let folder =
+        Folder::with(&[("p", &fixture_text("leak.massif").replace("./leak\n", "./<b>*leak*\n"))]);
+    finish(folder.command().args(["report", "p", "-o", "my (1).md"])).ok();
+    assert_eq!(
+        folder.names(),
+        [
+            "my (1)-flame.svg",
+            "my (1)-growth.svg",
+            "my (1)-timeline.svg",
+            "my (1).md",
+            "my (1).speedscope.json",
+            "p"
+        ]
+    );
+    let markdown = folder.read("my (1).md");
+    assert!(
+        markdown.starts_with("# &lt;b&gt;\\*leak\\*: ")
+            && markdown.contains("![Flame graph](my%20%281%29-flame.svg)"),
+        "{markdown}"
+    );
+    folder.run("report p -f markdown").fails(2, "-o report.md");
+}
