@@ -29,7 +29,7 @@ pub struct Export {
     read: ReadArgs,
 }
 
-/// What `export` and `record` do with their profiles.
+// What `export` and `record` do with their profiles. A doc comment would replace their help.
 #[derive(Args)]
 #[command(mut_arg("format", offer(FORMATS)))]
 pub struct Drawing {

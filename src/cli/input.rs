@@ -138,12 +138,7 @@ impl ReadArgs {
             .filter(|&size| size > 0);
         console.with_progress(&read, size, || match input.path() {
             Some(path) => Profile::open(path, &options),
-            None => {
-                // A larger pipe lets the writer run ahead. Anything that is not a pipe refuses.
-                #[cfg(target_os = "linux")]
-                let _ = rustix::pipe::fcntl_setpipe_size(io::stdin(), 1 << 20);
-                Profile::from_reader(io::stdin(), &options)
-            }
+            None => Profile::from_reader(io::stdin(), &options),
         })
     }
 

@@ -50,7 +50,9 @@ struct Cli {
     export: export::Export,
 }
 
+// Building only the chosen command's options shortens every run.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Write a flame graph, speedscope file or folded stacks (default)
     #[command(after_long_help = EXAMPLES)]

@@ -11,7 +11,8 @@ use super::{
 };
 use crate::{Result, limits, text::decode};
 
-const STREAM_READ_BYTES: usize = 256 << 10;
+/// A pipe is locked while it is read, so larger reads only keep its writer waiting.
+const STREAM_READ_BYTES: usize = 64 << 10;
 /// Below this, starting threads costs more than it saves.
 const SURVEYED_BYTES: u64 = 8 << 20;
 

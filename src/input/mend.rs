@@ -47,7 +47,7 @@ impl Mender {
     /// A mender for the encodings that the sample shows. It leaves margins alone.
     pub fn for_sample(sample: &[u8], is_signature: Signature) -> Self {
         let has = |text: &str| memchr::memmem::find(sample, text.as_bytes()).is_some();
-        let lines = || sample.split(|&byte| byte == b'\n').map(plain);
+        let lines = || split_lines(sample).map(plain);
         let is_bare_signature = |line: &str| Margin::learn(line, is_signature).is_some();
         let mut mender = Self::default();
 
@@ -88,15 +88,24 @@ impl Mender {
         Self { margin, signature, ..self }
     }
 
-    /// The sample's lines, mended.
-    pub fn mend_all(&self, sample: &[u8]) -> Result<Vec<String>> {
-        let (mut mender, mut lines, mut line) = (self.clone(), vec![], String::new());
-        for piece in sample.split(|&byte| byte == b'\n') {
-            if mender.push(piece, &mut line)? {
-                lines.push(std::mem::take(&mut line));
-            }
-        }
-        Ok(lines)
+    /// The sample's lines, mended. A sample is too short to hold a line past the limit.
+    pub fn mend_all(&self, sample: &[u8]) -> impl Iterator<Item = String> {
+        let mut mender = self.clone();
+        split_lines(sample).filter_map(move |piece| {
+            let mut line = String::new();
+            mender.push(piece, &mut line).ok()?.then_some(line)
+        })
+    }
+
+    /// Whether mending would change anything but the blanks at the ends of the sample's lines.
+    pub fn changes(&self, sample: &[u8]) -> bool {
+        let (mut mender, mut mended) = (self.clone(), String::new());
+        split_lines(sample).any(|line| {
+            mended.clear();
+            let is_whole = mender.push(line, &mut mended).unwrap_or(false);
+            let line = line.trim_ascii_end();
+            !is_whole || (mended.as_bytes() != line && mended != decode(line))
+        })
     }
 
     /// Takes a line of the input. True if that completes a line, which is then added to `mended`.
@@ -184,6 +193,12 @@ fn shared_quoting(a: &str, b: &str) -> usize {
 /// Whether the line ends in a quoted-printable soft break.
 fn is_broken(line: &str) -> bool {
     line.len() >= 60 && line.ends_with('=')
+}
+
+fn split_lines(sample: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let mut start = 0;
+    let ends = memchr::memchr_iter(b'\n', sample).chain([sample.len()]);
+    ends.map(move |end| &sample[std::mem::replace(&mut start, end + 1)..end])
 }
 
 /// The line as text, without colours, odd blanks or anything after its last visible character.

@@ -63,14 +63,31 @@ pub(crate) enum Series {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct DepthLimit {
     pub frames: usize,
-    /// Valgrind's option for more.
+    /// How to get more.
     pub remedy: &'static str,
 }
 
 impl DepthLimit {
+    /// The last `--depth` among Massif's options, or its default.
+    pub fn of_massif(options: &str) -> Self {
+        let given = options
+            .split_whitespace()
+            .rev()
+            .find_map(|word| word.strip_prefix("--depth=")?.parse().ok());
+        let frames = given.unwrap_or(30);
+        Self {
+            frames,
+            remedy: if frames < 200 {
+                "rerun Valgrind with --depth=200"
+            } else {
+                "Massif's --depth goes no higher"
+            },
+        }
+    }
+
     /// The default of Valgrind's core, which xtrees and DHAT obey without recording it.
     pub fn of_num_callers() -> Self {
-        Self { frames: 12, remedy: "--num-callers=100" }
+        Self { frames: 12, remedy: "rerun Valgrind with --num-callers=100" }
     }
 }
 

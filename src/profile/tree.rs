@@ -95,9 +95,11 @@ impl Tree {
 
     /// Says so when over a tenth of the weight starts from a false root or from none.
     pub(super) fn note_missing_callers(&mut self) {
+        let lower =
+            [0.1, 0.01].into_iter().find(|&lower| lower < self.folded.threshold).unwrap_or(0.0);
         let lower_threshold = match self.about.format {
-            InputFormat::MsPrint => "pass --threshold=0.1 to Valgrind and ms_print",
-            _ => "rerun Valgrind with --threshold=0.1",
+            InputFormat::MsPrint => format!("pass --threshold={lower} to Valgrind and ms_print"),
+            _ => format!("rerun Valgrind with --threshold={lower}"),
         };
         let mut causes = vec![
             (
@@ -116,10 +118,8 @@ impl Tree {
             |limit: usize| self.weight_where(|stack| self.unwound(stack, limit + 1)) > 0;
         if let Some(limit) = self.about.depth_limit.filter(|limit| !is_deeper(limit.frames + 1)) {
             let weight = self.weight_where(|stack| self.is_cut_at(limit.frames, stack));
-            let words = format!(
-                "lost its outer frames at depth {}: rerun Valgrind with {}",
-                limit.frames, limit.remedy
-            );
+            let words =
+                format!("lost its outer frames at depth {}: {}", limit.frames, limit.remedy);
             causes.insert(0, ("depth", weight, words));
         }
 

@@ -5,7 +5,6 @@ use crate::{
     InputFormat, Result,
     input::{Lines, Margin, Mender, Signature},
     limits,
-    text::decode,
 };
 
 const SAMPLE_BYTES: usize = 64 << 10;
@@ -70,25 +69,23 @@ pub(super) fn find_reader(
         let mender = Mender::for_sample(sample, |line| {
             READERS.iter().any(|reader| reader.signature.unwrap_or(reader.proof)(line))
         });
-        let mended = mender.mend_all(sample)?;
         let mut reader = None;
-        let mut margin = mended.iter().find_map(|line| {
-            Margin::learn(line, |rest| {
+        let mut margin = mender.mend_all(sample).find_map(|line| {
+            Margin::learn(&line, |rest| {
                 reader = proven_by(rest);
                 reader.is_some()
             })
         });
-        let may_be_folded = wanted.is_some() || mixup::recognise(sample).is_none();
-        if margin.is_none() && is_allowed(&&FOLDED) && may_be_folded {
+        let may_be_folded = || wanted.is_some() || mixup::recognise(sample).is_none();
+        if margin.is_none() && is_allowed(&&FOLDED) && may_be_folded() {
+            let mended: Vec<String> = mender.mend_all(sample).collect();
             reader = Some(&FOLDED);
             margin = folded::margin(&mended, wanted.is_some(), passed == 0);
         }
         if let (Some(reader), Some(margin)) = (reader, margin) {
             let mender = mender.with_margin(margin, reader.signature);
-            let originals =
-                sample.split(|&byte| byte == b'\n').map(|line| decode(line.trim_ascii_end()));
-            let is_clean = originals.eq(mender.mend_all(sample)?);
-            lines.set_mender(mender, !is_clean);
+            let is_needed = mender.changes(sample);
+            lines.set_mender(mender, is_needed);
             return Ok(reader);
         }
 

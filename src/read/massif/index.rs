@@ -176,8 +176,10 @@ impl Indexer<'_> {
 
     /// A header line after snapshots starts another profile, except that heaptrack's comes last.
     fn enter_header(&mut self, format: InputFormat) -> Result<()> {
-        let is_trailer = self.run.from_heaptrack && self.run.about.time_unit == TimeUnit::Unknown;
-        if !self.run.snapshots.is_empty() && !(is_trailer && format == InputFormat::Massif) {
+        let is_trailer = self.run.from_heaptrack
+            && self.run.about.time_unit == TimeUnit::Unknown
+            && format == InputFormat::Massif;
+        if !self.run.snapshots.is_empty() && !is_trailer {
             self.end_run()?;
         }
         self.run.about.format = format;

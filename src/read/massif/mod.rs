@@ -69,14 +69,7 @@ pub(super) fn read(lines: &mut Lines<'_>, options: &ReadOptions) -> Result<Readi
 
     let mut about = run.about;
     about.series = Series::Moments;
-    // A later option overrides an earlier one.
-    let depth = about
-        .options
-        .split_whitespace()
-        .rev()
-        .find_map(|word| word.strip_prefix("--depth=")?.parse().ok());
-    about.depth_limit = (!run.from_heaptrack)
-        .then(|| DepthLimit { frames: depth.unwrap_or(30), remedy: "--depth=200" });
+    about.depth_limit = (!run.from_heaptrack).then(|| DepthLimit::of_massif(&about.options));
     let counts_pages = about.options.contains("--pages-as-heap=yes") || run.counts_pages;
     let mut metric =
         Metric::new("heap", Unit::Bytes, if counts_pages { "of mapped pages" } else { "of heap" });

@@ -43,6 +43,16 @@ struct DrawnBox {
     fill: String,
 }
 
+/// Prints with four decimals, several times faster than `{:.4}` does.
+struct Percent(f64);
+
+impl std::fmt::Display for Percent {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let scaled = (self.0 * 1e4).round() as u64;
+        write!(f, "{}.{:04}%", scaled / 10_000, scaled % 10_000)
+    }
+}
+
 /// The boxes of a flame graph, in place.
 #[derive(Clone, Debug)]
 pub(super) struct Graph {
@@ -263,8 +273,10 @@ impl Graph {
             }
             let _ = write!(
                 svg,
-                r#"><title>{}</title><rect x="{x:.4}%" y="{y}" width="{share:.4}%" height="{height}" fill="{fill}""#,
-                encode_text(tooltip)
+                r#"><title>{}</title><rect x="{}" y="{y}" width="{}" height="{height}" fill="{fill}""#,
+                encode_text(tooltip),
+                Percent(x),
+                Percent(share)
             );
             if is_scripted {
                 let _ = write!(svg, r#" fg:x="{start}" fg:w="{weight}""#);
@@ -278,11 +290,11 @@ impl Graph {
                 (share * width / 100.0 - 2.0 * LABEL_PADDING) / (page.font_size * CHARACTER_WIDTH);
             let text = label.fit(room as usize);
             if is_scripted || !text.is_empty() {
-                let baseline = y + (height + page.font_size * 0.7) / 2.0;
+                let baseline = y + (height + page.font_size * 0.7).round() / 2.0;
                 let _ = write!(
                     svg,
-                    r#"<text x="{:.4}%" y="{baseline:.1}">{}</text>"#,
-                    x + LABEL_PADDING * gap,
+                    r#"<text x="{}" y="{baseline}">{}</text>"#,
+                    Percent(x + LABEL_PADDING * gap),
                     encode_text(&text)
                 );
             }
