@@ -193,11 +193,12 @@ fn run_valgrind(valgrind: &mut Command) -> Outcome<(ExitStatus, u32)> {
 fn outlive(start: impl FnOnce() -> Outcome<Child>) -> Outcome<(ExitStatus, u32)> {
     use rustix::process::{Pid, Signal, kill_process};
     use signal_hook::{
-        consts::{SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM},
+        consts::{SIGCHLD, SIGINT, SIGQUIT, SIGTERM},
         iterator::{SignalsInfo, exfiltrator::WithOrigin},
     };
 
-    let mut signals = SignalsInfo::<WithOrigin>::new([SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
+    // SIGHUP is left alone, or a handler would undo `nohup` for the child.
+    let mut signals = SignalsInfo::<WithOrigin>::new([SIGCHLD, SIGINT, SIGQUIT, SIGTERM])?;
     let mut child = start()?;
     loop {
         if let Some(status) = child.try_wait()? {

@@ -60,6 +60,8 @@ pub(crate) struct Site {
     pub file: Box<str>,
     pub line: Option<u32>,
     pub object: Box<str>,
+    /// The input says so outright. Valgrind's inlined frames show only by sharing an address.
+    pub is_inlined: bool,
 }
 
 impl Site {

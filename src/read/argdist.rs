@@ -10,10 +10,11 @@ use crate::{
     Error, InputFormat, Metric, Result, Snapshot, Unit,
     input::{Lines, Margin},
     profile::{Series, SiteId, SiteKind, StackId, Time, TimeUnit, merge_samples},
-    text::{decode, is_digits, is_ellipsis, parse_count},
+    text::{decode, is_digits, is_ellipsis, is_fence, parse_count},
 };
 
 const DAY: u64 = 86_400;
+const UNKNOWN_PROBE: &str = "[unknown probe]";
 
 pub(super) fn is_proof(line: &str) -> bool {
     is_table_heading(line) || histogram_label(line).is_some_and(|label| !Margin::may_start(label))
@@ -96,9 +97,9 @@ fn histogram_row(line: &str) -> Option<(&str, Vec<String>)> {
 fn asks_for_cumulative(line: &str) -> bool {
     let arguments = line.split_whitespace().skip_while(|word| !word.contains("argdist"));
     let mut arguments = arguments.skip(1).take_while(|word| !matches!(*word, "|" | ";" | "&&"));
-    line.contains(" -C") != line.contains(" -H")
+    // Prose may mention -c too, but only a command names a probe.
+    (line.contains(" -C") || line.contains(" -H"))
         && arguments.any(|word| matches!(word, "-c" | "--cumulative"))
-        || line.contains("argdist -c ")
 }
 
 #[derive(Default)]
@@ -131,7 +132,7 @@ pub(super) fn read(lines: &mut Lines<'_>, options: &ReadOptions) -> Result<Readi
         } else if let Some(label) =
             histogram_label(line).or(is_table_heading(line).then_some(&previous))
         {
-            let label = if label.is_empty() { "[unknown probe]" } else { label };
+            let label = if label.is_empty() { UNKNOWN_PROBE } else { label };
             let site = reading.table.intern_named(SiteKind::Group, label).map_err(at_this_line)?;
             // Without timestamps, a probe that comes round again starts the next interval.
             if current.clock.is_none() && current.probes.contains(&site) {
@@ -142,11 +143,22 @@ pub(super) fn read(lines: &mut Lines<'_>, options: &ReadOptions) -> Result<Readi
             }
             current.probes.extend((current.probes.len() < 1000).then_some(site));
             probe = Some(site);
-        } else if let (Some(probe), Some((count, values))) = (probe, row) {
+        } else if let (Some(probe), Some((count, values))) = (&mut probe, row) {
+            // Other text just above a row may be what is left of another table's heading.
+            if !previous.is_empty() && !is_fence(&previous) && !is_ellipsis(&previous) {
+                *probe = reading
+                    .table
+                    .intern_named(SiteKind::Group, UNKNOWN_PROBE)
+                    .map_err(at_this_line)?;
+                let message = format!(
+                    "line {number}: these rows have no heading, so they are under {UNKNOWN_PROBE}"
+                );
+                reading.warnings.damage("heading", message);
+            }
             let mut add = || {
                 let values =
                     values.iter().map(|value| reading.table.intern_named(SiteKind::Event, value));
-                let stack = [Ok(probe)].into_iter().chain(values).collect::<Result<Vec<_>>>()?;
+                let stack = [Ok(*probe)].into_iter().chain(values).collect::<Result<Vec<_>>>()?;
                 let count = parse_count(count.as_bytes()).unwrap_or(Ok(0))?;
                 current.tally.add(reading.table.intern_stack(&stack)?, count)
             };

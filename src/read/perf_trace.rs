@@ -106,8 +106,13 @@ fn microseconds(milliseconds: &str) -> Result<u64> {
 fn frame(line: &str) -> Option<Site> {
     let (symbol, object) = split_last_group(line).filter(|(symbol, _)| !symbol.is_empty())?;
     let is_object = object == "inlined" || object.starts_with(['/', '[']);
-    let object = if matches!(object, "inlined" | "[unknown]") { "" } else { object };
-    is_object.then(|| Site { object: object.into(), ..Site::named(SiteKind::Code, symbol) })
+    let is_inlined = object == "inlined";
+    let object = if is_inlined || object == "[unknown]" { "" } else { object };
+    is_object.then(|| Site {
+        object: object.into(),
+        is_inlined,
+        ..Site::named(SiteKind::Code, symbol)
+    })
 }
 
 const METRICS: [(&str, Unit, &str); 7] = [

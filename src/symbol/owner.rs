@@ -151,6 +151,7 @@ impl<'a> Judge<'a> {
             {
                 Owner::Runtime
             }
+            _ if site.is_inlined => return Verdict::CallersIfInlined(self.of_place(site)),
             // ms_print cut the name at a `#`, and its location with it.
             _ if file.is_empty()
                 && site.object.is_empty()

@@ -22,7 +22,6 @@ pub use top::Function;
 use crate::{
     Error, Result, Tree,
     profile::{Marker, Sample, StackId, merge_samples},
-    unit::percent,
     warning::Warnings,
 };
 
@@ -34,18 +33,12 @@ impl Transform {
 
     /// The stacks of each tree, from one profile or several. A function is the same frame in all.
     pub fn apply_all(&self, trees: &[Tree]) -> Result<Vec<Stacks>> {
-        let all = self.apply_even_to_empty(trees)?;
+        let (all, unmatched) = self.apply_even_to_empty(trees);
         if all.is_empty() || all.iter().any(|stacks| stacks.total > 0) {
             return Ok(all);
         }
         let first = &all[0];
-        let causes: Vec<String> = first
-            .warnings
-            .0
-            .iter()
-            .map(ToString::to_string)
-            .filter(|words| words.starts_with("--"))
-            .collect();
+        let causes: Vec<String> = unmatched.0.iter().map(ToString::to_string).collect();
         Err(Error::no_data(match first.unfiltered {
             0 => format!(
                 "the tree of snapshot {} is empty; choose another with --snapshot",
@@ -56,7 +49,8 @@ impl Transform {
         }))
     }
 
-    fn apply_even_to_empty(&self, trees: &[Tree]) -> Result<Vec<Stacks>> {
+    /// Also gives the warnings about patterns that match nothing.
+    fn apply_even_to_empty(&self, trees: &[Tree]) -> (Vec<Stacks>, Warnings) {
         let profiles: Vec<&[Tree]> =
             trees.chunk_by(|a, b| Arc::ptr_eq(&a.table, &b.table)).collect();
         let (mut frames, mut matches) = (Frames::default(), Matches::default());
@@ -96,11 +90,8 @@ impl Transform {
             matches.seen |= names.patterns_seen();
         }
         let (frames, unmatched) = (Arc::new(frames), matches.warnings(self));
-        Ok(trees
-            .iter()
-            .zip(all_samples)
-            .map(|(tree, samples)| self.describe(tree, frames.clone(), samples, &unmatched))
-            .collect())
+        let describe = |(tree, samples)| self.describe(tree, frames.clone(), samples, &unmatched);
+        (trees.iter().zip(all_samples).map(describe).collect(), unmatched)
     }
 
     /// Applies the stages that choose frames, in their stated order. False drops the stack.
@@ -125,14 +116,6 @@ impl Transform {
         if unfiltered > tree.snapshot.heap {
             metric.meaning += ", overhead and stacks";
         }
-        let mut caveats = tree.caveats.clone();
-        if let Some(filters) = filter::describe(self) {
-            let (shown, share) = (metric.unit.format(total), percent(total, unfiltered));
-            caveats.insert(
-                0,
-                format!("Filtered by {filters}: showing {shown}, {share:.2}% of the whole"),
-            );
-        }
         let mut warnings = tree.folded.warnings.clone();
         unmatched.0.iter().for_each(|warning| warnings.push(warning.clone()));
         Stacks {
@@ -146,7 +129,8 @@ impl Transform {
             snapshot: tree.snapshot,
             is_peak: tree.is_peak,
             reversed: self.reverse,
-            caveats,
+            filters: filter::describe(self),
+            caveats: tree.caveats.clone(),
             warnings,
         }
     }

@@ -7,6 +7,7 @@ use crate::{
     interner::Interner,
     profile::{About, Sample, Series, SiteKind, StackId},
     symbol::Owner,
+    unit::percent,
     warning::Warnings,
 };
 
@@ -131,6 +132,8 @@ pub struct Stacks {
     pub(crate) snapshot: Snapshot,
     pub(crate) is_peak: bool,
     pub(crate) reversed: bool,
+    /// The filters in use, as they were typed.
+    pub(crate) filters: Option<String>,
     pub(crate) caveats: Vec<String>,
     pub(crate) warnings: Warnings,
 }
@@ -247,6 +250,19 @@ impl Stacks {
     /// What the stacks are of, and how much they weigh before any filter.
     pub(crate) fn title(&self) -> String {
         format!("{}: {}", self.caption, self.metric.describe(self.unfiltered))
+    }
+
+    /// What share the filters leave, if any are in use.
+    pub(crate) fn filter_note(&self) -> Option<String> {
+        let (shown, share) = (self.unit().format(self.total), percent(self.total, self.unfiltered));
+        self.filters
+            .as_ref()
+            .map(|filters| format!("Filtered to {shown}, {share:.2}% of the whole, by {filters}"))
+    }
+
+    /// What a picture of the stacks has to say under its title.
+    pub(crate) fn subtitles(&self) -> Vec<String> {
+        self.filter_note().into_iter().chain(self.caveats.iter().cloned()).collect()
     }
 
     /// A stack's frames with their owners, from the allocation site outwards.

@@ -114,7 +114,11 @@ impl Table {
         });
         let rest: u64 = ranking[shown.len()..].iter().map(|(_, weights)| weights.own).sum();
         let more = (shown.len() < ranking.len()).then(|| {
-            format!("{} more own {} between them", ranking.len() - shown.len(), unit.format(rest))
+            format!(
+                "{} more functions, which own {}",
+                ranking.len() - shown.len(),
+                unit.format(rest)
+            )
         });
         let functions = shown.iter().map(|&(id, weights)| stacks.function(id, weights)).collect();
         let number = Cell::Number;
@@ -128,12 +132,7 @@ impl Table {
                 ("function", Cell::Name),
             ]),
             rows: rows.collect(),
-            notes: more
-                .into_iter()
-                .chain(
-                    stacks.caveats.iter().filter(|caveat| caveat.starts_with("Filtered")).cloned(),
-                )
-                .collect(),
+            notes: more.into_iter().chain(stacks.filter_note()).collect(),
             json: to_json(&Top { total: stacks.total, unit: unit.to_string(), rows: functions }),
         }
     }

@@ -6,8 +6,14 @@ import { fixture, make, visit } from "./support.js";
 const url = make("report.html", ["report", fixture("leak.massif")]);
 const shown = async (page) => (await page.textContent("#snapshot > svg > text")).match(/snapshot \d+( \(peak\))?/)[0];
 
+async function ready(address) {
+  const visited = await visit(address);
+  await visited.page.locator("#controls").waitFor();
+  return visited;
+}
+
 test("the timeline switches snapshots, and nothing is fetched", async () => {
-  const { page, errors, requests } = await visit(url);
+  const { page, errors, requests } = await ready(url);
   const [peak, table] = [await shown(page), await page.textContent("#snapshot table")];
   assert.match(peak, /peak/);
   const first = page.locator("[data-snapshot]").first();
@@ -27,7 +33,7 @@ test("the timeline switches snapshots, and nothing is fetched", async () => {
 });
 
 test("the keyboard alone reaches every snapshot", async () => {
-  const { page } = await visit(url);
+  const { page } = await ready(url);
   for (let presses = 0; (await page.evaluate(() => document.activeElement.id)) !== "chooser"; presses++) {
     assert.ok(presses < 50);
     await page.keyboard.press("Tab");
@@ -49,7 +55,7 @@ test("markup in a frame or a command line stays text", async () => {
   const markup = `</script></template></svg>"'><img src=x onerror=alert(1)>`;
   const input = fs.readFileSync(fixture("leak.massif"), "utf8").replaceAll("remember_session", markup).replace("cmd: ./leak", `cmd: ${markup}`);
   const hostile = make("hostile.html", ["report", "--title", markup, "--subtitle", markup], input);
-  const { page, errors, requests } = await visit(hostile);
+  const { page, errors, requests } = await ready(hostile);
   await page.locator("[data-snapshot]").first().click();
   assert.equal(await page.locator("img").count(), 0);
   assert.equal(await page.textContent("dd code"), markup);

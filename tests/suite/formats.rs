@@ -101,6 +101,18 @@ fn argdist_intervals_are_snapshots() {
 }
 
 #[test]
+fn argdist_rows_never_join_the_wrong_probe() {
+    let text =
+        fixture_text("sizes.argdist.txt").replacen(": count     distribution", "(garbled)", 1);
+    assert!(
+        run("-f folded", text)
+            .says("line 8: these rows have no heading")
+            .ok()
+            .contains("[unknown probe];4 -> 7 4\n")
+    );
+}
+
+#[test]
 fn argdists_cumulative_tables_are_subtracted() {
     let table = |second: u32, count: u32| {
         format!(

@@ -70,14 +70,18 @@ fn every_format_has_a_report() {
             (has_time, has_time),
             "{name}"
         );
-        assert_eq!(
-            html.split("<template").next().unwrap().matches("<svg id=\"frames\"").count(),
-            1,
-            "{name}"
-        );
+        assert_eq!(html.matches("<svg id=\"frames\"").count(), 1, "{name}");
     }
     let text = fixture_text("leak.massif");
     assert!(run("report", &text[..text.len() - 30]).ok().contains("<li>the input is cut short"));
+}
+
+#[test]
+fn a_report_of_many_snapshots_stays_small() {
+    let stacks: Vec<String> =
+        (1..=100).map(|id| format!("main;caller_{id};middle_{id};site_{id} {id}")).collect();
+    let body = tree(&stacks.iter().map(String::as_str).collect::<Vec<_>>());
+    assert!(run("report", massif(&vec![("detailed", body.as_str()); 60])).ok().len() < 1_500_000);
 }
 
 #[test]

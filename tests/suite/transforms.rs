@@ -36,7 +36,7 @@ fn filters_mean_what_pprofs_do() {
     run("--alloc-fn C", &text).says("add the wrappers that it calls");
     run("--focus Z", &text).fails(1, "--focus 'Z' matches nothing");
     run("--focus (", &text).fails(2, "not a regular expression");
-    assert!(run("--focus C", &text).ok().contains("showing 1 B, 33.33% of the whole"));
+    assert!(run("--focus C", &text).ok().contains("Filtered to 1 B, 33.33% of the whole"));
 }
 
 #[test]

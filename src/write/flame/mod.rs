@@ -83,7 +83,7 @@ impl Picture {
             .map(|sample| Row { stack: sample.stack, weights: [0, sample.weight] });
         let blocks = boxes::build(&stacks.frames, rows.collect(), style.min_width, budget);
         let (ink, unit) = (style.ink(), stacks.unit());
-        let mut page = Page::new(stacks.title(), &stacks.caveats, style);
+        let mut page = Page::new(stacks.title(), &stacks.subtitles(), style);
         let palette = style
             .colors
             .0
@@ -133,9 +133,9 @@ impl Picture {
         let (ink, unit) = (style.ink(), diff.after.unit());
         let sides = [("Before", &diff.before), ("After", &diff.after)];
         let caveats = sides.iter().flat_map(|(side, stacks)| {
-            stacks.caveats.iter().map(move |caveat| format!("{side}: {caveat}"))
+            stacks.subtitles().into_iter().map(move |caveat| format!("{side}: {caveat}"))
         });
-        let caveats = caveats.filter(|caveat| !caveat.contains("below the threshold"));
+
         let caveats: Vec<String> = diff.threshold_note().into_iter().chain(caveats).collect();
         let mut page = Page::new(format!("{}: {}", diff.caption, diff.summary()), &caveats, style);
         let meanings = [

@@ -1,8 +1,9 @@
 //! The report as one HTML file.
 
-use std::fmt::Write;
+use std::{fmt::Write as _, io::Write as _};
 
 use base64::{Engine, engine::general_purpose::STANDARD};
+use flate2::{Compression, write::GzEncoder};
 use html_escape::encode_text;
 
 use super::{Report, Section};
@@ -114,15 +115,22 @@ impl Report {
             "<div id=\"snapshot\">\n{}</div>\n</section>",
             body(&self.sections[self.opening])
         );
-        for (_, section) in
-            self.sections.iter().enumerate().filter(|(index, _)| *index != self.opening)
+
+        // The other snapshots' pictures are much alike, so together they shrink to a tenth.
+        let mut others = GzEncoder::new(vec![], Compression::new(3));
+        for section in self
+            .sections
+            .iter()
+            .filter(|section| section.number != self.sections[self.opening].number)
         {
-            let _ = writeln!(
-                html,
-                "<template id=\"snapshot-{}\">\n{}</template>",
+            let _ = write!(
+                others,
+                "<template id=\"snapshot-{}\">{}</template>",
                 section.number,
                 body(section)
             );
         }
+        let others = STANDARD.encode(others.finish().expect("writing to memory cannot fail"));
+        let _ = writeln!(html, r#"<script id="others" type="application/gzip">{others}</script>"#);
     }
 }

@@ -1,12 +1,17 @@
 // Switches between snapshots. inferno's script, loaded before this, zooms and searches the one shown.
 /* global init, search, reset_search, unzoom */
-{
+(async () => {
   const view = /** @type {HTMLElement} */ (document.getElementById("snapshot"));
   const chooser = /** @type {HTMLSelectElement} */ (document.getElementById("chooser"));
   const pattern = /** @type {HTMLInputElement} */ (document.getElementById("pattern"));
   const buttons = [...document.querySelectorAll("[data-snapshot]")];
   const opening = view.innerHTML;
   const has = (/** @type {string} */ number) => [...chooser.options].some((option) => option.value === number);
+
+  const packed = Uint8Array.from(atob(document.getElementById("others")?.textContent ?? ""), (c) => c.charCodeAt(0));
+  const others = document.createElement("div");
+  const unpacking = new Response(new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"))).text();
+  let isUnpacked = false;
 
   // inferno keeps its state in the address and takes over Ctrl-F; neither suits a whole page.
   history.replaceState = () => {};
@@ -33,7 +38,9 @@
   /** @type {(number: string) => void} */
   const show = (number) => {
     chooser.value = number;
-    view.innerHTML = document.getElementById(`snapshot-${number}`)?.innerHTML ?? opening;
+    // An early choice is shown once the pictures are there.
+    if (!isUnpacked) return;
+    view.innerHTML = others.querySelector(`#snapshot-${number}`)?.innerHTML ?? opening;
     for (const button of buttons) {
       button.setAttribute("aria-pressed", String(button.getAttribute("data-snapshot") === number));
     }
@@ -55,6 +62,9 @@
   }
   chooser.addEventListener("change", () => show(chooser.value));
   pattern.addEventListener("input", highlight);
+  init();
+  others.innerHTML = await unpacking;
+  isUnpacked = true;
   document.getElementById("controls")?.removeAttribute("hidden");
   show(chooser.value);
-}
+})();

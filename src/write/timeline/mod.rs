@@ -243,6 +243,17 @@ fn points<'a>(
             }));
         }
     }
+    // An empty heap needs no tree, so the bands can run on to one that is next to theirs.
+    let ends = trees
+        .first()
+        .map(|&first| (first, first.wrapping_sub(1)))
+        .into_iter()
+        .chain(trees.last().map(|&last| (last, last + 1)));
+    for (tree, beside) in ends {
+        if points.get(beside).is_some_and(|point| point.snapshot.heap == 0) {
+            points[beside].shares = points[tree].shares;
+        }
+    }
     // Of the snapshots in one pixel, only the first, the last and the extremes can be seen.
     let visible = points.chunk_by(|a, b| a.x.floor() == b.x.floor()).flat_map(|column| {
         let weight = |&index: &usize| column[index].snapshot.total();
