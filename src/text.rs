@@ -65,6 +65,17 @@ pub(crate) fn is_fence(line: &str) -> bool {
     ["```", "~~~", "{code", "{noformat"].iter().any(|fence| line.trim_start().starts_with(fence))
 }
 
+/// Whether a last line without a newline may be the start of a record, rather than a sentence, a
+/// prompt or a fence.
+pub(crate) fn may_be_stump(line: &str) -> bool {
+    let is_word =
+        |word: &&str| word.trim_end_matches(['.', ',', '?', '!']).chars().all(char::is_alphabetic);
+    let is_sentence = line.split_whitespace().filter(is_word).count() >= 4
+        && line.contains(char::is_uppercase)
+        && !line.contains(['(', '<', '=', '|']);
+    !(is_sentence || is_fence(line) || line.ends_with(['#', '$']))
+}
+
 /// Whether the line stands for lines that someone left out.
 pub(crate) fn is_ellipsis(line: &str) -> bool {
     let line = line.trim_matches(|c: char| c.is_whitespace() || "|[]<>()".contains(c));

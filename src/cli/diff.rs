@@ -94,7 +94,8 @@ pub struct Compare {
 impl Compare {
     pub fn run(self, console: Console) -> Outcome<u8> {
         let inputs = Input::all(&self.old.iter().chain(&self.new).cloned().collect::<Vec<_>>())?;
-        let (targets, style) = (self.output.targets(FORMATS, &inputs)?, self.picture.style()?);
+        let (targets, style) =
+            (self.output.targets(FORMATS, &inputs, "-diff")?, self.picture.style()?);
         let [before, after] = self.trees(&inputs, console)?;
         let diff = Diff::new(&before, &after, &self.shape.transform())?;
         match inputs.as_slice() {

@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, path::PathBuf};
 
-use clap::{Args, ValueHint};
+use clap::{Args, Subcommand, ValueHint};
 use heapflame::{Picture, Stacks, Style, write_speedscope};
 
 use super::{
@@ -45,8 +45,15 @@ pub struct Drawing {
 
 impl Export {
     pub fn run(self, console: Console) -> Outcome {
+        let misplaced =
+            self.files.first().filter(|file| !file.exists()).and_then(|file| file.to_str());
+        if let Some(name) = misplaced.filter(|name| super::Command::has_subcommand(name)) {
+            return Err(Failure::usage(format!(
+                "put the command before its options: heapflame {name} ..."
+            )));
+        }
         let inputs = Input::all(&self.files)?;
-        let targets = self.drawing.output.targets(FORMATS, &inputs)?;
+        let targets = self.drawing.output.targets(FORMATS, &inputs, "")?;
         self.drawing.export(&inputs, &self.read, &targets, console)
     }
 }

@@ -38,6 +38,10 @@ impl Man {
                 .ok_or_else(|| Failure::usage(format!("there is no command `{name}`")))?,
             None => &definitions,
         };
-        print(|out| clap_mangen::Man::new(subject.clone()).render(out))
+        print(|out| {
+            clap_mangen::Man::new(subject.clone())
+                .source(concat!("heapflame ", env!("CARGO_PKG_VERSION")))
+                .render(out)
+        })
     }
 }

@@ -26,6 +26,9 @@ Examples:
   ms_print massif.out.1234 | heapflame --snapshot 17 --format folded
   heapflame massif.out.* -o processes.svg
 
+Without -o the result goes to standard output, or on a terminal to heapflame-<input name>.svg.
+For a file per snapshot, put the letter n in braces in the path.
+
 Exit status: 0 success, 1 bad input or I/O, 2 bad usage, 3 diff --fail-above.";
 
 /// Flame graphs and reports from Valgrind Massif heap profiles

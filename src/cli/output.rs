@@ -19,9 +19,6 @@ use super::{
 #[derive(Args)]
 pub struct OutputArgs {
     /// Write here, as the extension says; may be repeated
-    ///
-    /// Without it the result goes to standard output, except that on a terminal a picture goes to
-    /// heapflame-<input name>.svg. In a flame graph's path, {n} stands for the snapshot's number.
     #[arg(short, long, value_name = "PATH", value_hint = ValueHint::FilePath)]
     output: Vec<PathBuf>,
     /// The format of a single output
@@ -40,11 +37,17 @@ pub struct Target {
 
 impl OutputArgs {
     /// The outputs asked for. The first of `offered` is the default format.
-    pub fn targets(&self, offered: &[Format], inputs: &[Input]) -> Outcome<Vec<Target>> {
+    /// `suffix` keeps one command's default file from replacing another's.
+    pub fn targets(
+        &self,
+        offered: &[Format],
+        inputs: &[Input],
+        suffix: &str,
+    ) -> Outcome<Vec<Target>> {
         let needs_file = |format: Format| {
             io::stdout().is_terminal() && (format.is_picture() || format == Format::Html)
         };
-        self.targets_named_after(offered, &inputs[0].file_name(), needs_file)
+        self.targets_named_after(offered, &(inputs[0].file_name() + suffix), needs_file)
     }
 
     pub fn targets_named_after(

@@ -25,6 +25,7 @@ Examples:
   heapflame record -o peak.svg -- ./app --input big.csv
   heapflame record -o all.svg --valgrind-arg=--trace-children=yes -- make
 
+Without -o the picture goes to heapflame-<program>.svg.
 The exit status is the program's, or 125 if record itself fails.";
 
 /// `docs/recording.md` has the measurements behind these.
@@ -76,6 +77,7 @@ impl Record {
         let name = program.file_name().unwrap_or_default().to_string_lossy();
         let targets = self.drawing.output.targets_named_after(FORMATS, &name, |_| true)?;
         self.drawing.picture.style()?;
+        let mut places = std::collections::HashSet::new();
         for path in targets.iter().filter_map(|target| target.path.as_ref()).chain(&self.massif_out)
         {
             let place = resolve(path).map_err(|error| {
@@ -84,6 +86,11 @@ impl Record {
             if program.canonicalize().is_ok_and(|program| program == place) {
                 return Err(Failure::usage("this is the program, which is never overwritten")
                     .about(path.display()));
+            }
+            if !places.insert(place) {
+                return Err(
+                    Failure::usage("two outputs would go to this one file").about(path.display())
+                );
             }
         }
 

@@ -36,7 +36,7 @@ pub struct Report {
 impl Report {
     pub fn run(self, console: Console) -> Outcome {
         let inputs = Input::all(self.file.as_slice())?;
-        let (targets, style) = (self.output.targets(FORMATS, &inputs)?, self.picture.style()?);
+        let (targets, style) = (self.output.targets(FORMATS, &inputs, "")?, self.picture.style()?);
         if targets.iter().any(|target| target.format == Format::Markdown && target.path.is_none()) {
             return Err(Failure::usage(
                 "a Markdown report has pictures beside it, so it needs a path: -o report.md",

@@ -31,7 +31,7 @@ pub struct List {
 impl List {
     pub fn run(self, console: Console) -> Outcome {
         let inputs = Input::all(self.file.as_slice())?;
-        let targets = self.output.targets(FORMATS, &inputs)?;
+        let targets = self.output.targets(FORMATS, &inputs, "")?;
         let profile = self.read.open(&inputs[0], &Selection::none(), console)?;
         write(&Table::list(&profile), &targets, &inputs, console)
     }
@@ -71,7 +71,7 @@ pub struct Top {
 impl Top {
     pub fn run(self, console: Console) -> Outcome {
         let inputs = Input::all(&self.files)?;
-        let targets = self.output.targets(FORMATS, &inputs)?;
+        let targets = self.output.targets(FORMATS, &inputs, "")?;
         let all = self.read.stacks(
             &inputs,
             &self.snapshot.selection(),

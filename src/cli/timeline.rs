@@ -37,7 +37,8 @@ pub struct Timeline {
 impl Timeline {
     pub fn run(self, console: Console) -> Outcome {
         let inputs = Input::all(self.file.as_slice())?;
-        let (targets, style) = (self.output.targets(FORMATS, &inputs)?, self.picture.style()?);
+        let (targets, style) =
+            (self.output.targets(FORMATS, &inputs, "-timeline")?, self.picture.style()?);
         let (input, selection) = (&inputs[0], self.snapshot.clone().unwrap_or_else(Selection::all));
         let mut profile = self.read.open(input, &selection, console)?;
         let mut draw = || {

@@ -21,7 +21,10 @@ static TAG: LazyLock<Regex> = LazyLock::new(|| {
     let names =
         "pre|code|span|a|div|br|p|td|tr|tbody|table|b|i|em|strong|font|li|ol|textarea|body|html";
     let upper = "PRE|CODE|BR|BODY|HTML";
-    Regex::new(&format!(r"</?(?:{names}|{upper})(?: [^<>]*)?/?>")).expect("the pattern is valid")
+    // The page's own text on the same line as the profile's first or last goes too.
+    let outside = r"^.*<(?:pre|PRE)(?: [^<>]*)?>|</(?:pre|PRE)>.*$";
+    Regex::new(&format!(r"{outside}|</?(?:{names}|{upper})(?: [^<>]*)?/?>"))
+        .expect("the pattern is valid")
 });
 
 /// How the later pieces of a quoted-printable line start.
@@ -56,25 +59,29 @@ impl Mender {
         if opening || has("&lt;") || has("&gt;") {
             // Such text may be a function's name, so it has to stand outside the profile's lines.
             let is_markup = |line: &str| {
-                let is_tagged = opening && TAG.is_match(line);
-                (is_tagged
-                    && !is_bare_signature(line)
-                    && !line.ends_with(|c: char| c.is_ascii_digit()))
-                    || (!is_bare_signature(line) && is_bare_signature(&unescape(line)))
+                let may_be_folded =
+                    line.ends_with(|c: char| c.is_ascii_digit()) && !line.starts_with('<');
+                let is_tagged = opening && TAG.is_match(line) && !may_be_folded;
+                !is_bare_signature(line) && (is_tagged || is_bare_signature(&unescape(line)))
             };
             mender.html = lines().any(|line| is_markup(&line));
         }
 
-        if ["=3D", "=20", "=\n", "=\r", "quoted-printable"].iter().any(|text| has(text)) {
+        if ["=3D", "=\n", "=\r", "quoted-printable"].iter().any(|text| has(text)) {
             let lines: Vec<Cow<'_, str>> = lines().collect();
+            let is_own = |line: &str| {
+                is_bare_signature(line) || (mender.html && is_bare_signature(&unescape(line)))
+            };
             let is_evidence = |line: &str| {
                 is_broken(line)
-                    || line.ends_with("=20")
                     || line.ends_with(": quoted-printable")
-                    || (line.contains("=3D") && is_bare_signature(line))
+                    || line.contains(" =3D ")
+                    || (line.contains("=3D") && is_own(line))
             };
-            // `time=1234` would decode too, so one plain `=` in the profile rules it out.
-            let rules_out = |line: &str| has_plain_equals(line) && is_bare_signature(line);
+            // `time=1234` would decode too, so anything that mail would have encoded rules it out.
+            let long_rule = "-".repeat(78);
+            let rules_out =
+                |line: &str| line.contains(&long_rule) || (has_plain_equals(line) && is_own(line));
             if lines.iter().any(|line| is_evidence(line))
                 && !lines.iter().any(|line| rules_out(line))
             {

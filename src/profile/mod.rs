@@ -184,6 +184,7 @@ impl Profile {
             about: self.about.clone(),
             table: self.table.clone(),
             snapshot: self.snapshots[index],
+            module_name: self.about.subject(),
             is_peak: false,
             summed: None,
             folded,

@@ -37,6 +37,8 @@ pub struct Tree {
     pub(crate) about: Arc<About>,
     pub(crate) table: Arc<SiteTable>,
     pub(crate) snapshot: Snapshot,
+    /// What the executable is called as a module.
+    pub(crate) module_name: String,
     pub(crate) is_peak: bool,
     /// How many intervals were added up to make it, if it is their sum.
     pub(crate) summed: Option<usize>,

@@ -3,14 +3,14 @@
 //! There are no call stacks, so a stack is `probe;value`. The output does not say whether it is
 //! cumulative, nor whether `--top` dropped rows.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
-use super::{Measured, ReadOptions, Reading, Tally};
+use super::{Measured, ReadOptions, Reading, Tally, detect::note_other_format};
 use crate::{
     Error, InputFormat, Metric, Result, Snapshot, Unit,
     input::{Lines, Margin},
     profile::{Series, SiteId, SiteKind, StackId, Time, TimeUnit, merge_samples},
-    text::{decode, is_digits, is_ellipsis, is_fence, parse_count},
+    text::{decode, is_digits, is_ellipsis, is_fence, may_be_stump, parse_count},
 };
 
 const DAY: u64 = 86_400;
@@ -106,92 +106,137 @@ fn asks_for_cumulative(line: &str) -> bool {
 struct Interval {
     line: u64,
     clock: Option<u64>,
-    probes: Vec<SiteId>,
+    probes: HashSet<SiteId>,
     tally: Tally,
 }
 
+struct Parser {
+    reading: Reading,
+    intervals: Vec<Interval>,
+    current: Interval,
+    probe: Option<SiteId>,
+    labels: HashSet<String>,
+    /// Since the last record, the line of other text that is most likely a table's label.
+    label: Option<String>,
+    /// Between a closing fence and the next opening one there is only prose.
+    between_fences: bool,
+    cumulative: bool,
+}
+
 pub(super) fn read(lines: &mut Lines<'_>, options: &ReadOptions) -> Result<Reading> {
-    let mut reading = Reading::new(InputFormat::Argdist);
-    let (mut intervals, mut current) = (vec![], Interval::default());
-    let (mut probe, mut previous, mut cumulative) = (None, String::new(), options.cumulative);
+    let mut parser = Parser {
+        reading: Reading::new(InputFormat::Argdist),
+        intervals: vec![],
+        current: Interval::default(),
+        probe: None,
+        labels: HashSet::default(),
+        label: None,
+        between_fences: false,
+        cumulative: options.cumulative,
+    };
     lines.start_mending()?;
     while lines.advance()? {
         let (line, number) = (lines.text().trim().trim_start_matches("^C"), lines.number());
-        let at_this_line = |error: Error| error.at(number);
+        parser.take(line, number, !lines.terminated()).map_err(|error| error.at(number))?;
+    }
+    parser.start_interval(0, None);
+    add_intervals(&mut parser.reading, parser.intervals, parser.cumulative)?;
+    Ok(parser.reading)
+}
+
+impl Parser {
+    fn take(&mut self, line: &str, number: u64, may_be_cut: bool) -> Result<()> {
         let clock =
             line.strip_prefix('[').and_then(|rest| Time::parse_clock(rest.strip_suffix(']')?));
-        let row = table_row(line).or_else(|| histogram_row(line));
-        if line.is_empty() {
-            continue;
-        } else if clock.is_some() {
-            intervals.push(std::mem::replace(
-                &mut current,
-                Interval { line: number, clock, ..Interval::default() },
-            ));
-            probe = None;
-        } else if let Some(label) =
-            histogram_label(line).or(is_table_heading(line).then_some(&previous))
-        {
-            let label = if label.is_empty() { UNKNOWN_PROBE } else { label };
-            let site = reading.table.intern_named(SiteKind::Group, label).map_err(at_this_line)?;
-            // Without timestamps, a probe that comes round again starts the next interval.
-            if current.clock.is_none() && current.probes.contains(&site) {
-                intervals.push(std::mem::replace(
-                    &mut current,
-                    Interval { line: number, ..Interval::default() },
-                ));
-            }
-            current.probes.extend((current.probes.len() < 1000).then_some(site));
-            probe = Some(site);
-        } else if let (Some(probe), Some((count, values))) = (&mut probe, row) {
+        let is_stump = may_be_cut && (line.ends_with([',', '=']) || line.ends_with("= b"));
+        let row = table_row(line).or_else(|| histogram_row(line)).filter(|_| !is_stump);
+        if clock.is_some() {
+            self.start_interval(number, clock);
+        } else if let Some(label) = histogram_label(line) {
+            self.start_table(Some(label.to_owned()), number)?;
+        } else if is_table_heading(line) {
+            let label = self.label.take();
+            self.start_table(label, number)?;
+        } else if let (Some(_), Some((count, values))) = (self.probe, row) {
             // Other text just above a row may be what is left of another table's heading.
-            if !previous.is_empty() && !is_fence(&previous) && !is_ellipsis(&previous) {
-                *probe = reading
-                    .table
-                    .intern_named(SiteKind::Group, UNKNOWN_PROBE)
-                    .map_err(at_this_line)?;
-                let message = format!(
-                    "line {number}: these rows have no heading, so they are under {UNKNOWN_PROBE}"
-                );
-                reading.warnings.damage("heading", message);
+            if self.label.is_some() {
+                self.start_table(None, number)?;
             }
-            let mut add = || {
-                let values =
-                    values.iter().map(|value| reading.table.intern_named(SiteKind::Event, value));
-                let stack = [Ok(*probe)].into_iter().chain(values).collect::<Result<Vec<_>>>()?;
-                let count = parse_count(count.as_bytes()).unwrap_or(Ok(0))?;
-                current.tally.add(reading.table.intern_stack(&stack)?, count)
-            };
-            add().map_err(at_this_line)?;
+            let table = &mut self.reading.table;
+            let values = values.iter().map(|value| table.intern_named(SiteKind::Event, value));
+            let stack = self.probe.map(Ok).into_iter().chain(values).collect::<Result<Vec<_>>>()?;
+            self.current.tally.add(
+                table.intern_stack(&stack)?,
+                parse_count(count.as_bytes()).unwrap_or(Ok(0))?,
+            )?;
         } else {
-            let starts_with_count = line.split_whitespace().next().is_some_and(is_digits);
-            let is_stump = !lines.terminated() && (line.starts_with('[') || !line.contains(' '));
-            let is_row = starts_with_count
-                && (line.contains(" = ") || line.contains("->") || !lines.terminated());
-            if is_row || (probe.is_some() && (is_ellipsis(line) || is_stump)) {
-                reading.warnings.damage(
-                    "row",
-                    format!("line {number} is cut short or is not a row, so it is left out"),
-                );
-            }
-            if !cumulative && asks_for_cumulative(line) {
-                cumulative = true;
-                reading.warnings.note(
-                    "-c",
-                    format!(
-                        "line {number} runs argdist with -c, so the tables are read as cumulative"
-                    ),
-                );
-            }
-            line.clone_into(&mut previous);
-            continue;
+            self.take_other(line, number, may_be_cut);
+            return Ok(());
         }
-        previous.clear();
+        (self.label, self.between_fences) = (None, false);
+        Ok(())
     }
-    intervals.push(current);
-    intervals.retain(|interval| interval.clock.is_some() || !interval.probes.is_empty());
-    add_intervals(&mut reading, intervals, cumulative)?;
-    Ok(reading)
+
+    fn take_other(&mut self, line: &str, number: u64, may_be_cut: bool) {
+        let has_started = self.current.clock.is_some() || !self.labels.is_empty();
+        let warnings = &mut self.reading.warnings;
+        let starts_with_count = line.split_whitespace().next().is_some_and(is_digits);
+        let is_row = starts_with_count && (line.contains(" =") || line.contains("->"));
+        if is_row
+            || (has_started
+                && (is_ellipsis(line) || (may_be_cut && !line.is_empty() && may_be_stump(line))))
+        {
+            warnings.damage(
+                "row",
+                format!("line {number} is cut short or stands for rows that are left out"),
+            );
+        } else if is_fence(line) {
+            self.between_fences = has_started && !self.between_fences;
+        } else if !self.cumulative && asks_for_cumulative(line) {
+            self.cumulative = true;
+            warnings.note(
+                "-c",
+                format!("line {number} runs argdist with -c, so the tables are read as cumulative"),
+            );
+        } else if !line.is_empty() && !self.between_fences {
+            note_other_format(line, number, InputFormat::Argdist, warnings);
+            // A reply may have come between a label and its table.
+            if !self.label.as_ref().is_some_and(|label| self.labels.contains(label))
+                || self.labels.contains(line)
+            {
+                self.label = Some(line.to_owned());
+            }
+        }
+    }
+
+    fn start_interval(&mut self, line: u64, clock: Option<u64>) {
+        let ended =
+            std::mem::replace(&mut self.current, Interval { line, clock, ..Interval::default() });
+        self.intervals.extend((ended.clock.is_some() || !ended.probes.is_empty()).then_some(ended));
+        self.probe = None;
+    }
+
+    fn start_table(&mut self, label: Option<String>, number: u64) -> Result<()> {
+        let label = label.filter(|label| !label.is_empty());
+        if label.is_none() {
+            let message = format!(
+                "line {number}: these rows have no heading, so they are under {UNKNOWN_PROBE}"
+            );
+            self.reading.warnings.damage("heading", message);
+        }
+        let site = self
+            .reading
+            .table
+            .intern_named(SiteKind::Group, label.as_deref().unwrap_or(UNKNOWN_PROBE))?;
+        // Without timestamps, a probe that comes round again starts the next interval.
+        if self.current.clock.is_none() && self.current.probes.contains(&site) {
+            self.start_interval(number, None);
+        }
+        self.current.probes.insert(site);
+        self.labels.extend(label);
+        self.probe = Some(site);
+        Ok(())
+    }
 }
 
 fn add_intervals(reading: &mut Reading, intervals: Vec<Interval>, cumulative: bool) -> Result<()> {

@@ -5,6 +5,7 @@ use crate::{
     InputFormat, Result,
     input::{Lines, Margin, Mender, Signature},
     limits,
+    warning::Warnings,
 };
 
 const SAMPLE_BYTES: usize = 64 << 10;
@@ -52,6 +53,23 @@ static FOLDED: Reader = Reader {
     signature: None,
     read: folded::read,
 };
+
+/// Notes a line, unknown to the reader of `own`, that starts a profile in another format.
+pub(super) fn note_other_format(
+    line: &str,
+    number: u64,
+    own: InputFormat,
+    warnings: &mut Warnings,
+) {
+    let is_other = |reader: &&Reader| !reader.formats.contains(&own) && (reader.proof)(line.trim());
+    if let Some(reader) = READERS.iter().find(is_other).filter(|_| !warnings.has("other format")) {
+        let format = reader.formats[0];
+        let message = format!(
+            "line {number} starts another kind of profile; to read that, pass --input-format {format}"
+        );
+        warnings.note("other format", message);
+    }
+}
 
 /// Finds the reader, and leaves `lines` before the profile's start, set to mend what it needs.
 pub(super) fn find_reader(

@@ -5,12 +5,14 @@
 
 use serde::Deserialize;
 
-use super::{Measured, ReadOptions, Reading, Tally, label};
+use super::{Measured, ReadOptions, Reading, Tally, detect::note_other_format, label};
 use crate::{
     Error, ErrorKind, InputFormat, Metric, Result, Unit,
     input::Lines,
     limits,
     profile::{DepthLimit, Marker, SiteId},
+    text::is_fence,
+    warning::Warnings,
 };
 
 const FIRST_KEY: &str = "\"dhatFileVersion\"";
@@ -52,7 +54,8 @@ pub(super) fn is_proof(line: &str) -> bool {
 }
 
 pub(super) fn read(lines: &mut Lines<'_>, _: &ReadOptions) -> Result<Reading> {
-    let file = parse(lines)?;
+    let mut reading = Reading::new(InputFormat::Dhat);
+    let file = parse(lines, &mut reading.warnings)?;
     if file.version != 2 {
         let message = format!(
             "this DHAT file is of version {}; version 2 (Valgrind 3.17 and later) is read",
@@ -60,7 +63,6 @@ pub(super) fn read(lines: &mut Lines<'_>, _: &ReadOptions) -> Result<Reading> {
         );
         return Err(Error::new(ErrorKind::UnknownFormat, message));
     }
-    let mut reading = Reading::new(InputFormat::Dhat);
     let mut sites: Vec<Option<SiteId>> = vec![None; file.frames.len()];
     let mut tallies: [Tally; 6] = Default::default();
     for record in &file.records {
@@ -122,22 +124,29 @@ pub(super) fn read(lines: &mut Lines<'_>, _: &ReadOptions) -> Result<Reading> {
     Ok(reading)
 }
 
-/// Parses the object that holds [`FIRST_KEY`], whatever text is around it.
-fn parse(lines: &mut Lines<'_>) -> Result<File> {
-    let (mut json, mut lines_before, mut found) = (String::new(), 0, false);
+/// Parses the first object that holds [`FIRST_KEY`], whatever text is around it.
+fn parse(lines: &mut Lines<'_>, warnings: &mut Warnings) -> Result<File> {
+    let (mut json, mut lines_before, mut files, mut between_fences) = (String::new(), 0, 0, false);
     while lines.advance()? {
         let line = lines.text();
-        // The object starts a line; the records inside it that do so are not followed by the key.
-        let opens = line.trim_start().starts_with('{') && !json.contains("\"pps\"");
-        if !found && (opens || json.is_empty()) {
+        if files == 0 && (line.trim_start().starts_with('{') || json.is_empty()) {
             json.clear();
             lines_before = lines.number() - 1;
         }
-        if found || opens || !json.is_empty() {
-            json.extend([line, "\n"]);
+        files += usize::from(line.contains(FIRST_KEY));
+        let is_fence = files > 0 && is_fence(line);
+        between_fences ^= is_fence;
+        if files > 0 || !json.is_empty() || line.trim_start().starts_with('{') {
+            json.extend([if is_fence || between_fences { "" } else { line }, "\n"]);
             limits::HELD_BYTES.check(json.len())?;
         }
-        found = found || line.contains(FIRST_KEY);
+        if files > 0 && !line.trim_start().starts_with(['{', ',', '"']) {
+            note_other_format(line, lines.number(), InputFormat::Dhat, warnings);
+        }
+    }
+    if files > 1 {
+        warnings
+            .damage("profiles", format!("this text has {files} DHAT profiles; using the first"));
     }
     File::deserialize(&mut serde_json::Deserializer::from_str(json.trim_end())).map_err(|error| {
         let line = lines_before + error.line() as u64;

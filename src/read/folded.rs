@@ -8,7 +8,7 @@ use crate::{
     Error, InputFormat, Metric, Result, Unit,
     input::{Lines, Margin},
     profile::{Marker, Site, SiteKind, StackId},
-    text::{is_digits, is_ellipsis, is_fence, parse_count},
+    text::{is_digits, is_ellipsis, is_fence, may_be_stump, parse_count},
 };
 
 /// The stack and the weight's digits.
@@ -95,7 +95,7 @@ pub(super) fn read(lines: &mut Lines<'_>, options: &ReadOptions) -> Result<Readi
         let Some((stack, weight)) = split(line).filter(|_| !is_ignorable(line)) else {
             singles.end_block(&mut tally).map_err(at_this_line)?;
             has_prose |= !line.trim().is_empty() && !line.starts_with("# ");
-            let is_stump = !lines.terminated() && !has_prose_spacing(line) && !is_fence(line);
+            let is_stump = !lines.terminated() && may_be_stump(line);
             if (has_frames(line) || is_ellipsis(line) || is_stump) && !is_ignorable(line) {
                 let message =
                     format!("line {number} is left out: it does not end in a whole number");
@@ -149,8 +149,4 @@ pub(super) fn read(lines: &mut Lines<'_>, options: &ReadOptions) -> Result<Readi
     let metric = Metric::new("weight", options.unit.unwrap_or(Unit::Count), "in all");
     reading.metrics.push(Measured::whole_run(metric, tally)?);
     Ok(reading)
-}
-
-fn has_prose_spacing(line: &str) -> bool {
-    line.split_whitespace().count() > 2 && !line.contains(['(', '<', ';'])
 }

@@ -3,18 +3,20 @@
 //! Time is wall time inside system calls, sleep included. `--max-stack` drops outer frames
 //! without a mark. Events and summaries may describe the same calls, so they are never added.
 
-use std::sync::LazyLock;
+use std::{borrow::Cow, sync::LazyLock};
 
 use foldhash::HashMap;
 use regex::Regex;
 
-use super::{Measured, ReadOptions, Reading, Tally, label::split_last_group};
+use super::{
+    Measured, ReadOptions, Reading, Tally, detect::note_other_format, label::split_last_group,
+};
 use crate::{
     Error, InputFormat, Metric, Result, Unit,
     input::Lines,
     limits,
     profile::{Sample, Site, SiteId, SiteKind},
-    text::{is_digits, is_ellipsis, parse_count},
+    text::{is_digits, is_ellipsis, may_be_stump, parse_count},
 };
 
 fn pattern(source: &str) -> Regex {
@@ -47,7 +49,12 @@ static RECORD_END: LazyLock<Regex> = LazyLock::new(|| {
 });
 static EVENT_START: LazyLock<Regex> = LazyLock::new(|| pattern(TIMING));
 
+fn with_spaces(line: &str) -> Cow<'_, str> {
+    if line.contains('\t') { line.replace('\t', " ").into() } else { line.into() }
+}
+
 pub(super) fn is_proof(line: &str) -> bool {
+    let line = &*with_spaces(line);
     let is_event = || {
         line.contains(['(', ':'])
             && line.contains(|c: char| c.is_ascii_digit())
@@ -155,7 +162,14 @@ pub(super) fn read(lines: &mut Lines<'_>, _: &ReadOptions) -> Result<Reading> {
     };
     lines.start_mending()?;
     while lines.advance()? {
-        let (line, number) = (lines.text().trim(), lines.number());
+        let (line, number) = (with_spaces(lines.text().trim()), lines.number());
+        let line = line.as_ref();
+        if line.is_empty() && !lines.terminated() && parser.chain.len() > 1 {
+            parser.reading.warnings.damage(
+                "line",
+                format!("line {number} is cut short, so a call chain may lack its outer frames"),
+            );
+        }
         let records = if is_flattened(line) { unflatten(line) } else { vec![line] };
         for (index, record) in records.iter().enumerate().filter(|(_, record)| !record.is_empty()) {
             let is_last = !lines.terminated() && index + 1 == records.len();
@@ -186,11 +200,13 @@ impl Parser {
             self.take_row(&row)?;
         } else if let Some(heading) = HEADING.captures(line) {
             self.end_event()?;
+            self.has_summary = true;
             let group = heading.name("group").map(|group| group.as_str().to_owned());
             let name = group.unwrap_or_else(|| format!("{}/{}", &heading["comm"], &heading["tid"]));
             self.summary_thread = Some(self.reading.table.intern_named(SiteKind::Group, &name)?);
         } else if line == "Summary of events:" {
-            self.summary_thread = None;
+            self.end_event()?;
+            (self.summary_thread, self.has_summary) = (None, true);
         } else {
             self.take_other(line, number, may_be_cut);
         }
@@ -205,9 +221,7 @@ impl Parser {
             && words.len() > 2
             && is_digits(words[1])
             && words[2].starts_with(|c: char| c.is_ascii_digit());
-        let is_stump = may_be_cut
-            && line != "#"
-            && (words.len() <= 2 || line.matches('(').count() > line.matches(')').count());
+        note_other_format(line, number, InputFormat::PerfTrace, warnings);
         if matches!(words[..], ["LOST", _, "events!"]) {
             warnings.damage(
                 "lost",
@@ -218,10 +232,7 @@ impl Parser {
                 "elided",
                 format!("line {number}: lines are left out here, so the totals are too low"),
             );
-        } else if is_row_start
-            || (is_stump && !crate::text::is_fence(line))
-            || EVENT_START.is_match(line)
-        {
+        } else if is_row_start || (may_be_cut && may_be_stump(line)) || EVENT_START.is_match(line) {
             warnings.damage(
                 "line",
                 format!("line {number} is cut short or unreadable, so it is left out"),

@@ -24,7 +24,16 @@ impl Diff {
     /// Compares two trees. A stack that may only have crossed Massif's threshold is counted
     /// below it on both sides.
     pub fn new(before: &Tree, after: &Tree, transform: &Transform) -> Result<Self> {
-        let trees = threshold::reconcile(before, after)?;
+        let mut trees = threshold::reconcile(before, after)?;
+        trees[0].module_name.clone_from(&after.module_name);
+        if before.about.format != after.about.format {
+            let (old, new) = (before.about.format, after.about.format);
+            let message = format!(
+                "{old} and {new} can name one stack differently, which then shows as a change"
+            );
+            trees[1].folded.warnings.note("formats", &message);
+            trees[1].caveats.push(message);
+        }
         let below_threshold =
             trees.each_ref().map(|tree| tree.weight_under(Marker::BelowThreshold));
         let caption = match (

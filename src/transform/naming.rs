@@ -143,7 +143,7 @@ impl<'a> Names<'a> {
         Self {
             table,
             transform,
-            program: about.subject(),
+            program: trees[0].module_name.clone(),
             positions,
             used: infos,
             seen,

@@ -27,6 +27,7 @@ fn extensions_pick_formats() {
     assert!(folder.read("top.md").contains("| `main` |"));
     folder.run("p -o x.jpeg").fails(2, ".svg .png .pdf .speedscope.json .json .folded");
     folder.run("p -f svg -o x -o y").fails(2, "single output");
+    folder.run("--tidy top p").fails(2, "put the command before its options");
     folder.run("p -f markdown").fails(2, "possible values");
     folder.run("p -o x.svg -o ./x.svg").fails(2, "two outputs");
 }

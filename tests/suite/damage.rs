@@ -197,3 +197,45 @@ fn a_root_smaller_than_the_heap_leaves_the_rest_without_a_stack() {
     let text = peak_of(&["main 10"]).replace("mem_heap_B=10", "mem_heap_B=15");
     assert_eq!(warns("", &text, "10 of its snapshot's 15"), "[no stack] 5\nmain 10\n");
 }
+
+#[test]
+fn lines_clipped_at_the_right_margin_are_reported() {
+    for name in ["leak.massif", "leak.ms_print.txt"] {
+        warns(
+            "",
+            &fixture_text(name).replace("load_config (leak.c:12)", "load_config (lea"),
+            "name is cut short",
+        );
+    }
+}
+
+#[test]
+fn losses_in_the_other_formats_are_reported() {
+    let (perf, argdist) = (fixture_text("waits.perf-trace.txt"), fixture_text("sizes.argdist.txt"));
+    let before = |text: &str, words: &str| text[..text.rfind(words).unwrap()].to_owned();
+    warns("", &before(&perf, "clone3"), "may lack its outer frames");
+    warns("", &before(&perf, "avg  "), "cut short");
+    warns(
+        "",
+        &perf[perf.find(" Summary").unwrap()..].replacen("   poll ", "[...]\n   poll ", 1),
+        "left out",
+    );
+    warns("", &before(&argdist, "'search'"), "cut short");
+    warns("", &before(&argdist, "ENT\n"), "cut short");
+    assert_eq!(
+        total(&warns("", &argdist.replacen("allocations\n", "allocations\n...\n", 1), "left out")),
+        60
+    );
+    warns("", &fixture_text("leak.dhat.json").repeat(2), "2 DHAT profiles");
+}
+
+#[test]
+fn a_profile_of_another_kind_in_the_same_text_is_pointed_out() {
+    let (perf, massif) = (fixture_text("waits.perf-trace.txt"), two_trees());
+    run("--strict", format!("{massif}{perf}")).says("--input-format perf-trace").ok();
+    for first in [perf, fixture_text("sizes.argdist.txt"), fixture_text("leak.dhat.json")] {
+        let both = format!("{first}{massif}");
+        run("", &both).says("--input-format massif").ok();
+        assert_eq!(total(&run("--input-format massif -f folded", &both).ok()), 1000);
+    }
+}

@@ -106,6 +106,18 @@ fn growth_past_the_allowance_exits_with_three() {
 }
 
 #[test]
+fn a_renamed_program_lines_up_and_mixed_formats_get_a_note() {
+    let text = peak_of(&["main 5"]);
+    let folder = Folder::with(&[
+        ("old", &text),
+        ("new", &text.replace("./app", "./app-2")),
+        ("dhat", &fixture_text("leak.dhat.json")),
+    ]);
+    assert_eq!(folder.run("diff old new --granularity module -f folded").ok(), "app-2 5 5\n");
+    folder.run("diff old dhat").says("massif and dhat can name one stack differently");
+}
+
+#[test]
 fn different_units_are_not_compared() {
     let folder = Folder::with(&[
         ("heap", &peak_of(&["main 1"])),

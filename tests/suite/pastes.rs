@@ -354,3 +354,34 @@ fn compressed_data_that_is_cut_keeps_its_start_and_corrupt_data_is_refused() {
         assert!(read_all(&data).is_err(), "{packing:?}");
     }
 }
+
+#[test]
+fn a_value_of_twenty_is_not_quoted_printable() {
+    let raw = fixture_text("leak.massif");
+    assert!(raw.contains("snapshot=20\n"));
+    assert_eq!(
+        read_all(apply(&apply(&raw, Quote), Page).as_bytes()).unwrap(),
+        read_all(raw.as_bytes()).unwrap()
+    );
+    let report = fixture_text("leak.ms_print.txt")
+        .replace("--time-unit=B", "--depth=20")
+        .replace("./leak", &format!("./leak {} --key=", "x".repeat(60)));
+    assert!(run("report", report).ok().contains("--depth=20"));
+}
+
+#[test]
+fn fences_and_page_text_may_stand_anywhere_in_the_other_formats() {
+    for name in ["leak.dhat.json", "waits.perf-trace.txt", "sizes.argdist.txt"] {
+        let text = fixture_text(name);
+        let clean = read_all(text.as_bytes()).unwrap();
+        for (at, _) in text.match_indices('\n') {
+            let split =
+                format!("```\n{}\n```\nAnd the rest of it:\n```{}```\n", &text[..at], &text[at..]);
+            assert_eq!(read_all(split.as_bytes()).unwrap(), clean, "{name} at {at}");
+        }
+    }
+    assert_eq!(
+        run("-f folded", "<h1>Bug 7</h1><pre>main;a 10\nmain;b&lt;T&gt; 5</pre> by me\n").ok(),
+        "main;a 10\nmain;b<T> 5\n"
+    );
+}

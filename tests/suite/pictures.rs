@@ -84,6 +84,25 @@ fn labels_lose_namespaces_then_the_size_then_the_names_end() {
 }
 
 #[test]
+fn a_closure_is_labelled_by_its_function() {
+    let names = [
+        "ns::run()::{lambda(int)#2}::operator()(int) const",
+        "std::function<void ()>::operator()() const",
+    ];
+    let drawn = boxes(
+        &run(
+            "",
+            peak_of(&[&format!("{} 170", names[0]), &format!("{} 195", names[1]), "rest 635"]),
+        )
+        .ok(),
+    );
+    assert_eq!(
+        names.map(|name| box_of(&drawn, name).label.as_str()),
+        ["run::{lambda#2} (170 B)", "function::operator() (195 B)"]
+    );
+}
+
+#[test]
 fn colour_says_whose_code_a_frame_is() {
     let text = peak_of(&[
         "main;load;inflate (in /usr/lib/libz.so.1);std::vector<int>::resize(int) 5",

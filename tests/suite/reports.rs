@@ -32,6 +32,16 @@ fn the_timeline_names_holders_rather_than_wrappers() {
 }
 
 #[test]
+fn a_templates_instances_share_a_band() {
+    let svg =
+        run("timeline", peak_of(&["main;Pool<int>::grow() 30", "main;Pool<char>::grow() 40"])).ok();
+    assert_eq!(
+        texts(&svg).iter().filter(|text| text.starts_with("Pool")).collect::<Vec<_>>(),
+        ["Pool::grow (up to 70 B)"]
+    );
+}
+
+#[test]
 fn the_timeline_needs_no_trees_and_no_elapsed_time() {
     for snapshots in [
         &[("empty", "0")][..],

@@ -8,10 +8,14 @@ use super::{
 };
 use crate::{
     Error, Result, Snapshot,
-    profile::{Folded, Marker, Sample, SiteId, SiteTable, TreeState, Unfolded, merge_samples},
+    profile::{
+        Folded, Marker, Sample, Site, SiteId, SiteTable, TreeState, Unfolded, merge_samples,
+    },
     symbol::is_entry_point,
     warning::Warnings,
 };
+
+const WRAPPED: &str = "this frame's name is cut short or wrapped onto the next line";
 
 impl Unfolded for TreeText {
     fn fold(&self, snapshot: &Snapshot, table: &mut SiteTable) -> Result<Folded> {
@@ -169,6 +173,22 @@ impl TreeText {
             _ => {}
         }
 
+        // ms_print's own cuts fall inside a closure's braces, and Valgrind's end in dots.
+        let is_clipped = |site: &Site| {
+            let symbol = &site.symbol;
+            site.address.is_some()
+                && site.file.is_empty()
+                && site.object.is_empty()
+                && symbol.matches('(').count() > symbol.matches(')').count()
+                && !symbol.ends_with("...")
+                && (self.dialect == Dialect::Raw || !symbol.contains('{'))
+        };
+        if let Some(node) =
+            list.iter().find(|node| node.bytes > 0 && is_clipped(table.site(node.site)))
+        {
+            warn("wrapped", self.line_of(node), WRAPPED);
+        }
+
         // Valgrind gives every named frame a location, so one without has lost its end.
         let is_bare = |node: &Node| {
             let site = table.site(node.site);
@@ -183,11 +203,7 @@ impl TreeText {
             if list.iter().any(|other| {
                 other.bytes > 0 && !is_bare(other) && table.site(other.site).address.is_some()
             }) {
-                warn(
-                    "wrapped",
-                    self.line_of(node),
-                    "this frame's name is cut short or wrapped onto the next line",
-                );
+                warn("wrapped", self.line_of(node), WRAPPED);
                 break;
             }
         }

@@ -10,7 +10,7 @@ use crate::{
     input::Lines,
     limits,
     profile::{SiteTable, Time, TimeUnit, TreeState},
-    read::xtree,
+    read::{detect::note_other_format, xtree},
     text::{decode, parse_count},
 };
 
@@ -141,6 +141,9 @@ impl Indexer<'_> {
     fn take_other(&mut self, is_stray: bool, lines: &Lines<'_>) -> Result<()> {
         self.strays += usize::from(is_stray);
         let text = lines.text().trim();
+        if is_stray && !self.run.snapshots.is_empty() {
+            note_other_format(text, lines.number(), InputFormat::Massif, &mut self.run.warnings);
+        }
         let is_report = self.run.about.format == InputFormat::MsPrint;
         // The start of a rule, as a cut leaves it. A tree before it is judged on its own.
         self.open_rule |= !lines.terminated()

@@ -42,14 +42,15 @@ impl Label {
         {
             return Self::whole(&format!("{closure} in {}", base_name(&frame.file)));
         }
-        // A closure is known by the function that it stands in.
-        let is_anonymous = |parts: &[String]| match parts {
-            [.., _, last] if last.starts_with('{') => true,
-            [.., owner, last] => last == "operator()" && owner.starts_with(['{', '$', '\'']),
-            _ => false,
-        };
-        let named = (1..=parts.len()).rfind(|&length| !is_anonymous(&parts[..length])).unwrap_or(1);
-        let own = parts.split_off(named - 1).join("::");
+        let is_closure = |part: &str| part.starts_with(['{', '$', '\'']);
+        if matches!(parts.as_slice(), [.., lambda, call] if is_closure(lambda) && call == "operator()")
+        {
+            parts.pop();
+        }
+        // A closure is known by the function that it stands in, and a call operator by its class.
+        let named =
+            parts.iter().rposition(|part| !is_closure(part) && part != "operator()").unwrap_or(0);
+        let own = parts.split_off(named).join("::");
         let own = own
             .split_once('@')
             .filter(|(name, _)| !name.is_empty())

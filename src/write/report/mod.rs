@@ -150,8 +150,13 @@ fn figures(profile: &Profile, shown: &Tree) -> Vec<(&'static str, String)> {
         };
     let mut figures =
         vec![("Input", format!("{} ({})", about.name, about.format).trim_start().to_owned())];
-    figures
-        .extend((!about.options.is_empty()).then(|| ("Profiler options", about.options.clone())));
+    // Where the file was written is of no use to a reader, and names a private folder.
+    let options: Vec<&str> = about
+        .options
+        .split(' ')
+        .filter(|word| !word.is_empty() && !word.starts_with("--massif-out-file"))
+        .collect();
+    figures.extend((!options.is_empty()).then(|| ("Profiler options", options.join(" "))));
     figures.extend((!shown.moment().is_empty()).then(|| ("Opens on", shown.moment())));
     if about.series == Series::Moments {
         figures.extend([

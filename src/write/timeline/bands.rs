@@ -24,14 +24,21 @@ impl Bands {
     pub fn new(trees: &[Stacks]) -> Self {
         let mut holders: HashMap<StackId, Option<FrameId>> = HashMap::default();
         let mut is_wrapper: HashMap<FrameId, bool> = HashMap::default();
+        // A template's instances have one label, so the first that is met stands for them all.
+        let mut by_label: HashMap<String, FrameId> = HashMap::default();
         let mut most: HashMap<FrameId, u64> = HashMap::default();
         let mut held_by_tree = vec![];
         for stacks in trees {
             let mut held: HashMap<FrameId, u64> = HashMap::default();
             for sample in &stacks.samples {
-                let holder = holders
-                    .entry(sample.stack)
-                    .or_insert_with(|| holder(stacks, sample.stack, &mut is_wrapper));
+                let holder = holders.entry(sample.stack).or_insert_with(|| {
+                    let id = holder(stacks, sample.stack, &mut is_wrapper)?;
+                    Some(
+                        *by_label
+                            .entry(Label::of(stacks.frames.frame(id)).fit(usize::MAX))
+                            .or_insert(id),
+                    )
+                });
                 holder.inspect(|&id| *held.entry(id).or_default() += sample.weight);
             }
             for (&id, &weight) in &held {
