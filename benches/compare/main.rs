@@ -80,7 +80,7 @@ fn speed() -> io::Result<()> {
     }
     // A small real profile, which is not ours to ship.
     if let Some(small) = std::env::var_os("HEAPFLAME_BENCH_SMALL") {
-        std::fs::copy(Path::new(env!("CARGO_MANIFEST_DIR")).join(small), "small")?;
+        std::fs::write("small", std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join(small))?)?;
         rows.push((
             "peak SVG, small".to_owned(),
             ours("small -o out.svg"),

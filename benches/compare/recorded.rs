@@ -13,7 +13,7 @@ pub const COMPRESSED: [(&str, &str); 4] =
     [("zstd", "large.zst"), ("gzip", "large.gz"), ("xz", "medium.xz"), ("bzip2", "medium.bz2")];
 
 const MEDIUM_TREES: usize = 4;
-const MEDIUM_TREE_BYTES: usize = 57_000_000;
+const MEDIUM_TREE_BYTES: usize = 42_000_000;
 
 const RECORD: &str = r#"
 printf '#include <regex>\nint main() { return std::regex_match("aab", std::regex("a+b")); }\n' > r.cpp
@@ -49,7 +49,7 @@ fn shell(script: &str) -> io::Result<()> {
     if status.success() { Ok(()) } else { Err(io::Error::other(format!("{script}: {status}"))) }
 }
 
-/// The first four snapshots of the large file that have about 60 MB each, renumbered.
+/// Four snapshots of the large file, renumbered, that come to about 240 MB.
 fn excerpt() -> io::Result<()> {
     let mut out = File::create("part")?;
     let (mut snapshot, mut written) = (None::<String>, 0);

@@ -10,6 +10,8 @@ use std::{
     thread::Scope,
 };
 
+use liblzma::stream as xz;
+
 use super::source::Stream;
 use crate::{Error, ErrorKind, Result, limits};
 
@@ -49,12 +51,15 @@ impl Compression {
         let decoder: Stream<'a> = match self {
             Self::Gzip => Box::new(flate2::bufread::MultiGzDecoder::new(data)),
             Self::Bzip2 => Box::new(bzip2::bufread::MultiBzDecoder::new(data)),
-            // The decoder counts a little bookkeeping on top of its window.
-            Self::Xz => Box::new(lzma_rust2::XzReader::new_mem_limit(
-                data,
-                true,
-                (window >> 10) as u32 + 1024,
-            )),
+            Self::Xz => {
+                // The decoder counts a little bookkeeping on top of its window.
+                let stream =
+                    xz::Stream::new_stream_decoder(window as u64 + (1 << 20), xz::CONCATENATED);
+                Box::new(liblzma::bufread::XzDecoder::new_stream(
+                    data,
+                    stream.map_err(io::Error::from)?,
+                ))
+            }
             Self::Zstd => {
                 let mut decoder = zstd::Decoder::with_buffer(data)?;
                 decoder.window_log_max(window.ilog2())?;
@@ -97,9 +102,9 @@ impl Compression {
     }
 
     fn explain(self, error: &io::Error) -> Error {
-        if error.kind() == io::ErrorKind::OutOfMemory
-            || error.to_string().contains("too much memory")
-        {
+        let xz_error = error.get_ref().and_then(|inner| inner.downcast_ref());
+        // zstd gives its errors only as text.
+        if xz_error == Some(&xz::Error::MemLimit) || error.to_string().contains("too much memory") {
             return limits::WINDOW_BYTES.exceeded();
         }
         let name = match self {

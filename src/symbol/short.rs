@@ -199,7 +199,7 @@ impl ShortName {
                 Segment::Qualified { own_type, .. } => parts.extend(own_type.parts()),
             }
         }
-        if parts.is_empty() { vec![self.path()] } else { parts }
+        if parts.iter().all(String::is_empty) { vec![self.path()] } else { parts }
     }
 
     /// The function's own name.

@@ -143,9 +143,7 @@ fn pack(text: &str, packing: Packing) -> Vec<u8> {
             through!(flate2::write::GzEncoder::new(vec![], flate2::Compression::fast()))
         }
         Packing::Zstd => through!(zstd::Encoder::new(vec![], 1).unwrap()),
-        Packing::Xz => through!(
-            lzma_rust2::XzWriter::new(vec![], lzma_rust2::XzOptions::with_preset(0)).unwrap()
-        ),
+        Packing::Xz => through!(liblzma::write::XzEncoder::new(vec![], 0)),
         Packing::Bzip2 => {
             through!(bzip2::write::BzEncoder::new(vec![], bzip2::Compression::fast()))
         }

@@ -89,6 +89,18 @@ fn endless_input_meets_a_limit() {
     assert_eq!((error.kind(), error.line()), (ErrorKind::TooLarge, Some(14)));
     let error = Profile::from_reader(std::io::repeat(0), &ReadOptions::default()).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::UnknownFormat);
+    // An xz stream whose block asks for a window of 1 GiB.
+    let with_checksum = |bytes: &[u8]| {
+        let mut checksum = flate2::Crc::new();
+        checksum.update(bytes);
+        [bytes, &checksum.sum().to_le_bytes()].concat()
+    };
+    let xz = [
+        b"\xfd7zXZ\0".to_vec(),
+        with_checksum(&[0, 1]),
+        with_checksum(&[2, 0, 0x21, 1, 36, 0, 0, 0]),
+    ];
+    run("", xz.concat()).fails(1, "decompressor's window");
     // A zstd frame that asks for a window of 2 GiB.
     run("", [0x28, 0xb5, 0x2f, 0xfd, 0x00, 0xa8, 0x01, 0x00, 0x00])
         .fails(1, "decompressor's window");
