@@ -61,8 +61,11 @@ pub(super) fn note_other_format(
     own: InputFormat,
     warnings: &mut Warnings,
 ) {
+    if warnings.has("other format") {
+        return;
+    }
     let is_other = |reader: &&Reader| !reader.formats.contains(&own) && (reader.proof)(line.trim());
-    if let Some(reader) = READERS.iter().find(is_other).filter(|_| !warnings.has("other format")) {
+    if let Some(reader) = READERS.iter().find(is_other) {
         let format = reader.formats[0];
         let message = format!(
             "line {number} starts another kind of profile; to read that, pass --input-format {format}"

@@ -176,9 +176,7 @@ impl TreeText {
         // ms_print's own cuts fall inside a closure's braces, and Valgrind's end in dots.
         let is_clipped = |site: &Site| {
             let symbol = &site.symbol;
-            site.address.is_some()
-                && site.file.is_empty()
-                && site.object.is_empty()
+            lacks_location(site)
                 && symbol.matches('(').count() > symbol.matches(')').count()
                 && !symbol.ends_with("...")
                 && (self.dialect == Dialect::Raw || !symbol.contains('{'))
@@ -190,13 +188,7 @@ impl TreeText {
         }
 
         // Valgrind gives every named frame a location, so one without has lost its end.
-        let is_bare = |node: &Node| {
-            let site = table.site(node.site);
-            site.address.is_some()
-                && !site.symbol.is_empty()
-                && site.file.is_empty()
-                && site.object.is_empty()
-        };
+        let is_bare = |node: &Node| lacks_location(table.site(node.site));
         let suspects =
             breaks.iter().map(|index| &list[index - 1]).chain(self.may_be_cut.then_some(last));
         for node in suspects.filter(|node| is_raw && !self.loose_counts && is_bare(node)) {
@@ -283,4 +275,12 @@ impl TreeText {
             .try_fold(0u64, |sum, (node, _)| sum.checked_add(node.bytes))
             .ok_or_else(Error::overflow)
     }
+}
+
+/// Whether the site is a named frame with neither a source file nor an object.
+fn lacks_location(site: &Site) -> bool {
+    site.address.is_some()
+        && !site.symbol.is_empty()
+        && site.file.is_empty()
+        && site.object.is_empty()
 }
