@@ -133,6 +133,10 @@ fn arguments() -> Vec<OsString> {
 }
 
 #[cfg(test)]
+#[path = "../../tests/released/commands.rs"]
+mod released;
+
+#[cfg(test)]
 mod tests {
     use super::*;
 

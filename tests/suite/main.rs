@@ -14,6 +14,7 @@ mod pastes;
 mod pictures;
 mod record;
 mod refusals;
+mod released;
 mod reports;
 mod snapshots;
 mod support;

@@ -1,0 +1,18 @@
+//! Holding what the product offers now against the lists of what has been released.
+
+use std::{collections::BTreeSet, fs, path::Path};
+
+/// Fails unless every line of `tests/released/<list>` is still offered. With `RELEASE=1`, what is
+/// new is added to the list instead of being passed over.
+pub fn assert_kept(list: &str, offered: impl IntoIterator<Item = String>) {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released").join(list);
+    let offered: BTreeSet<String> = offered.into_iter().collect();
+    let released = fs::read_to_string(&path).unwrap();
+    let broken: Vec<&str> = released.lines().filter(|line| !offered.contains(*line)).collect();
+    assert!(broken.is_empty(), "released, and now gone or changed:\n{}", broken.join("\n"));
+    if std::env::var_os("RELEASE").is_some() {
+        fs::write(&path, offered.into_iter().map(|line| line + "\n").collect::<String>()).unwrap();
+    } else {
+        assert!(!released.is_empty(), "{list} is empty");
+    }
+}

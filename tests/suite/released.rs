@@ -1,0 +1,113 @@
+//! The released public items, JSON fields and exit statuses.
+
+#[path = "../released/promises.rs"]
+mod promises;
+
+use std::{path::Path, process::Command};
+
+use promises::assert_kept;
+use serde_json::Value;
+
+use crate::support::*;
+
+/// Each public item with its signature, and each trait that a public type implements.
+fn public_items(features: &str) -> Vec<String> {
+    let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("api");
+    // rustdoc's JSON is unstable, so `public-api` has to match the toolchain.
+    let status = Command::new(env!("CARGO"))
+        .args(["rustdoc", "--quiet", "--locked", "--lib", "--no-default-features"])
+        .args(["--features", features, "--target-dir"])
+        .arg(&target)
+        .args(["--", "-Zunstable-options", "--output-format=json"])
+        .env("RUSTC_BOOTSTRAP", "1")
+        .status();
+    assert!(status.unwrap().success());
+    let api = public_api::Builder::from_rustdoc_json(target.join("doc/heapflame.json"));
+    let api = api.omit_blanket_impls(true).build().unwrap();
+    // Stable Rust cannot name these two traits.
+    let is_usable = |item: &String| !item.contains("Freeze") && !item.contains("UnsafeUnpin");
+    api.items().map(ToString::to_string).filter(is_usable).collect()
+}
+
+#[test]
+#[ignore = "checks every dependency again, for rustdoc"]
+fn no_released_public_item_goes_or_changes() {
+    let always = public_items("");
+    let mut with_images = public_items("images");
+    with_images.retain(|item| !always.contains(item));
+    assert_kept("items.txt", always);
+    assert_kept("items-images.txt", with_images);
+}
+
+fn add_fields(path: String, value: &Value, fields: &mut Vec<String>) {
+    let kind = match value {
+        Value::Null => "null",
+        Value::Bool(_) => "a boolean",
+        Value::Number(number) if number.is_f64() => "a decimal",
+        Value::Number(_) => "an integer",
+        Value::String(_) => "a string",
+        Value::Array(items) => {
+            items.iter().for_each(|item| add_fields(format!("{path}[]"), item, fields));
+            "a list"
+        }
+        Value::Object(members) => {
+            members
+                .iter()
+                .for_each(|(key, item)| add_fields(format!("{path}.{key}"), item, fields));
+            "an object"
+        }
+    };
+    fields.push(format!("{path} is {kind}"));
+}
+
+#[test]
+fn no_released_json_field_goes_or_changes() {
+    let mut fields = vec![];
+    for arguments in [
+        "list leak.massif -f json",
+        "list mixed.folded -f json",
+        "top leak.massif -f json",
+        "top mixed.folded -f json",
+        "diff leak.massif -f json",
+        "export leak.massif -f speedscope",
+        "diff leak.massif -f speedscope",
+    ] {
+        let output = finish(command().current_dir(fixture("")).args(arguments.split(' ')));
+        add_fields(format!("{arguments}: "), &output.json(), &mut fields);
+    }
+    assert_kept("json.txt", fields);
+}
+
+#[test]
+fn no_released_exit_status_changes() {
+    let text = fixture_text("leak.massif");
+    let folder =
+        Folder::with(&[("whole", &text), ("cut", &text[..text.len() - 30]), ("prose", "Hi")]);
+    let mut lines = [
+        "--help",
+        "--version",
+        "man",
+        "completions bash",
+        "diff whole --fail-above 1KiB",
+        "diff whole --fail-above 1GiB",
+        "diff whole --fail-above lots",
+        "export whole -s 999",
+        "export whole -s all",
+        "export whole --focus nothing",
+        "export whole -o whole -f svg",
+        "export whole -o absent/peak.svg",
+        "open whole --no-browser --timeout 0 --viewer http://127.0.0.1:1 -o whole.json",
+        "record",
+        "record --no-such-flag",
+        "record -o absent/peak.svg -- true",
+    ]
+    .map(str::to_owned)
+    .to_vec();
+    for name in ["", "export ", "list ", "top ", "timeline ", "diff ", "report "] {
+        for rest in ["whole", "cut", "cut --strict", "prose", "absent", "whole --no-such-flag"] {
+            lines.push(format!("{name}{rest}"));
+        }
+    }
+    let status = |line: &String| format!("{line}: {}", folder.run(line).status);
+    assert_kept("statuses.txt", lines.iter().map(status));
+}
