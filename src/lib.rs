@@ -42,6 +42,7 @@ mod error;
 mod input;
 mod interner;
 mod limits;
+mod number;
 mod parallel;
 mod profile;
 mod read;

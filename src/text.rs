@@ -48,36 +48,3 @@ pub(crate) fn base_name(path: &str) -> &str {
 pub(crate) fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
-
-/// Reads digits that may have commas between them. `None` means that it is no such number.
-pub(crate) fn parse_count(text: &[u8]) -> Option<crate::Result<u64>> {
-    text.first().filter(|byte| byte.is_ascii_digit())?;
-    let mut value = Some(0u64);
-    for &byte in text.iter().filter(|&&byte| byte != b',') {
-        let digit = byte.checked_sub(b'0').filter(|&digit| digit < 10)?;
-        value = value.and_then(|value| value.checked_mul(10)?.checked_add(digit.into()));
-    }
-    Some(value.ok_or_else(crate::Error::overflow))
-}
-
-/// Whether the line is a Markdown or Jira code fence.
-pub(crate) fn is_fence(line: &str) -> bool {
-    ["```", "~~~", "{code", "{noformat"].iter().any(|fence| line.trim_start().starts_with(fence))
-}
-
-/// Whether a last line without a newline may be the start of a record, rather than a sentence, a
-/// prompt or a fence.
-pub(crate) fn may_be_stump(line: &str) -> bool {
-    let is_word =
-        |word: &&str| word.trim_end_matches(['.', ',', '?', '!']).chars().all(char::is_alphabetic);
-    let is_sentence = line.split_whitespace().filter(is_word).count() >= 4
-        && line.contains(char::is_uppercase)
-        && !line.contains(['(', '<', '=', '|']);
-    !(is_sentence || is_fence(line) || line.ends_with(['#', '$']))
-}
-
-/// Whether the line stands for lines that someone left out.
-pub(crate) fn is_ellipsis(line: &str) -> bool {
-    let line = line.trim_matches(|c: char| c.is_whitespace() || "|[]<>()".contains(c));
-    line.starts_with("..") || line.starts_with(['…', '⋮']) || line.eq_ignore_ascii_case("snip")
-}

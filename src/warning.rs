@@ -72,10 +72,6 @@ impl Warnings {
         self.push(Warning::damage(topic, message));
     }
 
-    pub fn has(&self, topic: &str) -> bool {
-        self.0.iter().any(|known| known.topic == topic)
-    }
-
     pub fn refuse_damage(&self) -> Result<()> {
         match self.0.iter().find(|warning| warning.damage) {
             Some(warning) => {

@@ -12,7 +12,7 @@ use std::{
 
 use liblzma::stream as xz;
 
-use super::source::Stream;
+use super::stream::Stream;
 use crate::{Error, ErrorKind, Result, limits};
 
 const BLOCK_BYTES: usize = 256 << 10;

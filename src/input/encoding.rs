@@ -2,7 +2,7 @@
 
 use std::io::{self, Read};
 
-use super::source::Stream;
+use super::stream::Stream;
 
 #[derive(Clone, Copy)]
 pub(super) enum Encoding {

@@ -47,12 +47,12 @@ pub(super) fn find_unindented(text: &[u8]) -> (u64, Option<usize>) {
 
 /// A map of a file, made on all cores, of the cells in which every line is indented.
 #[derive(Default)]
-pub(super) struct Survey {
+pub(super) struct IndentMap {
     /// The number of newlines in each such cell.
     cells: Vec<Option<u16>>,
 }
 
-impl Survey {
+impl IndentMap {
     pub const CELL_BYTES: usize = 16 << 10;
     /// Small enough that what was read is still in the cache when it is searched.
     const READ_CELLS: usize = 8;

@@ -4,7 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::Signature;
+/// Whether a trimmed line belongs to a format.
+pub(crate) type Signature = fn(&str) -> bool;
 
 const MOST_LAYERS: usize = 8;
 

@@ -8,11 +8,8 @@ use std::{borrow::Cow, sync::LazyLock};
 use quoted_printable::ParseMode;
 use regex::Regex;
 
-use super::Margin;
+use super::{Margin, Signature};
 use crate::{Result, limits, text::decode};
-
-/// Whether a trimmed line belongs to a format.
-pub(crate) type Signature = fn(&str) -> bool;
 
 static COLOUR: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\x1b(?:\[[0-9;:?]*[A-Za-z]|\(B)").expect("the pattern is valid"));
@@ -48,7 +45,7 @@ pub(crate) struct Mender {
 
 impl Mender {
     /// A mender for the encodings that the sample shows. It leaves margins alone.
-    pub fn for_sample(sample: &[u8], is_signature: Signature) -> Self {
+    pub fn for_sample(sample: &[u8], is_signature: &dyn Fn(&str) -> bool) -> Self {
         let has = |text: &str| memchr::memmem::find(sample, text.as_bytes()).is_some();
         let lines = || split_lines(sample).map(plain);
         let is_bare_signature = |line: &str| Margin::learn(line, is_signature).is_some();

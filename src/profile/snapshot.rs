@@ -61,7 +61,7 @@ impl Default for Time {
 
 impl Time {
     pub fn parse(text: &str) -> Option<Self> {
-        match crate::text::parse_count(text.as_bytes()) {
+        match crate::number::parse_count(text.as_bytes()) {
             Some(whole) => whole.ok().map(Self::Whole),
             None => text.parse().ok().filter(|time| (0.0..1e20).contains(time)).map(Self::Decimal),
         }

@@ -5,18 +5,27 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Measured, ReadOptions, Reading, Tally, detect::note_other_format};
+use super::{
+    ReadOptions,
+    reader::{Measured, Reader, Reading, Syntax, Tally},
+};
 use crate::{
     Error, InputFormat, Metric, Result, Snapshot, Unit,
-    input::{Lines, Margin},
+    input::{Aside, Lines, Margin, may_be_cut_record},
+    number::parse_count,
     profile::{Series, SiteId, SiteKind, StackId, Time, TimeUnit, merge_samples},
-    text::{decode, is_digits, is_ellipsis, is_fence, may_be_stump, parse_count},
+    text::{decode, is_digits},
 };
 
 const DAY: u64 = 86_400;
 const UNKNOWN_PROBE: &str = "[unknown probe]";
 
-pub(super) fn is_proof(line: &str) -> bool {
+pub(super) const READER: Reader = Reader {
+    formats: &[InputFormat::Argdist],
+    syntax: Syntax::Text { proof: is_proof, signature: Some(is_proof), read },
+};
+
+fn is_proof(line: &str) -> bool {
     is_table_heading(line) || histogram_label(line).is_some_and(|label| !Margin::may_start(label))
 }
 
@@ -118,12 +127,10 @@ struct Parser {
     labels: HashSet<String>,
     /// Since the last record, the line of other text that is most likely a table's label.
     label: Option<String>,
-    /// Between a closing fence and the next opening one there is only prose.
-    between_fences: bool,
     cumulative: bool,
 }
 
-pub(super) fn read(lines: &mut Lines<'_>, options: &ReadOptions) -> Result<Reading> {
+fn read(lines: &mut Lines<'_>, options: &ReadOptions) -> Result<Reading> {
     let mut parser = Parser {
         reading: Reading::new(InputFormat::Argdist),
         intervals: vec![],
@@ -131,25 +138,33 @@ pub(super) fn read(lines: &mut Lines<'_>, options: &ReadOptions) -> Result<Readi
         probe: None,
         labels: HashSet::default(),
         label: None,
-        between_fences: false,
         cumulative: options.cumulative,
     };
     lines.start_mending()?;
     while lines.advance()? {
-        let (line, number) = (lines.text().trim().trim_start_matches("^C"), lines.number());
-        parser.take(line, number, !lines.terminated()).map_err(|error| error.at(number))?;
+        let (number, may_be_cut) = (lines.number(), !lines.terminated());
+        if !parser.take(content(lines), number, may_be_cut).map_err(|error| error.at(number))? {
+            let aside = lines.set_aside();
+            parser.take_aside(content(lines), aside, number, may_be_cut);
+        }
     }
     parser.start_interval(0, None);
     add_intervals(&mut parser.reading, parser.intervals, parser.cumulative)?;
     Ok(parser.reading)
 }
 
+/// The current line, without what the terminal echoes for Ctrl-C.
+fn content<'a>(lines: &'a Lines<'_>) -> &'a str {
+    lines.text().trim().trim_start_matches("^C")
+}
+
 impl Parser {
-    fn take(&mut self, line: &str, number: u64, may_be_cut: bool) -> Result<()> {
+    /// False if the line is not argdist's.
+    fn take(&mut self, line: &str, number: u64, may_be_cut: bool) -> Result<bool> {
         let clock =
             line.strip_prefix('[').and_then(|rest| Time::parse_clock(rest.strip_suffix(']')?));
-        let is_stump = may_be_cut && (line.ends_with([',', '=']) || line.ends_with("= b"));
-        let row = table_row(line).or_else(|| histogram_row(line)).filter(|_| !is_stump);
+        let is_cut = may_be_cut && (line.ends_with([',', '=']) || line.ends_with("= b"));
+        let row = table_row(line).or_else(|| histogram_row(line)).filter(|_| !is_cut);
         if clock.is_some() {
             self.start_interval(number, clock);
         } else if let Some(label) = histogram_label(line) {
@@ -170,36 +185,33 @@ impl Parser {
                 parse_count(count.as_bytes()).unwrap_or(Ok(0))?,
             )?;
         } else {
-            self.take_other(line, number, may_be_cut);
-            return Ok(());
+            return Ok(false);
         }
-        (self.label, self.between_fences) = (None, false);
-        Ok(())
+        self.label = None;
+        Ok(true)
     }
 
-    fn take_other(&mut self, line: &str, number: u64, may_be_cut: bool) {
+    fn take_aside(&mut self, line: &str, aside: Aside, number: u64, may_be_cut: bool) {
         let has_started = self.current.clock.is_some() || !self.labels.is_empty();
         let warnings = &mut self.reading.warnings;
         let starts_with_count = line.split_whitespace().next().is_some_and(is_digits);
         let is_row = starts_with_count && (line.contains(" =") || line.contains("->"));
         if is_row
             || (has_started
-                && (is_ellipsis(line) || (may_be_cut && !line.is_empty() && may_be_stump(line))))
+                && (aside == Aside::Ellipsis
+                    || (may_be_cut && !line.is_empty() && may_be_cut_record(line))))
         {
             warnings.damage(
                 "row",
                 format!("line {number} is cut short or stands for rows that are left out"),
             );
-        } else if is_fence(line) {
-            self.between_fences = has_started && !self.between_fences;
         } else if !self.cumulative && asks_for_cumulative(line) {
             self.cumulative = true;
             warnings.note(
                 "-c",
                 format!("line {number} runs argdist with -c, so the tables are read as cumulative"),
             );
-        } else if !line.is_empty() && !self.between_fences {
-            note_other_format(line, number, InputFormat::Argdist, warnings);
+        } else if !line.is_empty() && !matches!(aside, Aside::Fence | Aside::BetweenFences) {
             // A reply may have come between a label and its table.
             if !self.label.as_ref().is_some_and(|label| self.labels.contains(label))
                 || self.labels.contains(line)
@@ -212,7 +224,9 @@ impl Parser {
     fn start_interval(&mut self, line: u64, clock: Option<u64>) {
         let ended =
             std::mem::replace(&mut self.current, Interval { line, clock, ..Interval::default() });
-        self.intervals.extend((ended.clock.is_some() || !ended.probes.is_empty()).then_some(ended));
+        if ended.clock.is_some() || !ended.probes.is_empty() {
+            self.intervals.push(ended);
+        }
         self.probe = None;
     }
 

@@ -1,126 +1,197 @@
 //! Telling the format from the content, wherever in the text the profile starts.
 
-use super::{ReadOptions, Reading, argdist, dhat, folded, massif, mixup, perf_trace};
+use super::{
+    ReadOptions, argdist, dhat, folded, massif, perf_trace,
+    reader::{Reader, Reading, Syntax},
+    unreadable,
+};
 use crate::{
     InputFormat, Result,
-    input::{Lines, Margin, Mender, Signature},
+    input::{Bytes, Lines, Margin, Mender, OtherFormat, Signature},
     limits,
-    warning::Warnings,
 };
 
 const SAMPLE_BYTES: usize = 64 << 10;
 
-pub(super) struct Reader {
-    formats: &'static [InputFormat],
-    /// A line that shows that the text is in this format.
-    proof: Signature,
-    /// A line that shows where the margin ends.
-    signature: Option<Signature>,
-    pub read: fn(&mut Lines<'_>, &ReadOptions) -> Result<Reading>,
+/// Every format but folded stacks, which no line proves and which are tried when nothing else fits.
+pub(super) static READERS: &[Reader] =
+    &[massif::READER, dhat::READER, perf_trace::READER, argdist::READER];
+
+type ReadLines = fn(&mut Lines<'_>, &ReadOptions) -> Result<Reading>;
+
+pub(super) fn is_binary_format(head: &[u8]) -> bool {
+    READERS
+        .iter()
+        .any(|reader| matches!(reader.syntax, Syntax::Binary { is_start, .. } if is_start(head)))
 }
 
-static READERS: [Reader; 4] = [
-    Reader {
-        formats: &[InputFormat::Massif, InputFormat::MsPrint, InputFormat::Xtree],
-        proof: massif::is_proof,
-        signature: Some(massif::is_signature),
-        read: massif::read,
-    },
-    Reader {
-        formats: &[InputFormat::Dhat],
-        proof: dhat::is_proof,
-        signature: None,
-        read: dhat::read,
-    },
-    Reader {
-        formats: &[InputFormat::PerfTrace],
-        proof: perf_trace::is_proof,
-        signature: Some(perf_trace::is_proof),
-        read: perf_trace::read,
-    },
-    Reader {
-        formats: &[InputFormat::Argdist],
-        proof: argdist::is_proof,
-        signature: Some(argdist::is_proof),
-        read: argdist::read,
-    },
-];
-
-/// No single line proves folded stacks, so they are tried when nothing else fits.
-static FOLDED: Reader = Reader {
-    formats: &[InputFormat::Folded],
-    proof: |_| false,
-    signature: None,
-    read: folded::read,
-};
-
-/// Notes a line, unknown to the reader of `own`, that starts a profile in another format.
-pub(super) fn note_other_format(
-    line: &str,
-    number: u64,
-    own: InputFormat,
-    warnings: &mut Warnings,
-) {
-    if warnings.has("other format") {
-        return;
+/// Reads the input with whichever of the readers knows it.
+pub(super) fn read(
+    mut bytes: Bytes<'_>,
+    readers: &'static [Reader],
+    options: &ReadOptions,
+) -> Result<Reading> {
+    for reader in readers.iter().filter(|reader| is_allowed(reader, options.format)) {
+        if let Syntax::Binary { is_start, read } = reader.syntax
+            && is_start(bytes.peek(SAMPLE_BYTES)?)
+        {
+            let reading = read(&mut bytes, options)?;
+            return Ok(with_warnings(reading, None, bytes.was_cut()));
+        }
     }
-    let is_other = |reader: &&Reader| !reader.formats.contains(&own) && (reader.proof)(line.trim());
-    if let Some(reader) = READERS.iter().find(is_other) {
-        let format = reader.formats[0];
+    let mut lines = Lines::new(bytes);
+    let (format, read) = find_text(&mut lines, readers, options.format)?;
+    lines.watch_for_other_formats(Box::new(move |line| {
+        let mut others = readers.iter().filter(|reader| reader.formats[0] != format);
+        others.find(|reader| is_proof(reader, line)).map(|reader| reader.formats[0].to_string())
+    }));
+    let reading = read(&mut lines, options)?;
+    Ok(with_warnings(reading, lines.other_format(), lines.was_cut()))
+}
+
+fn with_warnings(mut reading: Reading, other: Option<&OtherFormat>, was_cut: bool) -> Reading {
+    if let Some(OtherFormat { line, name }) = other {
         let message = format!(
-            "line {number} starts another kind of profile; to read that, pass --input-format {format}"
+            "line {line} starts another kind of profile; to read that, pass --input-format {name}"
         );
-        warnings.note("other format", message);
+        reading.warnings.note("other format", message);
     }
+    if was_cut {
+        let message = "the compressed data is cut short; what came before the cut is used";
+        reading.warnings.damage("compressed", message);
+    }
+    reading
 }
 
-/// Finds the reader, and leaves `lines` before the profile's start, set to mend what it needs.
-pub(super) fn find_reader(
+fn is_allowed(reader: &Reader, wanted: Option<InputFormat>) -> bool {
+    wanted.is_none_or(|format| reader.formats.contains(&format))
+}
+
+fn is_proof(reader: &Reader, line: &str) -> bool {
+    matches!(reader.syntax, Syntax::Text { proof, .. } if proof(line))
+}
+
+/// A text format that a sample has shown.
+struct Found {
+    format: InputFormat,
+    read: ReadLines,
+    margin: Margin,
+    signature: Option<Signature>,
+}
+
+/// Finds the format, and leaves `lines` before the profile's start, set to mend what it needs.
+fn find_text(
     lines: &mut Lines<'_>,
+    readers: &[Reader],
     wanted: Option<InputFormat>,
-) -> Result<&'static Reader> {
-    let is_allowed =
-        |reader: &&Reader| wanted.is_none_or(|format| reader.formats.contains(&format));
-    let proven_by =
-        |line: &str| READERS.iter().filter(is_allowed).find(|reader| (reader.proof)(line));
+) -> Result<(InputFormat, ReadLines)> {
+    let is_any_formats = |line: &str| {
+        readers.iter().any(|reader| match reader.syntax {
+            Syntax::Text { proof, signature, .. } => signature.unwrap_or(proof)(line),
+            Syntax::Binary { .. } => false,
+        })
+    };
     let mut first_sample = None;
     let mut passed = 0;
     loop {
         let (sample, more) = lines.peek(SAMPLE_BYTES)?;
-        let mender = Mender::for_sample(sample, |line| {
-            READERS.iter().any(|reader| reader.signature.unwrap_or(reader.proof)(line))
-        });
-        let mut reader = None;
-        let mut margin = mender.mend_all(sample).find_map(|line| {
-            Margin::learn(&line, |rest| {
-                reader = proven_by(rest);
-                reader.is_some()
-            })
-        });
-        let may_be_folded = || wanted.is_some() || mixup::recognise(sample).is_none();
-        if margin.is_none() && is_allowed(&&FOLDED) && may_be_folded() {
-            let mended: Vec<String> = mender.mend_all(sample).collect();
-            reader = Some(&FOLDED);
-            margin = folded::margin(&mended, wanted.is_some(), passed == 0);
-        }
-        if let (Some(reader), Some(margin)) = (reader, margin) {
-            let mender = mender.with_margin(margin, reader.signature);
+        let mender = Mender::for_sample(sample, &is_any_formats);
+        let proven = mender.mend_all(sample).find_map(|line| find_proof(&line, readers, wanted));
+        if let Some(found) = proven.or_else(|| find_folded(sample, &mender, wanted, passed == 0)) {
+            let mender = mender.with_margin(found.margin, found.signature);
             let is_needed = mender.changes(sample);
             lines.set_mender(mender, is_needed);
-            return Ok(reader);
+            return Ok((found.format, found.read));
         }
 
         // Half the sample stays, since a header comes before the line that proves its format.
         let half = &sample[..sample.len() / 2];
         let skipped = memchr::memchr_iter(b'\n', half).count().max(1);
         let head: &Vec<u8> = first_sample.get_or_insert_with(|| sample.to_vec());
-        if !more || passed > limits::PREAMBLE_BYTES || mixup::is_binary(head) {
-            return Err(mixup::refusal(head, wanted, lines.source_was_cut()));
+        if !more || passed > limits::PREAMBLE_BYTES || unreadable::is_binary(head) {
+            return Err(unreadable::refusal(head, wanted, lines.was_cut()));
         }
         for _ in 0..skipped {
             lines.advance()?;
+            lines.set_aside();
             // Short lines cost more to search than their bytes suggest.
             passed += lines.text().len().max(32);
+        }
+    }
+}
+
+fn find_proof(line: &str, readers: &[Reader], wanted: Option<InputFormat>) -> Option<Found> {
+    let mut proven = None;
+    let margin = Margin::learn(line, |rest| {
+        proven = readers.iter().find(|reader| is_allowed(reader, wanted) && is_proof(reader, rest));
+        proven.is_some()
+    })?;
+    let Reader { formats, syntax: Syntax::Text { signature, read, .. } } = *proven? else {
+        return None;
+    };
+    Some(Found { format: formats[0], read, margin, signature })
+}
+
+fn find_folded(
+    sample: &[u8],
+    mender: &Mender,
+    wanted: Option<InputFormat>,
+    is_start: bool,
+) -> Option<Found> {
+    let is_possible = match wanted {
+        Some(format) => format == InputFormat::Folded,
+        None => unreadable::recognise(sample).is_none(),
+    };
+    if !is_possible {
+        return None;
+    }
+    let mended: Vec<String> = mender.mend_all(sample).collect();
+    let margin = folded::margin(&mended, wanted.is_some(), is_start)?;
+    Some(Found { format: InputFormat::Folded, read: folded::read, margin, signature: None })
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::{Read, Write};
+
+    use super::*;
+    use crate::input::{Progress, Source};
+
+    /// It starts as UTF-16 does, and has lines that a mender would change.
+    const DATA: &[u8] = b"\xff\xfeTOY\r> snapshot=0\r\0\x1b[m";
+
+    static TOY: [Reader; 2] = [
+        massif::READER,
+        Reader {
+            formats: &[InputFormat::Folded],
+            syntax: Syntax::Binary {
+                is_start,
+                read: |bytes, _| {
+                    let mut all = vec![];
+                    bytes.read_to_end(&mut all)?;
+                    let mut reading = Reading::new(InputFormat::Folded);
+                    reading.about.command = all.escape_ascii().to_string();
+                    Ok(reading)
+                },
+            },
+        },
+    ];
+
+    fn is_start(head: &[u8]) -> bool {
+        head.starts_with(&DATA[..5])
+    }
+
+    #[test]
+    fn a_binary_reader_gets_its_bytes_decompressed_and_otherwise_untouched() {
+        let data = DATA.repeat(10_000);
+        let mut gzip = flate2::write::GzEncoder::new(vec![], flate2::Compression::fast());
+        gzip.write_all(&data).unwrap();
+        for input in [data.clone(), gzip.finish().unwrap()] {
+            let reading = std::thread::scope(|scope| {
+                let source = Source::from_reader(&*input, Progress::default(), is_start, scope)?;
+                read(Bytes::new(source), &TOY, &ReadOptions::default())
+            });
+            assert!(reading.unwrap().about.command == data.escape_ascii().to_string());
         }
     }
 }

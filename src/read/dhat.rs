@@ -5,13 +5,15 @@
 
 use serde::Deserialize;
 
-use super::{Measured, ReadOptions, Reading, Tally, detect::note_other_format, label};
+use super::{
+    ReadOptions, label,
+    reader::{Measured, Reader, Reading, Syntax, Tally},
+};
 use crate::{
     Error, ErrorKind, InputFormat, Metric, Result, Unit,
-    input::Lines,
+    input::{Aside, Lines},
     limits,
     profile::{DepthLimit, Marker, SiteId},
-    text::is_fence,
     warning::Warnings,
 };
 
@@ -49,11 +51,16 @@ struct Record {
     fs: Vec<u32>,
 }
 
-pub(super) fn is_proof(line: &str) -> bool {
+pub(super) const READER: Reader = Reader {
+    formats: &[InputFormat::Dhat],
+    syntax: Syntax::Text { proof: is_proof, signature: None, read },
+};
+
+fn is_proof(line: &str) -> bool {
     line.starts_with(['{', ',', '"']) && line.contains(FIRST_KEY)
 }
 
-pub(super) fn read(lines: &mut Lines<'_>, _: &ReadOptions) -> Result<Reading> {
+fn read(lines: &mut Lines<'_>, _: &ReadOptions) -> Result<Reading> {
     let mut reading = Reading::new(InputFormat::Dhat);
     let file = parse(lines, &mut reading.warnings)?;
     if file.version != 2 {
@@ -126,22 +133,26 @@ pub(super) fn read(lines: &mut Lines<'_>, _: &ReadOptions) -> Result<Reading> {
 
 /// Parses the first object that holds [`FIRST_KEY`], whatever text is around it.
 fn parse(lines: &mut Lines<'_>, warnings: &mut Warnings) -> Result<File> {
-    let (mut json, mut lines_before, mut files, mut between_fences) = (String::new(), 0, 0, false);
+    let (mut json, mut lines_before, mut files) = (String::new(), 0, 0);
+    let mut has_started = false;
     while lines.advance()? {
-        let line = lines.text();
-        if files == 0 && (line.trim_start().starts_with('{') || json.is_empty()) {
+        files += usize::from(lines.text().contains(FIRST_KEY));
+        let start = lines.text().trim_start();
+        let opens_object = start.starts_with('{');
+        // JSON can break its lines anywhere, so only fences rule a line out.
+        let is_sure = files > 0
+            && start.starts_with(['{', ',', '"'])
+            && Aside::of(start) != Aside::Fence
+            && !lines.is_between_fences();
+        let is_prose = !is_sure && matches!(lines.set_aside(), Aside::Fence | Aside::BetweenFences);
+        if !has_started && (opens_object || json.is_empty()) {
             json.clear();
             lines_before = lines.number() - 1;
         }
-        files += usize::from(line.contains(FIRST_KEY));
-        let is_fence = files > 0 && is_fence(line);
-        between_fences ^= is_fence;
-        if files > 0 || !json.is_empty() || line.trim_start().starts_with('{') {
-            json.extend([if is_fence || between_fences { "" } else { line }, "\n"]);
+        has_started = files > 0;
+        if has_started || !json.is_empty() || opens_object {
+            json.extend([if is_prose { "" } else { lines.text() }, "\n"]);
             limits::HELD_BYTES.check(json.len())?;
-        }
-        if files > 0 && !line.trim_start().starts_with(['{', ',', '"']) {
-            note_other_format(line, lines.number(), InputFormat::Dhat, warnings);
         }
     }
     if files > 1 {

@@ -3,12 +3,16 @@
 //! The format does not say what the weights count, and a cut inside the last one cannot be told
 //! from a missing newline.
 
-use super::{Measured, ReadOptions, Reading, Tally};
+use super::{
+    ReadOptions,
+    reader::{Measured, Reading, Tally},
+};
 use crate::{
     Error, InputFormat, Metric, Result, Unit,
-    input::{Lines, Margin},
+    input::{Aside, Lines, Margin, may_be_cut_record},
+    number::parse_count,
     profile::{Marker, Site, SiteKind, StackId},
-    text::{is_digits, is_ellipsis, is_fence, may_be_stump, parse_count},
+    text::is_digits,
 };
 
 /// The stack and the weight's digits.
@@ -27,7 +31,7 @@ fn has_frames(stack: &str) -> bool {
 }
 
 fn is_ignorable(line: &str) -> bool {
-    line.trim().is_empty() || is_fence(line) || line.starts_with("# ")
+    line.trim().is_empty() || Aside::of(line) == Aside::Fence || line.starts_with("# ")
 }
 
 /// The margin of the sample's stacks, if it is folded stacks.
@@ -93,10 +97,11 @@ pub(super) fn read(lines: &mut Lines<'_>, options: &ReadOptions) -> Result<Readi
         let (line, number) = (lines.text(), lines.number());
         let at_this_line = |error: Error| error.at(number);
         let Some((stack, weight)) = split(line).filter(|_| !is_ignorable(line)) else {
+            let (aside, line) = (lines.set_aside(), lines.text());
             singles.end_block(&mut tally).map_err(at_this_line)?;
             has_prose |= !line.trim().is_empty() && !line.starts_with("# ");
-            let is_stump = !lines.terminated() && may_be_stump(line);
-            if (has_frames(line) || is_ellipsis(line) || is_stump) && !is_ignorable(line) {
+            let is_cut = !lines.terminated() && may_be_cut_record(line);
+            if (has_frames(line) || aside == Aside::Ellipsis || is_cut) && !is_ignorable(line) {
                 let message =
                     format!("line {number} is left out: it does not end in a whole number");
                 reading.warnings.damage("line", message);

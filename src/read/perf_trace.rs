@@ -9,14 +9,17 @@ use foldhash::HashMap;
 use regex::Regex;
 
 use super::{
-    Measured, ReadOptions, Reading, Tally, detect::note_other_format, label::split_last_group,
+    ReadOptions,
+    label::split_last_group,
+    reader::{Measured, Reader, Reading, Syntax, Tally},
 };
 use crate::{
     Error, InputFormat, Metric, Result, Unit,
-    input::Lines,
+    input::{Aside, Lines, may_be_cut_record},
     limits,
+    number::parse_count,
     profile::{Sample, Site, SiteId, SiteKind},
-    text::{is_digits, is_ellipsis, may_be_stump, parse_count},
+    text::is_digits,
 };
 
 fn pattern(source: &str) -> Regex {
@@ -53,7 +56,12 @@ fn with_spaces(line: &str) -> Cow<'_, str> {
     if line.contains('\t') { line.replace('\t', " ").into() } else { line.into() }
 }
 
-pub(super) fn is_proof(line: &str) -> bool {
+pub(super) const READER: Reader = Reader {
+    formats: &[InputFormat::PerfTrace],
+    syntax: Syntax::Text { proof: is_proof, signature: Some(is_proof), read },
+};
+
+fn is_proof(line: &str) -> bool {
     let line = &*with_spaces(line);
     let is_event = || {
         line.contains(['(', ':'])
@@ -133,11 +141,20 @@ const METRICS: [(&str, Unit, &str); 7] = [
 ];
 const EVENT_METRICS: usize = 4;
 
+/// What one event adds to each of the first [`EVENT_METRICS`].
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct EventWeights {
+    time: u64,
+    calls: u64,
+    failed_calls: u64,
+    events: u64,
+}
+
 struct Parser {
     reading: Reading,
     tallies: [Tally; METRICS.len()],
     /// The weights of the last event, whose call chain may still grow.
-    weights: [u64; EVENT_METRICS],
+    weights: EventWeights,
     /// The event and its frames so far, innermost first.
     chain: Vec<SiteId>,
     event_thread: Option<SiteId>,
@@ -148,11 +165,11 @@ struct Parser {
     has_summary: bool,
 }
 
-pub(super) fn read(lines: &mut Lines<'_>, _: &ReadOptions) -> Result<Reading> {
+fn read(lines: &mut Lines<'_>, _: &ReadOptions) -> Result<Reading> {
     let mut parser = Parser {
         reading: Reading::new(InputFormat::PerfTrace),
         tallies: Default::default(),
-        weights: [0; EVENT_METRICS],
+        weights: EventWeights::default(),
         chain: vec![],
         event_thread: None,
         summary_thread: None,
@@ -171,16 +188,21 @@ pub(super) fn read(lines: &mut Lines<'_>, _: &ReadOptions) -> Result<Reading> {
             );
         }
         let records = if is_flattened(line) { unflatten(line) } else { vec![line] };
+        let mut is_known = false;
         for (index, record) in records.iter().enumerate().filter(|(_, record)| !record.is_empty()) {
             let is_last = !lines.terminated() && index + 1 == records.len();
-            parser.take(record, number, is_last).map_err(|error| error.at(number))?;
+            is_known |= parser.take(record, number, is_last).map_err(|error| error.at(number))?;
+        }
+        if !is_known {
+            lines.set_aside();
         }
     }
     parser.finish()
 }
 
 impl Parser {
-    fn take(&mut self, line: &str, number: u64, may_be_cut: bool) -> Result<()> {
+    /// False if the line is not perf's.
+    fn take(&mut self, line: &str, number: u64, may_be_cut: bool) -> Result<bool> {
         let starts_like_event = line.starts_with(|c: char| c.is_ascii_digit() || c == '?');
         if !starts_like_event && !line.contains(") = ") && frame(line).is_some() {
             if !self.chain.is_empty() {
@@ -209,8 +231,9 @@ impl Parser {
             (self.summary_thread, self.has_summary) = (None, true);
         } else {
             self.take_other(line, number, may_be_cut);
+            return Ok(false);
         }
-        Ok(())
+        Ok(true)
     }
 
     /// The traced program's own output is mixed in, so only what looks like loss is reported.
@@ -221,18 +244,20 @@ impl Parser {
             && words.len() > 2
             && is_digits(words[1])
             && words[2].starts_with(|c: char| c.is_ascii_digit());
-        note_other_format(line, number, InputFormat::PerfTrace, warnings);
         if matches!(words[..], ["LOST", _, "events!"]) {
             warnings.damage(
                 "lost",
                 format!("line {number}: perf says `{line}`, so the totals are too low"),
             );
-        } else if is_ellipsis(line) && (self.has_calls || self.has_summary) {
+        } else if Aside::of(line) == Aside::Ellipsis && (self.has_calls || self.has_summary) {
             warnings.damage(
                 "elided",
                 format!("line {number}: lines are left out here, so the totals are too low"),
             );
-        } else if is_row_start || (may_be_cut && may_be_stump(line)) || EVENT_START.is_match(line) {
+        } else if is_row_start
+            || (may_be_cut && may_be_cut_record(line))
+            || EVENT_START.is_match(line)
+        {
             warnings.damage(
                 "line",
                 format!("line {number} is cut short or unreadable, so it is left out"),
@@ -243,25 +268,26 @@ impl Parser {
     fn take_event(&mut self, event: &regex::Captures<'_>, line: &str, number: u64) -> Result<()> {
         self.end_event()?;
         let field = |name: &str| event.name(name).map(|found| found.as_str());
+        let nothing = EventWeights::default();
         self.weights = match (field("call"), result(line)) {
-            (None, _) => [0, 0, 0, 1],
+            (None, _) => EventWeights { events: 1, ..nothing },
             // The `[continued]` line has the whole duration, and a call that never returns has none.
             _ if line.strip_suffix("...").is_some_and(|rest| rest.trim_end().ends_with(')')) => {
-                [0; 4]
+                nothing
             }
-            (_, Some("?")) => [0; 4],
-            (_, Some(result)) => [
-                microseconds(field("duration").unwrap_or("0"))?,
-                1,
-                u64::from(result.starts_with("-1 ")),
-                0,
-            ],
+            (_, Some("?")) => nothing,
+            (_, Some(result)) => EventWeights {
+                time: microseconds(field("duration").unwrap_or("0"))?,
+                calls: 1,
+                failed_calls: u64::from(result.starts_with("-1 ")),
+                events: 0,
+            },
             (_, None) => {
                 let message = format!(
                     "line {number}: this call is cut short before its result, so it is left out"
                 );
                 self.reading.warnings.damage("line", message);
-                [0; 4]
+                nothing
             }
         };
         self.has_calls |= field("call").is_some();
@@ -279,13 +305,14 @@ impl Parser {
     }
 
     fn end_event(&mut self) -> Result<()> {
-        if !self.chain.is_empty() && self.weights != [0; EVENT_METRICS] {
+        if !self.chain.is_empty() && self.weights != EventWeights::default() {
             self.chain.extend(self.event_thread);
             self.chain.reverse();
             let stack = self.reading.table.intern_stack(&self.chain)?;
+            let EventWeights { time, calls, failed_calls, events } = self.weights;
             self.tallies
                 .iter_mut()
-                .zip(self.weights)
+                .zip([time, calls, failed_calls, events])
                 .try_for_each(|(tally, weight)| tally.add(stack, weight))?;
         }
         self.chain.clear();

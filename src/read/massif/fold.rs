@@ -3,7 +3,8 @@
 use super::{
     line::{Dialect, NodeLine, is_filler},
     nodes::{self, Break, Node, Nodes, Separator},
-    shape::{self, Doubt, Shape},
+    parents,
+    shape::{Doubt, Shape},
     text::TreeText,
 };
 use crate::{
@@ -31,7 +32,7 @@ impl Unfolded for TreeText {
         if is_made_up {
             nodes.list[0].bytes = heap;
         }
-        let shape = shape::find(&nodes, self)?;
+        let shape = parents::find(&nodes, self)?;
         folded.samples = self.samples(&nodes.list, &shape, heap, table)?;
         if root < heap {
             let message = format!(
@@ -269,7 +270,7 @@ impl TreeText {
     /// The bytes in an excerpt that has neither a root nor a snapshot to say.
     pub(super) fn fragment_bytes(&self) -> Result<u64> {
         let nodes = nodes::parse(self, &mut SiteTable::default())?;
-        let shape = shape::find(&nodes, self)?;
+        let shape = parents::find(&nodes, self)?;
         let mut top_level = nodes.list.iter().zip(shape.depths).filter(|(_, depth)| *depth == 1);
         top_level
             .try_fold(0u64, |sum, (node, _)| sum.checked_add(node.bytes))

@@ -1,17 +1,18 @@
 //! The pass that finds every profile, snapshot and tree in the text.
 
 use super::{
-    Run,
     line::{Dialect, Field, Line, NodeLine, split_indent},
+    run::Run,
     text::TreeText,
+    xtree,
 };
 use crate::{
     Error, InputFormat, ReadOptions, Result, Snapshot,
     input::Lines,
     limits,
+    number::parse_count,
     profile::{SiteTable, Time, TimeUnit, TreeState},
-    read::{detect::note_other_format, xtree},
-    text::{decode, parse_count},
+    text::decode,
 };
 
 /// After this many lines of other text, a tree is taken to have ended.
@@ -40,6 +41,9 @@ pub(super) fn index(
     while lines.advance()? {
         if matches!(Line::parse(lines.text()), Line::Other) && !indexer.in_command {
             lines.start_mending()?;
+            if matches!(Line::parse(lines.text()), Line::Other) {
+                lines.set_aside();
+            }
         }
         let at_this_line =
             |error: Error| if error.line().is_none() { error.at(lines.number()) } else { error };
@@ -141,9 +145,6 @@ impl Indexer<'_> {
     fn take_other(&mut self, is_stray: bool, lines: &Lines<'_>) -> Result<()> {
         self.strays += usize::from(is_stray);
         let text = lines.text().trim();
-        if is_stray && !self.run.snapshots.is_empty() {
-            note_other_format(text, lines.number(), InputFormat::Massif, &mut self.run.warnings);
-        }
         let is_report = self.run.about.format == InputFormat::MsPrint;
         // The start of a rule, as a cut leaves it. A tree before it is judged on its own.
         self.open_rule |= !lines.terminated()

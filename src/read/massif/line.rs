@@ -1,6 +1,6 @@
 //! The grammar of single lines, in both dialects.
 
-use crate::{InputFormat, text::parse_count};
+use crate::{InputFormat, number::parse_count};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Dialect {

@@ -4,28 +4,37 @@
 //! no child counts, and has lost the rest of any name that holds a `#`.
 //!
 //! The peak is known only at the end, so one pass indexes the snapshots and notes where each
-//! tree is. A tree is parsed when it is asked for: `text` to `nodes` to `shape` to `fold`.
+//! tree is. A tree is parsed when it is asked for: `text` to `nodes` to `parents` to `fold`.
 
 mod bars;
 mod fold;
 mod index;
 mod line;
 mod nodes;
+mod parents;
 mod run;
 mod shape;
 mod text;
+mod xtree;
 
 use line::Line;
-pub(super) use run::Run;
 
-use super::{Measured, ReadOptions, Reading, xtree};
+use super::{
+    ReadOptions,
+    reader::{Measured, Reader, Reading, Syntax},
+};
 use crate::{
     Error, InputFormat, Metric, Result, Unit,
     input::Lines,
     profile::{DepthLimit, Series},
 };
 
-pub(super) fn is_proof(line: &str) -> bool {
+pub(super) const READER: Reader = Reader {
+    formats: &[InputFormat::Massif, InputFormat::MsPrint, InputFormat::Xtree],
+    syntax: Syntax::Text { proof: is_proof, signature: Some(is_signature), read },
+};
+
+fn is_proof(line: &str) -> bool {
     match Line::parse(line) {
         Line::Number(number) => crate::text::is_digits(number),
         Line::Options(_, format) => format == InputFormat::MsPrint,
@@ -35,11 +44,11 @@ pub(super) fn is_proof(line: &str) -> bool {
     }
 }
 
-pub(super) fn is_signature(line: &str) -> bool {
+fn is_signature(line: &str) -> bool {
     !matches!(Line::parse(line), Line::Row(_) | Line::Filler | Line::Other)
 }
 
-pub(super) fn read(lines: &mut Lines<'_>, options: &ReadOptions) -> Result<Reading> {
+fn read(lines: &mut Lines<'_>, options: &ReadOptions) -> Result<Reading> {
     let (runs, chosen, table) = index::index(lines, options)?;
     let number = options.profile.unwrap_or(1);
     let mut run = chosen.ok_or_else(|| match runs {

@@ -6,11 +6,12 @@ use super::{
 };
 use crate::{
     Error, Result,
+    input::Aside,
     interner::Interner,
     limits,
     profile::{Marker, SiteId, SiteTable},
     read::label,
-    text::{decode, is_ellipsis, is_fence},
+    text::decode,
 };
 
 /// What stood between a node and the one before it, from harmless to certain loss.
@@ -27,11 +28,11 @@ pub(super) enum Break {
 impl Break {
     /// The break after one more line of other text.
     fn and(self, line: &str) -> Self {
-        match self {
-            _ if is_ellipsis(line) => Self::Ellipsis,
-            Self::None if is_fence(line) => Self::Fenced,
-            Self::None => Self::Prose,
-            known => known,
+        match (self, Aside::of(line)) {
+            (_, Aside::Ellipsis) => Self::Ellipsis,
+            (Self::None, Aside::Fence) => Self::Fenced,
+            (Self::None, _) => Self::Prose,
+            (known, _) => known,
         }
     }
 }
@@ -151,7 +152,7 @@ impl Part {
     }
 }
 
-/// Whether a last line, which has no newline, is the stump of a node.
+/// Whether a last line, which has no newline, is what a cut left of a node.
 pub(super) fn is_cut_line(line: &[u8], node: Option<&NodeLine<'_>>) -> bool {
     let Some(node) = node else {
         let start = split_bars(line).2;
@@ -159,7 +160,7 @@ pub(super) fn is_cut_line(line: &[u8], node: Option<&NodeLine<'_>>) -> bool {
         return !start.is_empty()
             && start.iter().all(in_number)
             && !is_filler(line)
-            && !is_ellipsis(&decode(line));
+            && Aside::of(&decode(line)) != Aside::Ellipsis;
     };
     let label = decode(node.label);
     if node.is_massif_root() {

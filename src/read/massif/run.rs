@@ -7,27 +7,27 @@ use crate::{
     warning::Warnings,
 };
 
-pub(in crate::read) struct Run {
+pub(super) struct Run {
     pub about: About,
     pub snapshots: Vec<Snapshot>,
     pub slots: Vec<TreeSlot>,
     /// The root labels of an xtree, with their snapshots' positions.
     pub metric_labels: Vec<(usize, String)>,
     pub warnings: Warnings,
-    pub(super) has_header: bool,
-    pub(super) from_heaptrack: bool,
-    pub(super) counts_pages: bool,
+    pub has_header: bool,
+    pub from_heaptrack: bool,
+    pub counts_pages: bool,
     /// How many snapshots a report says that it has.
-    pub(super) promised: Option<u64>,
+    pub promised: Option<u64>,
     /// A report's list of the snapshots with trees, and whether each is the peak.
-    pub(super) detailed: Option<foldhash::HashMap<u64, bool>>,
-    pub(super) last_number: Option<u64>,
+    pub detailed: Option<foldhash::HashMap<u64, bool>>,
+    pub last_number: Option<u64>,
     /// Trees from a stream that may yet be selected, with their snapshots' positions.
     held: Vec<(usize, TreeText)>,
 }
 
 impl Run {
-    pub(super) fn new() -> Self {
+    pub fn new() -> Self {
         Self {
             about: About::new(InputFormat::Massif),
             snapshots: vec![],
@@ -44,11 +44,11 @@ impl Run {
         }
     }
 
-    pub(super) fn is_xtree(&self) -> bool {
+    pub fn is_xtree(&self) -> bool {
         !self.metric_labels.is_empty()
     }
 
-    pub(super) fn push(&mut self, snapshot: Snapshot) -> Result<()> {
+    pub fn push(&mut self, snapshot: Snapshot) -> Result<()> {
         limits::SNAPSHOTS.check(self.snapshots.len() + 1)?;
         if !snapshot.undated {
             let expected = self.last_number.map_or(0, |last| last.saturating_add(1));
@@ -68,7 +68,7 @@ impl Run {
     }
 
     /// Takes the tree of the last snapshot. Gives back a buffer that is no longer needed.
-    pub(super) fn keep_tree(
+    pub fn keep_tree(
         &mut self,
         text: TreeText,
         keep: &Selection,
@@ -98,7 +98,7 @@ impl Run {
     }
 
     /// Warns of what the header promised and the text did not hold.
-    pub(super) fn finish(&mut self) {
+    pub fn finish(&mut self) {
         for (index, text) in self.held.drain(..) {
             self.slots[index] = TreeSlot::Unfolded(Box::new(text));
         }

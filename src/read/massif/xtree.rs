@@ -3,10 +3,11 @@
 //! Its "snapshots" are metrics of one moment, named by their roots' labels, and half of them
 //! count blocks although they stand in `mem_heap_B`.
 
-use super::{Measured, Reading, massif::Run};
+use super::run::Run;
 use crate::{
     InputFormat, Metric, Snapshot, Unit,
     profile::{DepthLimit, SiteTable},
+    read::reader::{Measured, Reading},
 };
 
 /// `curB : currently allocated Bytes`

@@ -1,0 +1,156 @@
+//! Finding each node's parent, from whichever clues have survived.
+//!
+//! A raw file gives the shape twice, as child counts and as indentation. A report gives it as
+//! indentation, and again through its bars and sums (see `bars`).
+
+use super::{
+    bars,
+    line::Dialect,
+    nodes::{Break, Node, Nodes, Separator},
+    shape::{Doubt, Shape},
+    text::TreeText,
+};
+use crate::Result;
+
+pub(super) fn find(nodes: &Nodes, text: &TreeText) -> Result<Shape> {
+    match text.dialect {
+        Dialect::Raw => of_raw(&nodes.list, nodes.has_tabs, text),
+        Dialect::Report => of_report(&nodes.list, text),
+    }
+}
+
+fn of_raw(nodes: &[Node], has_tabs: bool, text: &TreeText) -> Result<Shape> {
+    let counted = by_counts(nodes, text)?;
+    let base = nodes.get(1).map_or(0, |first| usize::from(first.indent));
+    let mut placed = nodes.iter().zip(&counted.depths).skip(1);
+    if counted.doubt.is_none()
+        && placed.all(|(node, &depth)| usize::from(node.indent) + 1 == base + usize::from(depth))
+    {
+        return Ok(counted);
+    }
+    let steps =
+        nodes.windows(2).skip(1).filter_map(|pair| pair[1].indent.checked_sub(pair[0].indent));
+    let Some(step) = steps.filter(|&step| step > 0).min() else { return Ok(counted) };
+    let mut indented = by_indentation(nodes, text, step)?;
+    // Losing a line with one child leaves every count right; only a jump to the right shows it.
+    if !has_tabs && !indented.orphans.is_empty() && indented.is_exact(nodes).is_some() {
+        return Ok(indented);
+    }
+    if counted.doubt.is_none() && !text.loose_counts && counted.is_exact(nodes) == Some(true) {
+        return Ok(counted);
+    }
+    let disagreement = counted.depths.iter().zip(&indented.depths).position(|(a, b)| a != b);
+    let is_sound = indented.orphans.is_empty() && indented.is_exact(nodes).is_some();
+    // A tree that is only cut short still has the right counts up to the cut.
+    let counts_hold =
+        !matches!(counted.doubt, Some((_, Doubt::WrongCount))) && counted.orphans.is_empty();
+    if disagreement.is_none()
+        || (counts_hold && !is_sound && text.has_root && counted.is_exact(nodes).is_some())
+    {
+        return Ok(counted);
+    }
+    indented.doubt =
+        disagreement.filter(|_| !text.loose_counts).map(|node| (node, Doubt::WrongCount));
+    Ok(indented)
+}
+
+fn by_counts(nodes: &[Node], text: &TreeText) -> Result<Shape> {
+    struct Open {
+        node: usize,
+        children: u32,
+        left: u64,
+    }
+    let mut shape = Shape::with_root(nodes);
+    let mut open = vec![Open { node: 0, children: nodes[0].count, left: nodes[0].bytes }];
+    let counts_hold = text.loose_counts || count_unwritten(nodes) == 0;
+    let mut trusted = !text.loose_counts;
+    for (index, node) in nodes.iter().enumerate().skip(1) {
+        let after_gap =
+            node.before == Break::Ellipsis || (node.before != Break::None && !counts_hold);
+        trusted &= !after_gap;
+        let is_full = |top: &Open| top.children == 0 || (!trusted && top.left < node.bytes);
+        while open.len() > 1 && open.pop_if(|top| is_full(top)).is_some() {}
+        if after_gap && node.before != Break::Fenced {
+            shape.orphans.push(index);
+        }
+        shape.push(open.len(), node, text)?;
+        if let Some(parent) = open.last_mut() {
+            if parent.children == 0 {
+                shape.doubt.get_or_insert((index, Doubt::WrongCount));
+            }
+            parent.children = parent.children.saturating_sub(1);
+            parent.left = parent.left.saturating_sub(node.bytes);
+        }
+        open.push(Open { node: index, children: node.count, left: node.bytes });
+    }
+    if !counts_hold && text.has_root {
+        let unfinished = open.iter().rfind(|node| node.children > 0).map_or(0, |open| open.node);
+        shape.doubt.get_or_insert((unfinished, Doubt::Unfinished));
+    }
+    Ok(shape)
+}
+
+/// How many more nodes the child counts announce than there are.
+fn count_unwritten(nodes: &[Node]) -> i64 {
+    nodes.iter().map(|node| i64::from(node.count) - 1).sum::<i64>() + 1
+}
+
+fn by_indentation(nodes: &[Node], text: &TreeText, step: u16) -> Result<Shape> {
+    struct Open {
+        indent: i32,
+        left: u64,
+    }
+    // The root's own indentation is the first thing that a paste loses.
+    let base = nodes[1..].iter().map(|node| node.indent).min().unwrap_or(0);
+    let mut shape = Shape::with_root(nodes);
+    let mut open = vec![Open { indent: i32::from(base) - i32::from(step), left: nodes[0].bytes }];
+    let mut after_gap = false;
+    for (index, node) in nodes.iter().enumerate().skip(1) {
+        after_gap |= node.before != Break::None;
+        let indent = i32::from(node.indent);
+        let is_done = |top: &Open| top.indent >= indent || (after_gap && top.left < node.bytes);
+        while open.len() > 1 && open.pop_if(|top| is_done(top)).is_some() {}
+        shape.push(open.len(), node, text)?;
+        if let Some(parent) = open.last_mut() {
+            parent.left = parent.left.saturating_sub(node.bytes);
+            if indent - parent.indent > i32::from(step) {
+                shape.orphans.push(index);
+            }
+        }
+        open.push(Open { indent, left: if node.is_threshold() { 0 } else { node.bytes } });
+    }
+    Ok(shape)
+}
+
+fn of_report(nodes: &[Node], text: &TreeText) -> Result<Shape> {
+    let has_bars_after =
+        |node: &Node| matches!(node.after, Separator::LastSibling | Separator::MoreSiblings);
+    let has_separators = nodes.iter().any(has_bars_after);
+    let base = nodes[1..].iter().map(|node| node.indent).min().unwrap_or(0);
+    let follows = |pair: &[Node]| {
+        let step = i32::from(pair[1].indent) - i32::from(pair[0].indent);
+        match has_bars_after(&pair[0]) {
+            _ if pair[1].before != Break::None => true,
+            true => step <= 0,
+            false => step == 2 || (step <= 0 && !has_separators),
+        }
+    };
+    let is_regular = nodes[1..].windows(2).all(follows)
+        && nodes[1..].iter().all(|node| (node.indent - base).is_multiple_of(2))
+        && nodes.get(1).is_none_or(|first| {
+            first.indent == base || first.before != Break::None || !text.has_root
+        });
+    if is_regular {
+        let shape = by_indentation(nodes, text, 2)?;
+        // Without separators, a collapsed child can pass for a sibling; exact sums rule that out.
+        let descends =
+            |pair: &[Node]| pair[1].indent > pair[0].indent || pair[1].before != Break::None;
+        if has_separators
+            || nodes[1..].windows(2).all(descends)
+            || shape.is_exact(nodes) == Some(true)
+        {
+            return Ok(shape);
+        }
+    }
+    bars::find(nodes, text, has_separators)
+}

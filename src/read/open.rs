@@ -1,0 +1,99 @@
+//! The way in to all the readers.
+
+use std::{fs::File, io::Read, path::Path, sync::Arc, thread};
+
+use super::{
+    ReadOptions,
+    detect::{self, READERS},
+    reader::Reading,
+    unreadable::FORMATS_READ,
+};
+use crate::{
+    Error, ErrorKind, InputFormat, Metric, Profile, Result, Warning,
+    input::{Bytes, Progress, Source},
+};
+
+impl Profile {
+    /// Reads a file in any [`InputFormat`], compressed, pasted or clean.
+    pub fn open(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self> {
+        let path = path.as_ref();
+        if path.is_dir() {
+            let message = format!("this is a directory; name a profile in it. {FORMATS_READ}");
+            return Err(Error::new(ErrorKind::UnknownFormat, message));
+        }
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let (file, progress) = (File::open(path)?, Progress(options.progress.clone()));
+        thread::scope(|scope| {
+            read(
+                Source::from_file(file, progress, detect::is_binary_format, scope)?,
+                &name,
+                options,
+            )
+        })
+    }
+
+    /// Reads a stream, once, to its end. [`Profile::open`] is faster on a large file.
+    pub fn from_reader(reader: impl Read + Send, options: &ReadOptions) -> Result<Self> {
+        let progress = Progress(options.progress.clone());
+        thread::scope(|scope| {
+            read(
+                Source::from_reader(reader, progress, detect::is_binary_format, scope)?,
+                "",
+                options,
+            )
+        })
+    }
+}
+
+fn read(source: Source<'_>, name: &str, options: &ReadOptions) -> Result<Profile> {
+    let Reading { mut about, mut metrics, table, warnings } =
+        detect::read(Bytes::new(source), READERS, options)?;
+    refuse_foreign_options(about.format, options)?;
+    if options.strict {
+        warnings.refuse_damage()?;
+    }
+
+    let listed: Vec<Metric> = metrics.iter().map(|measured| measured.metric.clone()).collect();
+    let is_wanted =
+        |metric: &Metric| options.metric.as_ref().is_none_or(|name| *name == metric.name);
+    let chosen = metrics.swap_remove(listed.iter().position(is_wanted).ok_or_else(|| {
+        let names: Vec<&str> = listed.iter().map(Metric::name).collect();
+        let wanted = options.metric.as_deref().unwrap_or_default();
+        Error::no_data(format!(
+            "there is no metric `{wanted}`; this input has {}",
+            names.join(", ")
+        ))
+    })?);
+    about.metric = chosen.metric;
+    about.damaged = warnings.0.iter().any(Warning::is_damage);
+    about.name = options.name.as_deref().unwrap_or(name).to_owned();
+    for text in [&mut about.name, &mut about.command, &mut about.options] {
+        *text = crate::printable(text).into_owned();
+    }
+    Ok(Profile {
+        about: Arc::new(about),
+        metrics: listed,
+        snapshots: chosen.snapshots,
+        slots: chosen.slots,
+        table: Arc::new(table),
+        warnings,
+        strict: options.strict,
+    })
+}
+
+/// An option that was quietly ignored would leave the user believing that it had an effect.
+fn refuse_foreign_options(format: InputFormat, options: &ReadOptions) -> Result<()> {
+    use InputFormat::{Argdist, Folded, Massif, MsPrint, Xtree};
+    let foreign = if options.unit.is_some() && format != Folded {
+        "--unit is for folded stacks"
+    } else if options.cumulative && format != Argdist {
+        "--cumulative is for argdist"
+    } else if options.profile.is_some_and(|number| number != 1)
+        && !matches!(format, Massif | MsPrint | Xtree)
+    {
+        "--profile is for Massif"
+    } else {
+        return Ok(());
+    };
+    Err(Error::no_data(format!("{foreign}, and this input is {format}")))
+}

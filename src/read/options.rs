@@ -1,0 +1,46 @@
+//! The choices that a reader leaves to its caller.
+
+use std::sync::{Arc, atomic::AtomicU64};
+
+use crate::{InputFormat, Selection, Unit};
+
+/// How to read a profile. The defaults suit any input.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ReadOptions {
+    /// The format, if it should not be told from the content.
+    pub format: Option<InputFormat>,
+    /// The [`Metric`](crate::Metric) to use, if not the format's default.
+    pub metric: Option<String>,
+    /// Which of several Massif profiles in one text to use, counted from 1.
+    pub profile: Option<usize>,
+    /// What the numbers of folded stacks count.
+    pub unit: Option<Unit>,
+    /// Whether argdist ran with `-c`, so that each table includes the ones before it.
+    pub cumulative: bool,
+    /// Whether damage is an error rather than a warning.
+    pub strict: bool,
+    /// The trees that will be asked for; all by default. Input that cannot be read twice
+    /// (piped, compressed or pasted) forgets the others, which saves time and memory.
+    pub keep: Selection,
+    /// What to call the input in titles; by default its file name.
+    pub name: Option<String>,
+    /// A counter to add the bytes read to, for a progress bar on another thread.
+    pub progress: Option<Arc<AtomicU64>>,
+}
+
+impl Default for ReadOptions {
+    fn default() -> Self {
+        Self {
+            format: None,
+            metric: None,
+            profile: None,
+            unit: None,
+            cumulative: false,
+            strict: false,
+            keep: Selection::all(),
+            name: None,
+            progress: None,
+        }
+    }
+}

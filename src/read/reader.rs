@@ -1,0 +1,109 @@
+//! What a reader is, and what it gives back.
+
+use super::ReadOptions;
+use crate::{
+    Error, InputFormat, Metric, Result, Snapshot,
+    input::{Bytes, Lines, Signature},
+    profile::{About, Folded, Sample, SiteTable, StackId, TreeSlot, TreeState, merge_samples},
+    warning::Warnings,
+};
+
+/// How one format, or a family of them, is recognised and read.
+pub(super) struct Reader {
+    pub formats: &'static [InputFormat],
+    pub syntax: Syntax,
+}
+
+pub(super) enum Syntax {
+    /// Lines, which may have been pasted among other text.
+    Text {
+        /// Knows a line that shows that the text is in this format.
+        proof: Signature,
+        /// Knows any line that shows where the margin ends. Without it, the margin is the proof's.
+        signature: Option<Signature>,
+        read: fn(&mut Lines<'_>, &ReadOptions) -> Result<Reading>,
+    },
+    /// Bytes, which are decompressed and otherwise left as they are.
+    #[cfg_attr(not(test), expect(dead_code, reason = "every format so far is text"))]
+    Binary {
+        /// Knows the format by its first few thousand bytes.
+        is_start: fn(&[u8]) -> bool,
+        read: fn(&mut Bytes<'_>, &ReadOptions) -> Result<Reading>,
+    },
+}
+
+/// One metric's snapshots, and the tree of each.
+pub(super) struct Measured {
+    pub metric: Metric,
+    pub snapshots: Vec<Snapshot>,
+    pub slots: Vec<TreeSlot>,
+}
+
+impl Measured {
+    pub fn new(metric: Metric) -> Self {
+        Self { metric, snapshots: vec![], slots: vec![] }
+    }
+
+    /// Adds a snapshot that weighs what the tally does.
+    pub fn push(&mut self, snapshot: Snapshot, mut tally: Tally) -> Result<()> {
+        crate::limits::SNAPSHOTS.check(self.snapshots.len() + 1)?;
+        self.metric.total =
+            self.metric.total.checked_add(tally.total).ok_or_else(Error::overflow)?;
+        merge_samples(&mut tally.samples);
+        self.snapshots.push(Snapshot { heap: tally.total, tree: TreeState::Whole, ..snapshot });
+        self.slots.push(TreeSlot::Folded(Box::new(Ok(Folded {
+            samples: tally.samples,
+            ..Folded::default()
+        }))));
+        Ok(())
+    }
+
+    /// A metric that has one value for the whole run.
+    pub fn whole_run(metric: Metric, tally: Tally) -> Result<Self> {
+        let mut measured = Self::new(metric);
+        measured.push(Snapshot { undated: true, ..Snapshot::default() }, tally)?;
+        Ok(measured)
+    }
+}
+
+/// Weights by stack, with a total that is known to fit.
+#[derive(Default)]
+pub(super) struct Tally {
+    pub samples: Vec<Sample>,
+    pub total: u64,
+}
+
+impl Tally {
+    pub fn add(&mut self, stack: StackId, weight: u64) -> Result<()> {
+        self.total = self.total.checked_add(weight).ok_or_else(Error::overflow)?;
+        // Merging before each growth keeps memory in step with the distinct stacks.
+        if self.samples.len() == self.samples.capacity() {
+            merge_samples(&mut self.samples);
+            self.samples.reserve(self.samples.len());
+        }
+        if weight > 0 {
+            self.samples.push(Sample { stack, weight });
+        }
+        Ok(())
+    }
+}
+
+/// What a reader found.
+pub(super) struct Reading {
+    pub about: About,
+    /// The default comes first.
+    pub metrics: Vec<Measured>,
+    pub table: SiteTable,
+    pub warnings: Warnings,
+}
+
+impl Reading {
+    pub fn new(format: InputFormat) -> Self {
+        Self {
+            about: About::new(format),
+            metrics: vec![],
+            table: SiteTable::default(),
+            warnings: Warnings::default(),
+        }
+    }
+}
