@@ -38,7 +38,7 @@ struct Clues {
 }
 
 pub(super) fn find(nodes: &[Node], text: &TreeText, has_separators: bool) -> Result<Shape> {
-    let bars = has_separators || nodes.iter().any(|node| node.count > 0 && node.count != u32::MAX);
+    let bars = has_separators || nodes[1..].iter().any(|node| node.count > 0);
     // With the bars gone, blank lines are the separators, unless the text is double-spaced.
     let inner = &nodes[..nodes.len() - 1];
     let blanks = inner.iter().filter(|node| node.after == Separator::Blank).count();

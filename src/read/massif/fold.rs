@@ -2,7 +2,7 @@
 
 use super::{
     line::{Dialect, NodeLine, is_filler},
-    nodes::{self, Break, Node, Nodes, Separator},
+    nodes::{self, Break, Node, Nodes, Root, Separator},
     parents,
     shape::{Doubt, Shape},
     text::TreeText,
@@ -23,7 +23,7 @@ impl Unfolded for TreeText {
         let mut nodes = nodes::parse(self, table)?;
         let mut folded = Folded { threshold: nodes.threshold, ..Folded::default() };
         let (root, heap) = (nodes.list[0].bytes, snapshot.heap);
-        let is_made_up = nodes.list[0].count == u32::MAX;
+        let is_made_up = nodes.root == Root::MadeUp;
         if root > heap && !is_made_up {
             let message =
                 format!("the tree's root has {root} bytes, more than the {heap} of its snapshot");

@@ -1,6 +1,7 @@
 //! The pass that finds every profile, snapshot and tree in the text.
 
 use super::{
+    header::Header,
     line::{Dialect, Field, Line, NodeLine, split_indent},
     run::Run,
     text::TreeText,
@@ -30,16 +31,15 @@ pub(super) fn index(
         run: Run::new(),
         runs: 0,
         chosen: None,
-        header: None,
-        open_rule: false,
-        awaited: None,
-        tree: None,
+        state: State::Between,
+        expected: Expected::Nothing,
         strays: 0,
-        in_command: false,
         spare: vec![],
     };
     while lines.advance()? {
-        if matches!(Line::parse(lines.text()), Line::Other) && !indexer.in_command {
+        if matches!(Line::parse(lines.text()), Line::Other)
+            && indexer.expected != Expected::MoreCommand
+        {
             lines.start_mending()?;
             if matches!(Line::parse(lines.text()), Line::Other) {
                 lines.set_aside();
@@ -48,22 +48,15 @@ pub(super) fn index(
         let at_this_line =
             |error: Error| if error.line().is_none() { error.at(lines.number()) } else { error };
         let is_node = indexer.take(lines).map_err(at_this_line)?;
-        if let Some(tree) = indexer.tree.as_mut().filter(|tree| is_node && tree.is_flush_left()) {
+        if let State::InTree(tree) = &mut indexer.state
+            && is_node
+            && tree.is_flush_left()
+        {
             tree.push_indented(lines)?;
         }
     }
     indexer.end_run()?;
     Ok((indexer.runs, indexer.chosen, indexer.table))
-}
-
-/// A raw snapshot's header, as far as it has been read.
-struct Header {
-    line: u64,
-    number: Option<u64>,
-    time: Option<Time>,
-    heap: Option<u64>,
-    overhead: Option<u64>,
-    stacks: Option<u64>,
 }
 
 /// The last snapshot, while its tree may still come.
@@ -74,21 +67,45 @@ struct Awaited {
     promised: bool,
 }
 
+/// How far the latest snapshot has been read.
+#[derive(Default)]
+enum State {
+    /// There is none, or it has ended.
+    #[default]
+    Between,
+    /// It joins the run when its header ends.
+    InHeader(Header),
+    /// It is the run's last.
+    BeforeTree(Awaited),
+    /// It is the run's last.
+    InTree(TreeText),
+}
+
+/// What an earlier line has announced.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Expected {
+    Nothing,
+    /// A command goes on until the next header line, since its arguments may hold newlines.
+    MoreCommand,
+    /// A rule starts a snapshot.
+    SnapshotNumber,
+}
+
 struct Indexer<'a> {
     options: &'a ReadOptions,
+    /// Holds the stacks of the chosen run only.
     table: SiteTable,
+    /// The run being read.
     run: Run,
-    /// How many runs have ended.
+    /// How many runs with a snapshot have ended.
     runs: usize,
+    /// The run that was asked for, once it has ended.
     chosen: Option<Run>,
-    header: Option<Header>,
-    /// A rule has announced a snapshot whose number has not come.
-    open_rule: bool,
-    awaited: Option<Awaited>,
-    tree: Option<TreeText>,
+    state: State,
+    expected: Expected,
     /// Lines of other text since the last line of the profile.
     strays: usize,
-    in_command: bool,
+    /// The room of a tree that was not kept, for the next one's text.
     spare: Vec<u8>,
 }
 
@@ -96,14 +113,16 @@ impl Indexer<'_> {
     /// Takes the current line. True if it is a tree's node.
     fn take(&mut self, lines: &Lines<'_>) -> Result<bool> {
         let line = Line::parse(lines.text());
-        if self.in_command && !matches!(line, Line::TimeUnit(_) | Line::Rule | Line::Number(_)) {
-            let (command, text) = (&mut self.run.about.command, lines.text().trim());
-            if !text.is_empty() && command.len() < MOST_HEADER_BYTES {
-                command.extend(["\n", text]);
+        if self.expected == Expected::MoreCommand {
+            if !matches!(line, Line::TimeUnit(_) | Line::Rule | Line::Number(_)) {
+                let (command, text) = (&mut self.run.about.command, lines.text().trim());
+                if !text.is_empty() && command.len() < MOST_HEADER_BYTES {
+                    command.extend(["\n", text]);
+                }
+                return Ok(false);
             }
-            return Ok(false);
+            self.expected = Expected::Nothing;
         }
-        self.in_command = false;
         let is_known = !matches!(line, Line::Filler | Line::Other);
         let is_node = matches!(line, Line::Node(_));
         match line {
@@ -111,7 +130,9 @@ impl Indexer<'_> {
             Line::Command(command, format) => {
                 self.enter_header(format)?;
                 command.clone_into(&mut self.run.about.command);
-                self.in_command = format == InputFormat::Massif;
+                if format == InputFormat::Massif {
+                    self.expected = Expected::MoreCommand;
+                }
             }
             Line::TimeUnit(code) => {
                 self.enter_header(InputFormat::Massif)?;
@@ -122,7 +143,10 @@ impl Indexer<'_> {
                 self.run.promised = count.parse().ok();
             }
             Line::Detailed(list) => self.take_detailed(list)?,
-            Line::Rule => self.open_rule = self.header.is_none(),
+            Line::Rule if matches!(self.state, State::InHeader(_)) => {
+                self.expected = Expected::Nothing
+            }
+            Line::Rule => self.expected = Expected::SnapshotNumber,
             Line::Number(number) => self.start_header(number, lines)?,
             Line::Field(field, value) => self.take_field(field, value)?,
             Line::TreeKind(kind) => self.end_header(kind, lines)?,
@@ -147,14 +171,14 @@ impl Indexer<'_> {
         let text = lines.text().trim();
         let is_report = self.run.about.format == InputFormat::MsPrint;
         // The start of a rule, as a cut leaves it. A tree before it is judged on its own.
-        self.open_rule |= !lines.terminated()
-            && !is_report
-            && !text.is_empty()
-            && "#-----------".starts_with(text);
-        match &mut self.tree {
-            Some(_) if self.strays > MOST_STRAYS => self.end_tree(true),
-            Some(tree) => tree.push_line(lines),
-            None => Ok(()),
+        if !lines.terminated() && !is_report && !text.is_empty() && "#-----------".starts_with(text)
+        {
+            self.expected = Expected::SnapshotNumber;
+        }
+        match &mut self.state {
+            State::InTree(_) if self.strays > MOST_STRAYS => self.end_snapshot(true),
+            State::InTree(tree) => tree.push_line(lines),
+            _ => Ok(()),
         }
     }
 
@@ -201,7 +225,7 @@ impl Indexer<'_> {
 
     /// A number that does not rise starts another profile.
     fn start_snapshot(&mut self, number: Option<u64>, dialect: Dialect) -> Result<()> {
-        self.open_rule = false;
+        self.expected = Expected::Nothing;
         self.enter_dialect(dialect)?;
         match (number, self.run.last_number) {
             (Some(number), Some(last)) if number <= last => self.end_run(),
@@ -213,67 +237,34 @@ impl Indexer<'_> {
         // The last line may have lost digits.
         let number = parse_count(number.as_bytes()).transpose()?.filter(|_| lines.terminated());
         self.start_snapshot(number, Dialect::Raw)?;
-        let line = lines.number();
-        self.header =
-            Some(Header { line, number, time: None, heap: None, overhead: None, stacks: None });
+        self.state = State::InHeader(Header::new(lines.number(), number));
         Ok(())
     }
 
     fn take_field(&mut self, field: Field, value: &str) -> Result<()> {
-        let Some(header) = &mut self.header else { return Ok(()) };
-        let size = match field {
-            Field::Time => {
-                header.time = Time::parse(value);
-                self.run.from_heaptrack |= matches!(header.time, Some(Time::Decimal(_)));
-                return Ok(());
-            }
-            Field::Heap => &mut header.heap,
-            Field::Overhead => &mut header.overhead,
-            Field::Stacks => &mut header.stacks,
-        };
-        // A second value is the next snapshot's, whose number was lost; neither can be trusted.
-        header.number = header.number.filter(|_| size.is_none());
-        *size = parse_count(value.as_bytes()).transpose()?;
+        if let State::InHeader(header) = &mut self.state {
+            header.set(field, value)?;
+            self.run.from_heaptrack |= matches!(header.time, Some(Time::Decimal(_)));
+        }
         Ok(())
     }
 
     fn end_header(&mut self, kind: &str, lines: &Lines<'_>) -> Result<()> {
-        let Some(Header { line, number: Some(number), time, heap: Some(heap), overhead, stacks }) =
-            self.header
-        else {
-            if self.header.is_none() {
-                self.run.warnings.damage("header lines", unreadable_header(lines.number()));
-            }
+        let State::InHeader(header) = &self.state else {
+            self.run.warnings.damage("header lines", unreadable_header(lines.number()));
             return self.end_snapshot(false);
         };
-        if !matches!(kind, "empty" | "detailed" | "peak") {
+        let Some(snapshot) =
+            header.finish(kind, self.run.snapshots.last(), &mut self.run.warnings)?
+        else {
             return self.end_snapshot(false);
-        }
-        self.header = None;
-        if time.is_none() || overhead.is_none() || stacks.is_none() {
-            let message = format!(
-                "line {line}: the time, overhead or stack size of snapshot {number} is unreadable"
-            );
-            self.run.warnings.damage("fields", message);
-        }
-        let previous = self.run.snapshots.last().map(|snapshot| snapshot.time);
-        let (time, overhead, stacks) =
-            (time.or(previous).unwrap_or_default(), overhead.unwrap_or(0), stacks.unwrap_or(0));
-        heap.checked_add(overhead)
-            .and_then(|sum| sum.checked_add(stacks))
-            .ok_or_else(Error::overflow)?;
-        let marked_peak = kind == "peak";
-        self.run.push(Snapshot {
-            number,
-            time,
-            heap,
-            overhead,
-            stacks,
-            marked_peak,
-            ..Snapshot::default()
-        })?;
+        };
+        self.run.push(snapshot)?;
         let indent = split_indent(lines.text().as_bytes()).0;
-        self.awaited = (kind != "empty").then_some(Awaited { line, indent, promised: true });
+        self.state = match kind {
+            "empty" => State::Between,
+            _ => State::BeforeTree(Awaited { line: header.line, indent, promised: true }),
+        };
         Ok(())
     }
 
@@ -309,16 +300,20 @@ impl Indexer<'_> {
             marked_peak,
             ..Snapshot::default()
         })?;
-        self.awaited =
-            Some(Awaited { line: lines.number(), indent: 0, promised: listed.is_some() });
+        self.state = State::BeforeTree(Awaited {
+            line: lines.number(),
+            indent: 0,
+            promised: listed.is_some(),
+        });
         Ok(())
     }
 
     fn take_node(&mut self, node: &NodeLine<'_>, lines: &Lines<'_>) -> Result<()> {
         let starts_tree =
             node.is_massif_root() || (node.dialect == Dialect::Report && !node.is_inner());
-        if let Some(tree) =
-            self.tree.as_mut().filter(|tree| tree.dialect == node.dialect && !starts_tree)
+        if let State::InTree(tree) = &mut self.state
+            && tree.dialect == node.dialect
+            && !starts_tree
         {
             return tree.push_line(lines);
         }
@@ -326,12 +321,14 @@ impl Indexer<'_> {
         // After other text, only its size shows that a tree belongs to the snapshot before it.
         let belongs = self.run.about.format == node.dialect.format()
             && (self.strays == 0 || same_size || node.is_inner());
-        let awaited = self.awaited.take_if(|_| belongs);
-        let is_flush = awaited.as_ref().is_some_and(|awaited| awaited.indent == node.indent);
+        let is_flush = match &self.state {
+            State::BeforeTree(awaited) if belongs => awaited.indent == node.indent,
+            _ => {
+                self.start_lone_tree(node)?;
+                false
+            }
+        };
         let has_root = !node.is_inner() || (node.dialect == Dialect::Raw && is_flush && same_size);
-        if awaited.is_none() {
-            self.start_lone_tree(node)?;
-        }
         let index = self.run.snapshots.len() - 1;
         self.run.snapshots[index].tree = TreeState::Whole;
         self.run.counts_pages |= node.counts_pages();
@@ -339,7 +336,8 @@ impl Indexer<'_> {
             self.run.metric_labels.push((index, decode(node.label).into_owned()));
         }
         let buffer = std::mem::take(&mut self.spare);
-        self.tree = Some(TreeText::start(lines, node, has_root, self.run.from_heaptrack, buffer)?);
+        self.state =
+            State::InTree(TreeText::start(lines, node, has_root, self.run.from_heaptrack, buffer)?);
         Ok(())
     }
 
@@ -361,12 +359,8 @@ impl Indexer<'_> {
         self.run.push(Snapshot { number, time, heap, undated: true, ..Snapshot::default() })
     }
 
-    /// `may_be_cut` unless the profile plainly goes on after the tree.
-    fn end_tree(&mut self, may_be_cut: bool) -> Result<()> {
-        let (Some(mut text), Some(snapshot)) = (self.tree.take(), self.run.snapshots.last_mut())
-        else {
-            return Ok(());
-        };
+    fn end_tree(&mut self, mut text: TreeText, may_be_cut: bool) -> Result<()> {
+        let Some(snapshot) = self.run.snapshots.last_mut() else { return Ok(()) };
         if self.runs + 1 != self.options.profile.unwrap_or(1) {
             self.spare = text.into_buffer();
             return Ok(());
@@ -382,24 +376,27 @@ impl Indexer<'_> {
         Ok(())
     }
 
+    /// `may_be_cut` unless the profile plainly goes on after the snapshot.
     fn end_snapshot(&mut self, may_be_cut: bool) -> Result<()> {
-        if let Some(header) = self.header.take() {
-            self.run.warnings.damage("header lines", unreadable_header(header.line));
+        match (std::mem::take(&mut self.state), self.run.snapshots.last()) {
+            (State::InHeader(header), _) => {
+                self.run.warnings.damage("header lines", unreadable_header(header.line));
+            }
+            (State::BeforeTree(Awaited { line, promised: true, .. }), Some(snapshot)) => {
+                let message = format!(
+                    "line {line}: the tree of snapshot {} is missing: it was cut off or removed",
+                    snapshot.number
+                );
+                self.run.warnings.damage("no tree", message);
+            }
+            (State::InTree(text), _) => self.end_tree(text, may_be_cut)?,
+            (State::Between | State::BeforeTree(_), _) => {}
         }
-        if let (Some(Awaited { line, promised: true, .. }), Some(snapshot)) =
-            (self.awaited.take(), self.run.snapshots.last())
-        {
-            let message = format!(
-                "line {line}: the tree of snapshot {} is missing: it was cut off or removed",
-                snapshot.number
-            );
-            self.run.warnings.damage("no tree", message);
-        }
-        self.end_tree(may_be_cut)
+        Ok(())
     }
 
     fn end_run(&mut self) -> Result<()> {
-        if std::mem::take(&mut self.open_rule) {
+        if std::mem::replace(&mut self.expected, Expected::Nothing) == Expected::SnapshotNumber {
             self.run
                 .warnings
                 .damage("header lines", "the input is cut short at the start of a snapshot");

@@ -8,6 +8,7 @@
 
 mod bars;
 mod fold;
+mod header;
 mod index;
 mod line;
 mod nodes;

@@ -68,10 +68,19 @@ impl Node {
     }
 }
 
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Root {
+    #[default]
+    Given,
+    /// The text has none. This one has room for any number of children, of any size.
+    MadeUp,
+}
+
 #[derive(Default)]
 pub(super) struct Nodes {
-    /// The first is the root, which is made up if the text has none.
+    /// The first is the root.
     pub list: Vec<Node>,
+    pub root: Root,
     /// The largest threshold that a line names, in percent.
     pub threshold: f64,
     /// What follows the last node.
@@ -226,6 +235,7 @@ pub(super) fn parse(text: &TreeText, table: &mut SiteTable) -> Result<Nodes> {
         }
     }
     if !text.has_root || nodes.list.is_empty() {
+        nodes.root = Root::MadeUp;
         let (site, before, after) = (Marker::NoStack.site(), Break::None, Separator::None);
         nodes.list.insert(
             0,
