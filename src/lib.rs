@@ -38,6 +38,7 @@
 //!
 //! The `images` feature adds PNG and PDF, and `cli` builds the command. Both are on by default.
 
+mod analysis;
 mod error;
 mod input;
 mod interner;

@@ -1,5 +1,7 @@
 //! What a file says about the run as a whole.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use super::snapshot::{Metric, TimeUnit};
 use crate::{Error, text::base_name, unit};
 
@@ -59,40 +61,38 @@ pub(crate) enum Series {
     Intervals,
 }
 
-/// The number of callers after which the profiler stopped unwinding.
+/// Something that a profile lacks, and that another way of recording might supply.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct DepthLimit {
-    pub frames: usize,
-    /// How to get more.
-    pub remedy: &'static str,
+pub(crate) enum Lack {
+    /// The profiler stopped unwinding after so many callers.
+    OuterFrames { depth: usize },
+    /// Callers that hold under this percentage of a snapshot were left out.
+    SmallCallers { threshold: f64 },
+    /// Some weight has no frame at all.
+    Stack,
+    /// The largest snapshot has no tree.
+    LargestTree,
+    /// No snapshot has a tree with anything in it.
+    Trees { any_heap: bool, any_tree: bool },
 }
 
-impl DepthLimit {
-    /// The last `--depth` among Massif's options, or its default.
-    pub fn of_massif(options: &str) -> Self {
-        let given = options
-            .split_whitespace()
-            .rev()
-            .find_map(|word| word.strip_prefix("--depth=")?.parse().ok());
-        let frames = given.unwrap_or(30);
-        Self {
-            frames,
-            remedy: if frames < 200 {
-                "rerun Valgrind with --depth=200"
-            } else {
-                "Massif's --depth goes no higher"
-            },
-        }
-    }
+/// A format's advice on how to get what is lacking, if it has any.
+pub(crate) type Remedies = fn(&About, Lack) -> Option<String>;
 
-    /// The default of Valgrind's core, which xtrees and DHAT obey without recording it.
-    pub fn of_num_callers() -> Self {
-        Self { frames: 12, remedy: "rerun Valgrind with --num-callers=100" }
+/// Tells one reading of a file from every other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct ProfileId(u64);
+
+impl ProfileId {
+    fn new() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
     }
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct About {
+    pub id: ProfileId,
     pub format: InputFormat,
     /// The input's file name.
     pub name: String,
@@ -101,7 +101,9 @@ pub(crate) struct About {
     pub options: String,
     pub series: Series,
     pub time_unit: TimeUnit,
-    pub depth_limit: Option<DepthLimit>,
+    /// The number of callers after which the profiler stopped unwinding.
+    pub depth_limit: Option<usize>,
+    pub remedies: Remedies,
     /// The one that was chosen.
     pub metric: Metric,
     /// Whether any of the input was missing or in doubt.
@@ -111,6 +113,7 @@ pub(crate) struct About {
 impl About {
     pub fn new(format: InputFormat) -> Self {
         Self {
+            id: ProfileId::new(),
             format,
             name: String::new(),
             command: String::new(),
@@ -118,9 +121,14 @@ impl About {
             series: Series::Single,
             time_unit: TimeUnit::Unknown,
             depth_limit: None,
+            remedies: |_, _| None,
             metric: Metric::new("", crate::Unit::Count, ""),
             damaged: false,
         }
+    }
+
+    pub fn remedy(&self, lack: Lack) -> Option<String> {
+        (self.remedies)(self, lack)
     }
 
     /// The executable's file name, if the command is known.

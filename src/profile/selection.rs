@@ -18,6 +18,15 @@ pub(crate) enum Choice {
     Sum,
 }
 
+/// What a [`Choice`] comes to in one profile.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Chosen {
+    /// By its position.
+    Snapshot(usize),
+    /// All the intervals, added up.
+    Sum,
+}
+
 /// Which snapshots to use.
 ///
 /// It parses from a comma list of `peak`, `first`, `last`, `all`, `sum`, a number and `@TIME`.
@@ -62,6 +71,10 @@ impl Selection {
     pub fn and(mut self, other: &Self) -> Self {
         self.0.extend(&other.0);
         self
+    }
+
+    pub(crate) fn asks_for_peak(&self) -> bool {
+        self.0.contains(&Choice::Default) || self.0.contains(&Choice::Peak)
     }
 
     /// Whether the snapshot is selected whatever else the file holds.

@@ -8,12 +8,13 @@ use serde::Deserialize;
 use super::{
     ReadOptions, label,
     reader::{Measured, Reader, Reading, Syntax, Tally},
+    valgrind,
 };
 use crate::{
     Error, ErrorKind, InputFormat, Metric, Result, Unit,
     input::{Aside, Lines},
     limits,
-    profile::{DepthLimit, Marker, SiteId},
+    profile::{Marker, SiteId},
     warning::Warnings,
 };
 
@@ -127,7 +128,10 @@ fn read(lines: &mut Lines<'_>, _: &ReadOptions) -> Result<Reading> {
         }
     }
     reading.about.command = file.cmd;
-    reading.about.depth_limit = (!file.mode.starts_with("rust")).then(DepthLimit::of_num_callers);
+    if !file.mode.starts_with("rust") {
+        reading.about.depth_limit = Some(valgrind::DEFAULT_CALLERS);
+        reading.about.remedies = valgrind::remedy;
+    }
     Ok(reading)
 }
 

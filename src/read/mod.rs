@@ -11,5 +11,6 @@ mod options;
 mod perf_trace;
 mod reader;
 mod unreadable;
+mod valgrind;
 
 pub use options::ReadOptions;

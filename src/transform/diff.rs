@@ -3,7 +3,7 @@
 use super::{FrameId, Stacks, Transform, threshold};
 use crate::{
     Error, Result, Tree, Warning,
-    profile::{Marker, StackId},
+    profile::{Finding, Marker, StackId},
     unit::percent,
     warning::Warnings,
 };
@@ -27,20 +27,12 @@ impl Diff {
         let mut trees = threshold::reconcile(before, after)?;
         trees[0].module_name.clone_from(&after.module_name);
         if before.about.format != after.about.format {
-            let (old, new) = (before.about.format, after.about.format);
-            let message = format!(
-                "{old} and {new} can name one stack differently, which then shows as a change"
-            );
-            trees[1].folded.warnings.note("formats", &message);
-            trees[1].caveats.push(message);
+            let (before, after) = (before.about.format, after.about.format);
+            trees[1].add_finding(Finding::MixedFormats { before, after });
         }
         let below_threshold =
             trees.each_ref().map(|tree| tree.weight_under(Marker::BelowThreshold));
-        let caption = match (
-            std::sync::Arc::ptr_eq(&before.about, &after.about),
-            before.moment(),
-            after.moment(),
-        ) {
+        let caption = match (before.about.id == after.about.id, before.moment(), after.moment()) {
             (true, from, to) if !from.is_empty() => {
                 format!("{}, {from} to {to}", before.about.subject())
             }

@@ -127,10 +127,10 @@ impl Transform {
             caption: tree.caption(),
             about: tree.about.clone(),
             snapshot: tree.snapshot,
-            is_peak: tree.is_peak,
+            role: tree.role,
             reversed: self.reverse,
             filters: filter::describe(self),
-            caveats: tree.caveats.clone(),
+            findings: tree.findings.clone(),
             warnings,
         }
     }

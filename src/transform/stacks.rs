@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::{
     Error, Metric, Result, Snapshot, Unit, Warning,
     interner::Interner,
-    profile::{About, Sample, Series, SiteKind, StackId},
+    profile::{About, Finding, Role, Sample, Series, SiteKind, StackId},
     symbol::Owner,
     unit::percent,
     warning::Warnings,
@@ -130,11 +130,11 @@ pub struct Stacks {
     pub(crate) caption: String,
     pub(crate) about: Arc<About>,
     pub(crate) snapshot: Snapshot,
-    pub(crate) is_peak: bool,
+    pub(crate) role: Role,
     pub(crate) reversed: bool,
     /// The filters in use, as they were typed.
     pub(crate) filters: Option<String>,
-    pub(crate) caveats: Vec<String>,
+    pub(crate) findings: Vec<Finding>,
     pub(crate) warnings: Warnings,
 }
 
@@ -172,11 +172,11 @@ impl Stacks {
         let first =
             processes.first().ok_or_else(|| Error::no_data("there are no stacks to combine"))?;
         let mut combined =
-            Stacks { samples: vec![], total: 0, unfiltered: 0, caveats: vec![], ..first.clone() };
+            Stacks { samples: vec![], total: 0, unfiltered: 0, findings: vec![], ..first.clone() };
         let mut frames = Frames::default();
         for (index, process) in processes.iter().enumerate() {
             first.check_comparable(process)?;
-            if index > 0 && Arc::ptr_eq(&processes[index - 1].about, &process.about) {
+            if index > 0 && processes[index - 1].about.id == process.about.id {
                 return Err(Error::invalid_option(
                     "several files share a picture only with one snapshot of each",
                 ));
@@ -205,26 +205,24 @@ impl Stacks {
                 });
             }
             process.warnings.0.iter().for_each(|warning| combined.warnings.push(warning.clone()));
-            combined.caveats.extend(
-                process
-                    .caveats
-                    .iter()
-                    .map(|caveat| format!("{}: {caveat}", process.process_name())),
-            );
+            for finding in process.findings.iter().filter(|finding| finding.caveat().is_some()) {
+                let (process, finding) = (process.process_name(), Box::new(finding.clone()));
+                combined.findings.push(Finding::InProcess { process, finding });
+            }
         }
         crate::profile::merge_samples(&mut combined.samples);
         combined.frames = Arc::new(frames);
         let (count, has_moments) = (processes.len(), first.about.series == Series::Moments);
-        combined.caption = match processes.iter().all(|process| process.is_peak) {
+        combined.caption = match processes.iter().all(|process| process.role == Role::Peak) {
             true if has_moments => format!("{count} processes, each at its own peak"),
             _ => format!("{count} profiles"),
         };
-        if combined.caveats.len() > 4 {
-            let more = combined.caveats.len() - 3;
-            combined.caveats.splice(3.., [format!("… and {more} more notes like these")]);
+        if combined.findings.len() > 4 {
+            let more = combined.findings.len() - 3;
+            combined.findings.splice(3.., [Finding::More(more)]);
         }
         if has_moments {
-            combined.caveats.insert(0, "The snapshots are from different moments, so the total may never have been in use at once".to_owned());
+            combined.findings.insert(0, Finding::DifferentMoments);
         }
         Ok(combined)
     }
@@ -262,7 +260,10 @@ impl Stacks {
 
     /// What a picture of the stacks has to say under its title.
     pub(crate) fn subtitles(&self) -> Vec<String> {
-        self.filter_note().into_iter().chain(self.caveats.iter().cloned()).collect()
+        self.filter_note()
+            .into_iter()
+            .chain(self.findings.iter().filter_map(Finding::caveat))
+            .collect()
     }
 
     /// A stack's frames with their owners, from the allocation site outwards.

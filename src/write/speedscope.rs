@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use crate::{
     Diff, Stacks, Unit,
-    profile::Sample,
+    profile::{Role, Sample},
     transform::{Frame, Frames},
 };
 
@@ -36,7 +36,7 @@ pub fn write_speedscope(all: &[Stacks], out: impl Write) -> io::Result<()> {
     let first = all.first().ok_or_else(|| {
         io::Error::new(io::ErrorKind::InvalidInput, "there are no stacks to write")
     })?;
-    let is_one_file = all.iter().all(|stacks| Arc::ptr_eq(&stacks.about, &first.about));
+    let is_one_file = all.iter().all(|stacks| stacks.about.id == first.about.id);
     let profiles = all.iter().map(|stacks| {
         let name = if is_one_file {
             stacks.title()
@@ -57,7 +57,7 @@ pub fn write_speedscope(all: &[Stacks], out: impl Write) -> io::Result<()> {
     });
     let active = (0..all.len())
         .rev()
-        .max_by_key(|&index| (all[index].is_peak, all[index].total))
+        .max_by_key(|&index| (all[index].role == Role::Peak, all[index].total))
         .unwrap_or(0);
     write(&first.about.subject(), &profiles.collect::<Vec<_>>(), active, out)
 }

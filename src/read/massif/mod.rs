@@ -13,6 +13,7 @@ mod index;
 mod line;
 mod nodes;
 mod parents;
+mod remedy;
 mod run;
 mod shape;
 mod text;
@@ -24,11 +25,7 @@ use super::{
     ReadOptions,
     reader::{Measured, Reader, Reading, Syntax},
 };
-use crate::{
-    Error, InputFormat, Metric, Result, Unit,
-    input::Lines,
-    profile::{DepthLimit, Series},
-};
+use crate::{Error, InputFormat, Metric, Result, Unit, input::Lines, profile::Series};
 
 pub(super) const READER: Reader = Reader {
     formats: &[InputFormat::Massif, InputFormat::MsPrint, InputFormat::Xtree],
@@ -79,11 +76,20 @@ fn read(lines: &mut Lines<'_>, options: &ReadOptions) -> Result<Reading> {
 
     let mut about = run.about;
     about.series = Series::Moments;
-    about.depth_limit = (!run.from_heaptrack).then(|| DepthLimit::of_massif(&about.options));
+    about.remedies = remedy::of_massif;
+    if !run.from_heaptrack {
+        about.depth_limit = Some(depth_limit(&about.options));
+    }
     let counts_pages = about.options.contains("--pages-as-heap=yes") || run.counts_pages;
     let mut metric =
         Metric::new("heap", Unit::Bytes, if counts_pages { "of mapped pages" } else { "of heap" });
     metric.total = run.snapshots.iter().map(|snapshot| snapshot.heap).max().unwrap_or(0);
     let metrics = vec![Measured { metric, snapshots: run.snapshots, slots: run.slots }];
     Ok(Reading { about, metrics, table, warnings: run.warnings })
+}
+
+/// The last `--depth` among Massif's options, or its default.
+fn depth_limit(options: &str) -> usize {
+    let mut last_first = options.split_whitespace().rev();
+    last_first.find_map(|word| word.strip_prefix("--depth=")?.parse().ok()).unwrap_or(30)
 }

@@ -6,8 +6,11 @@
 use super::run::Run;
 use crate::{
     InputFormat, Metric, Snapshot, Unit,
-    profile::{DepthLimit, SiteTable},
-    read::reader::{Measured, Reading},
+    profile::SiteTable,
+    read::{
+        reader::{Measured, Reading},
+        valgrind,
+    },
 };
 
 /// `curB : currently allocated Bytes`
@@ -34,6 +37,7 @@ pub(super) fn reading(mut run: Run, table: SiteTable) -> Reading {
         });
     }
     run.about.format = InputFormat::Xtree;
-    run.about.depth_limit = Some(DepthLimit::of_num_callers());
+    run.about.depth_limit = Some(valgrind::DEFAULT_CALLERS);
+    run.about.remedies = valgrind::remedy;
     Reading { about: run.about, metrics, table, warnings: run.warnings }
 }

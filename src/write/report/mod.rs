@@ -5,7 +5,8 @@ mod markdown;
 
 use super::{Picture, Style, Table, write_speedscope};
 use crate::{
-    Diff, Error, Profile, Result, Selection, Stacks, Transform, Tree, Warning, profile::Series,
+    Diff, Error, Profile, Result, Selection, Stacks, Transform, Tree, Warning,
+    profile::{Role, Series},
     unit::with_commas,
 };
 
@@ -71,7 +72,7 @@ impl Report {
         let plain = Style { title: None, subtitle: None, ..style.clone() };
 
         // A sum of intervals is not on the timeline, so it gets a number that none of them has.
-        if trees[0].summed.is_some() {
+        if matches!(trees[0].role, Role::Sum { .. }) {
             all[0].snapshot.number = u64::MAX;
         }
         let opening_number = all[0].snapshot.number;
@@ -184,11 +185,14 @@ fn growth(
     transform: &Transform,
     style: &Style,
 ) -> Result<Option<(Picture, Table)>> {
-    let first =
-        trees.iter().filter(|tree| tree.summed.is_none()).min_by_key(|tree| tree.snapshot.number);
-    let (Some(first), Some(peak)) =
-        (first.filter(|first| !first.is_peak), trees.iter().find(|tree| tree.is_peak))
-    else {
+    let first = trees
+        .iter()
+        .filter(|tree| !matches!(tree.role, Role::Sum { .. }))
+        .min_by_key(|tree| tree.snapshot.number);
+    let (Some(first), Some(peak)) = (
+        first.filter(|first| first.role != Role::Peak),
+        trees.iter().find(|tree| tree.role == Role::Peak),
+    ) else {
         return Ok(None);
     };
     match Diff::new(first, peak, transform) {

@@ -13,7 +13,11 @@ use super::{
     picture::{MARGIN, Page},
     style::Ink,
 };
-use crate::{Error, Profile, Result, Snapshot, Stacks, profile::Series, symbol::Owner};
+use crate::{
+    Error, Profile, Result, Snapshot, Stacks,
+    profile::{Finding, Series},
+    symbol::Owner,
+};
 
 /// The bands, then the rest of the heap, the overhead and the stacks.
 const LAYERS: usize = MOST_BANDS + 3;
@@ -82,7 +86,7 @@ impl Picture {
             )));
         }
         if trees.iter().any(|stacks| {
-            !Arc::ptr_eq(&stacks.frames, &trees[0].frames) || !Arc::ptr_eq(&stacks.about, about)
+            !Arc::ptr_eq(&stacks.frames, &trees[0].frames) || stacks.about.id != about.id
         }) {
             return Err(Error::invalid_option(
                 "a timeline's stacks must come from its profile, through one call of Transform::apply_all",
@@ -149,7 +153,7 @@ fn caveats(profile: &Profile, trees: &[Stacks]) -> Vec<String> {
     if profile.about.damaged
         || trees.iter().flat_map(Stacks::warnings).any(crate::Warning::is_damage)
     {
-        caveats.push("The input is incomplete: see heapflame's warnings".to_owned());
+        caveats.extend(Finding::Incomplete.caveat());
     }
     caveats
 }

@@ -1,0 +1,4 @@
+//! What the stacks say, as data: who holds the most, what changed, and what cannot be known.
+
+mod gaps;
+mod trees;

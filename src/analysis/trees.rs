@@ -1,0 +1,69 @@
+//! Handing out a profile's trees, each with what should be known about it.
+
+use super::gaps;
+use crate::{
+    Error, Profile, Result, Selection, Tree, Warning,
+    profile::{Chosen, Finding, Lack, Role, Series, exceeds_by_a_percent},
+};
+
+impl Profile {
+    /// Parses the one tree that the selection means.
+    pub fn tree(&mut self, selection: &Selection) -> Result<Tree> {
+        let [tree] = self.trees(selection)?.try_into().map_err(|trees: Vec<Tree>| {
+            let count = trees.len();
+            Error::invalid_option(format!("{count} snapshots are selected where one is needed"))
+        })?;
+        Ok(tree)
+    }
+
+    /// Parses the selected trees, each once, in the selection's order.
+    pub fn trees(&mut self, selection: &Selection) -> Result<Vec<Tree>> {
+        let all_chosen = self.resolve(selection)?;
+        // With every tree parsed first, they all share one table.
+        for &chosen in &all_chosen {
+            if let Chosen::Snapshot(index) = chosen {
+                self.fold(index)?;
+            }
+        }
+        let peak = self.peak_index().map(Chosen::Snapshot);
+        let mut trees = vec![];
+        for chosen in all_chosen {
+            let mut tree = self.tree_of(chosen)?;
+            if self.strict {
+                tree.folded.warnings.refuse_damage()?;
+            }
+            if self.about.damaged || tree.warnings().iter().any(Warning::is_damage) {
+                tree.add_finding(Finding::Incomplete);
+            }
+            if Some(chosen) == peak {
+                tree.role = Role::Peak;
+                if selection.asks_for_peak() {
+                    self.explain_peak(&mut tree);
+                }
+            }
+            for finding in gaps::missing_callers(&tree) {
+                tree.add_finding(finding);
+            }
+            trees.push(tree);
+        }
+        Ok(trees)
+    }
+
+    /// Says when the peak that was chosen is not the marked one, or not the largest snapshot.
+    fn explain_peak(&self, tree: &mut Tree) {
+        let (chosen, unit) = (tree.snapshot, self.metric().unit);
+        if self.about.series != Series::Moments || chosen.undated {
+            return;
+        }
+        if !chosen.marked_peak {
+            let marked = self.snapshots.iter().rfind(|snapshot| snapshot.marked_peak).copied();
+            tree.add_finding(Finding::OtherPeak { chosen, marked, unit });
+        }
+        if let Some(&larger) = self.snapshots.iter().rev().max_by_key(|snapshot| snapshot.heap)
+            && exceeds_by_a_percent(larger.heap, chosen.heap)
+        {
+            let remedy = self.about.remedy(Lack::LargestTree);
+            tree.add_finding(Finding::LargerSnapshot { larger, unit, remedy });
+        }
+    }
+}

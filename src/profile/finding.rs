@@ -1,0 +1,124 @@
+//! What a tree cannot show, as data. `analysis` finds these, and the format supplies the remedy.
+
+use super::{InputFormat, Lack, Snapshot, TreeState};
+use crate::{Unit, Warning, unit::percent};
+
+#[derive(Clone, Debug)]
+pub(crate) enum Finding {
+    /// Some of the input is missing or in doubt.
+    Incomplete,
+    /// So much of a snapshot starts from a false root, or from none.
+    MissingCallers { snapshot: Snapshot, weight: u64, lack: Lack, remedy: Option<String> },
+    /// The largest tree stands in for the peak that the file marks, or for the lack of one.
+    OtherPeak { chosen: Snapshot, marked: Option<Snapshot>, unit: Unit },
+    /// A snapshot is larger than the peak, but cannot be drawn whole.
+    LargerSnapshot { larger: Snapshot, unit: Unit, remedy: Option<String> },
+    /// The two sides of a diff come from different profilers.
+    MixedFormats { before: InputFormat, after: InputFormat },
+    /// Several processes are shown, each at a moment of its own.
+    DifferentMoments,
+    /// It concerns one of several processes.
+    InProcess { process: String, finding: Box<Finding> },
+    /// Stands for so many more.
+    More(usize),
+}
+
+impl Finding {
+    /// What to tell the user who ran the command.
+    pub fn note(&self) -> Option<Warning> {
+        Some(match self {
+            Self::MissingCallers { snapshot, weight, lack, remedy } => {
+                let place = match snapshot.undated {
+                    true => "the total".to_owned(),
+                    false => format!("snapshot {}", snapshot.number),
+                };
+                let (topic, words) = missing_callers(*lack, remedy);
+                Warning::note(topic, format!("{} of {place} {words}", share(*weight, snapshot)))
+            }
+            Self::OtherPeak { chosen, marked, unit } => {
+                Warning::note("peak", other_peak(chosen, marked.as_ref(), *unit))
+            }
+            Self::LargerSnapshot { larger, unit, remedy } => {
+                Warning::note("larger", format!("snapshot {}", is_larger(larger, *unit, remedy)))
+            }
+            Self::MixedFormats { .. } => Warning::note("formats", self.caveat()?),
+            Self::Incomplete | Self::DifferentMoments | Self::InProcess { .. } | Self::More(_) => {
+                return None;
+            }
+        })
+    }
+
+    /// What a picture has to carry with it, for those who see nothing else.
+    pub fn caveat(&self) -> Option<String> {
+        Some(match self {
+            Self::Incomplete => "The input is incomplete: see heapflame's warnings".to_owned(),
+            Self::MissingCallers { snapshot, weight, lack, remedy } => {
+                format!("{} {}", share(*weight, snapshot), missing_callers(*lack, remedy).1)
+            }
+            Self::OtherPeak { .. } => return None,
+            Self::LargerSnapshot { larger, unit, remedy } => {
+                format!("Snapshot {}", is_larger(larger, *unit, remedy))
+            }
+            Self::MixedFormats { before, after } => format!(
+                "{before} and {after} can name one stack differently, which then shows as a change"
+            ),
+            Self::DifferentMoments => "The snapshots are from different moments, so the total may \
+                                       never have been in use at once"
+                .to_owned(),
+            Self::InProcess { process, finding } => format!("{process}: {}", finding.caveat()?),
+            Self::More(count) => format!("… and {count} more notes like these"),
+        })
+    }
+}
+
+fn share(weight: u64, snapshot: &Snapshot) -> String {
+    let share = percent(weight, snapshot.heap);
+    format!("{share:.*}%", usize::from(share < 1.0))
+}
+
+fn with_remedy(problem: &str, remedy: &Option<String>) -> String {
+    match remedy {
+        Some(remedy) => format!("{problem}: {remedy}"),
+        None => problem.to_owned(),
+    }
+}
+
+/// The warning's topic, and the words that follow the share.
+fn missing_callers(lack: Lack, remedy: &Option<String>) -> (&'static str, String) {
+    let (topic, problem) = match lack {
+        Lack::OuterFrames { depth } => ("depth", format!("lost its outer frames at depth {depth}")),
+        Lack::SmallCallers { .. } => {
+            ("threshold", "is below the threshold, with callers unknown".to_owned())
+        }
+        _ => ("no stack", "has no stack".to_owned()),
+    };
+    (topic, with_remedy(&problem, remedy))
+}
+
+fn other_peak(chosen: &Snapshot, marked: Option<&Snapshot>, unit: Unit) -> String {
+    let choice = format!(
+        "using the largest tree, snapshot {} ({})",
+        chosen.number,
+        unit.format(chosen.heap)
+    );
+    let Some(marked) = marked else { return format!("no peak is marked; {choice}") };
+    let heap = unit.format(marked.heap);
+    let flaw = match marked.tree {
+        TreeState::Whole => format!("holds only {heap}"),
+        TreeState::Cut => format!("({heap}) is cut short"),
+        TreeState::Absent => format!("({heap}) has lost its tree"),
+    };
+    format!("Massif's marked peak, snapshot {}, {flaw}; {choice}", marked.number)
+}
+
+fn is_larger(larger: &Snapshot, unit: Unit, remedy: &Option<String>) -> String {
+    let number = larger.number;
+    let flaw = match (larger.tree, remedy) {
+        (TreeState::Cut, _) => {
+            format!("its tree is cut short: --snapshot {number} draws what is left")
+        }
+        (_, None) => "has no tree in this input".to_owned(),
+        (_, Some(remedy)) => format!("has no tree: {remedy}"),
+    };
+    format!("{number} is larger ({}) but {flaw}", unit.format(larger.heap))
+}

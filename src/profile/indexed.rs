@@ -1,0 +1,110 @@
+//! A profile's snapshots, with their trees parsed on demand.
+
+use std::sync::Arc;
+
+use super::{
+    About, Folded, InputFormat, Metric, Role, SiteTable, Snapshot, Tree, TreeSlot, merge_samples,
+    selection::{self, Choice, Chosen},
+};
+use crate::{Error, Result, Warning, warning::Warnings};
+
+/// A profile that has been indexed. Its trees are parsed when they are asked for.
+#[derive(Debug)]
+pub struct Profile {
+    pub(crate) about: Arc<About>,
+    pub(crate) metrics: Vec<Metric>,
+    pub(crate) snapshots: Vec<Snapshot>,
+    /// One for each snapshot.
+    pub(crate) slots: Vec<TreeSlot>,
+    /// Only grows, so a later tree's table has the stacks of every earlier one, under the same ids.
+    pub(crate) table: Arc<SiteTable>,
+    pub(crate) warnings: Warnings,
+    pub(crate) strict: bool,
+}
+
+impl Profile {
+    /// The format that it was read as.
+    pub fn format(&self) -> InputFormat {
+        self.about.format
+    }
+
+    /// The command line that was profiled, if the file says.
+    pub fn command(&self) -> Option<&str> {
+        Some(self.about.command.as_str()).filter(|command| !command.is_empty())
+    }
+
+    /// The metric that the snapshots and trees are in.
+    pub fn metric(&self) -> &Metric {
+        &self.about.metric
+    }
+
+    /// Every metric that the file has.
+    pub fn metrics(&self) -> &[Metric] {
+        &self.metrics
+    }
+
+    /// The snapshots, in the file's order. A format without any has one, for the whole run.
+    pub fn snapshots(&self) -> &[Snapshot] {
+        &self.snapshots
+    }
+
+    /// The snapshot that [`Selection::peak`](crate::Selection::peak) chooses, if any has a tree.
+    pub fn peak(&self) -> Option<&Snapshot> {
+        self.peak_index().map(|index| &self.snapshots[index])
+    }
+
+    /// What is missing from the file as a whole. Each [`Tree`] has warnings of its own.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings.0
+    }
+
+    pub(crate) fn peak_index(&self) -> Option<usize> {
+        selection::pick(Choice::Peak, &self.snapshots)
+    }
+
+    pub(crate) fn fold(&mut self, index: usize) -> Result<&Folded> {
+        if let TreeSlot::Unfolded(text) = &self.slots[index] {
+            let folded = text.fold(&self.snapshots[index], Arc::make_mut(&mut self.table));
+            self.slots[index] = TreeSlot::Folded(Box::new(folded));
+        }
+        match &self.slots[index] {
+            TreeSlot::Folded(folded) => folded.as_ref().as_ref().map_err(Error::clone),
+            _ => Err(Error::invalid_option(format!(
+                "the tree of snapshot {} was not kept: include it in ReadOptions::keep",
+                self.snapshots[index].number
+            ))),
+        }
+    }
+
+    /// Parses the tree, unless that has been done.
+    pub(crate) fn tree_of(&mut self, chosen: Chosen) -> Result<Tree> {
+        let (snapshot, folded, intervals) = match chosen {
+            Chosen::Snapshot(index) => (self.snapshots[index], self.fold(index)?.clone(), None),
+            Chosen::Sum => {
+                let (snapshot, folded) = self.sum()?;
+                (snapshot, folded, Some(self.snapshots.len()))
+            }
+        };
+        Ok(Tree {
+            about: self.about.clone(),
+            table: self.table.clone(),
+            snapshot,
+            module_name: self.about.subject(),
+            role: intervals.map_or(Role::Snapshot, |intervals| Role::Sum { intervals }),
+            folded,
+            findings: vec![],
+        })
+    }
+
+    fn sum(&mut self) -> Result<(Snapshot, Folded)> {
+        let mut snapshot = Snapshot { undated: true, ..self.snapshots[0] };
+        let mut sum = self.fold(0)?.clone();
+        for index in 1..self.snapshots.len() {
+            let heap = snapshot.heap.checked_add(self.snapshots[index].heap);
+            snapshot.heap = heap.ok_or_else(Error::overflow)?;
+            sum.samples.extend(&self.fold(index)?.samples);
+        }
+        merge_samples(&mut sum.samples);
+        Ok((snapshot, sum))
+    }
+}

@@ -1,0 +1,52 @@
+//! How to get from Massif what a profile lacks.
+
+use crate::{
+    InputFormat,
+    profile::{About, Lack},
+};
+
+const MOST_DEPTH: usize = 200;
+const OWN_ALLOCATOR: &str = "if the program has its own allocator or is linked statically, rerun \
+    Valgrind with --soname-synonyms=somalloc=NONE or --pages-as-heap=yes";
+
+pub(super) fn of_massif(about: &About, lack: Lack) -> Option<String> {
+    Some(match lack {
+        Lack::OuterFrames { depth: ..MOST_DEPTH } => {
+            format!("rerun Valgrind with --depth={MOST_DEPTH}")
+        }
+        Lack::OuterFrames { .. } => "Massif's --depth goes no higher".to_owned(),
+        Lack::SmallCallers { threshold } => {
+            let lower = [0.1, 0.01].into_iter().find(|&lower| lower < threshold).unwrap_or(0.0);
+            match about.format {
+                InputFormat::MsPrint => {
+                    format!("pass --threshold={lower} to Valgrind and ms_print")
+                }
+                _ => format!("rerun Valgrind with --threshold={lower}"),
+            }
+        }
+        Lack::Stack => "try Valgrind's --threshold=0 and --keep-debuginfo=yes".to_owned(),
+        Lack::LargestTree if about.damaged => return None,
+        Lack::LargestTree => "rerun Valgrind with --detailed-freq=1".to_owned(),
+        Lack::Trees { any_heap, any_tree } => for_trees(about, any_heap, any_tree),
+    })
+}
+
+fn for_trees(about: &About, any_heap: bool, any_tree: bool) -> String {
+    let has_option = |option: &str| about.options.contains(option);
+    if has_option("--heap=no") {
+        "the run had --heap=no; rerun Valgrind without it, and with --detailed-freq=1".to_owned()
+    } else if any_heap && about.damaged {
+        "the trees may have been cut off or left out; get the whole massif.out file, or rerun \
+         Valgrind with --detailed-freq=1"
+            .to_owned()
+    } else if any_heap {
+        "Massif keeps a tree for only every tenth snapshot, and for the peak only once memory is \
+         freed; rerun Valgrind with --detailed-freq=1"
+            .to_owned()
+    } else if has_option("--ignore-fn") {
+        format!("--ignore-fn may have hidden every allocation; {OWN_ALLOCATOR}")
+    } else {
+        let more = if any_tree { "" } else { ", and with --detailed-freq=1" };
+        format!("Massif saw no call to malloc; {OWN_ALLOCATOR}{more}")
+    }
+}
