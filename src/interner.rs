@@ -37,13 +37,8 @@ impl<T: Copy + Eq + Hash> Interner<T> {
     }
 
     pub fn get(&self, id: u32) -> &[T] {
-        &self.items[self.range(id)]
-    }
-
-    /// Where the slice lies among all items, for data that is kept alongside them.
-    pub fn range(&self, id: u32) -> std::ops::Range<usize> {
         let id = id as usize;
-        id.checked_sub(1).map_or(0, |previous| self.ends[previous])..self.ends[id]
+        &self.items[id.checked_sub(1).map_or(0, |previous| self.ends[previous])..self.ends[id]]
     }
 
     pub fn len(&self) -> usize {

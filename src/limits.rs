@@ -34,9 +34,14 @@ pub(crate) const HELD_BYTES: Limit = limit(
     "bytes in one tree of a piped, compressed or pasted profile; read it from a plain file",
 );
 pub(crate) const SNAPSHOTS: Limit = limit(2_000_000, "snapshots");
-pub(crate) const SITES: Limit = limit(2_000_000, "distinct frames");
+pub(crate) const FRAMES: Limit = limit(2_000_000, "distinct frames");
 pub(crate) const NAME_BYTES: Limit = limit(128 * MIB, "bytes of distinct frame names");
 pub(crate) const STACK_FRAMES: Limit = limit(64_000_000, "frames in all distinct stacks together");
+pub(crate) const WRITTEN_FRAMES: Limit = limit(
+    64_000_000,
+    "frames in stacks that are written out whole; draw a picture, or pass --collapse-recursion",
+);
+pub(crate) const BOXES: Limit = limit(4_000_000, "boxes in one picture; raise --min-width");
 pub(crate) const WINDOW_BYTES: Limit =
     limit(256 * MIB, "bytes in a decompressor's window; decompress the file first");
 pub(crate) const PREAMBLE_BYTES: usize = 64 * MIB;

@@ -2,17 +2,18 @@
 
 use crate::{
     Tree,
-    profile::{Finding, Lack, Marker, SiteId, SiteTable},
+    profile::{Finding, Lack, Marker},
     symbol::is_entry_point,
 };
 
 /// Finds something when over a tenth of the weight starts from a false root or from none.
-pub(super) fn missing_callers(tree: &Tree) -> Vec<Finding> {
+/// `depths` has the number of locations in each of its stacks.
+pub(super) fn missing_callers(tree: &Tree, depths: &[u16]) -> Vec<Finding> {
     let mut causes = vec![];
     if let Some(depth) = tree.about.depth_limit {
-        causes.push((Lack::OuterFrames { depth }, weight_cut_at(depth, tree)));
+        causes.push((Lack::OuterFrames { depth }, weight_cut_at(depth, tree, depths)));
     }
-    let threshold = tree.folded.threshold;
+    let threshold = tree.content.threshold;
     causes.push((Lack::SmallCallers { threshold }, tree.weight_under(Marker::BelowThreshold)));
     causes.push((Lack::Stack, tree.weight_under(Marker::NoStack)));
 
@@ -31,32 +32,21 @@ pub(super) fn missing_callers(tree: &Tree) -> Vec<Finding> {
     causes.into_iter().map(finding).collect()
 }
 
-fn weight_cut_at(limit: usize, tree: &Tree) -> u64 {
-    let reaches = |stack: &[SiteId], depth: usize| {
-        stack.len() >= depth
-            && stack[0] != Marker::BelowThreshold.site()
-            && physical_depth(&tree.table, stack) >= depth
-    };
-    // A deeper stack shows that the limit was raised in a way that the file does not record.
-    if tree.weight_where(|stack| reaches(stack, limit.saturating_add(2))) > 0 {
-        return 0;
-    }
-    tree.weight_where(|stack| {
-        reaches(stack, limit) && !is_entry_point(&tree.table.site(stack[0]).symbol)
-    })
-}
-
-/// Counts return addresses. Inlined frames share their caller's address; so does direct
-/// recursion, which shows as the same site coming round again.
-fn physical_depth(table: &SiteTable, stack: &[SiteId]) -> usize {
-    let mut depth = 0;
-    let mut outermost: Option<(SiteId, u64)> = None;
-    for &id in stack {
-        let address = table.site(id).address;
-        if !outermost.is_some_and(|(first, shared)| first != id && Some(shared) == address) {
-            depth += 1;
-            outermost = address.map(|address| (id, address));
+fn weight_cut_at(limit: usize, tree: &Tree, depths: &[u16]) -> u64 {
+    let mut weight = 0;
+    for sample in &tree.content.samples {
+        let depth = usize::from(depths[sample.stack.index()]);
+        let outermost = tree.tables.stacks().frame(sample.stack);
+        if depth < limit || outermost == Marker::BelowThreshold.location() {
+            continue;
+        }
+        // A deeper stack shows that the limit was raised in a way that the file does not record.
+        if depth - limit >= 2 {
+            return 0;
+        }
+        if !is_entry_point(&tree.tables.frame(tree.tables.outermost_frame(outermost)).symbol) {
+            weight += sample.weight;
         }
     }
-    depth
+    weight
 }

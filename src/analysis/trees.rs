@@ -22,15 +22,16 @@ impl Profile {
         // With every tree parsed first, they all share one table.
         for &chosen in &all_chosen {
             if let Chosen::Snapshot(index) = chosen {
-                self.fold(index)?;
+                self.parse(index)?;
             }
         }
         let peak = self.peak_index().map(Chosen::Snapshot);
+        let depths = self.tables.stacks().scan(0, |depth, _, _| depth + 1);
         let mut trees = vec![];
         for chosen in all_chosen {
             let mut tree = self.tree_of(chosen)?;
             if self.strict {
-                tree.folded.warnings.refuse_damage()?;
+                tree.content.warnings.refuse_damage()?;
             }
             if self.about.damaged || tree.warnings().iter().any(Warning::is_damage) {
                 tree.add_finding(Finding::Incomplete);
@@ -41,7 +42,7 @@ impl Profile {
                     self.explain_peak(&mut tree);
                 }
             }
-            for finding in gaps::missing_callers(&tree) {
+            for finding in gaps::missing_callers(&tree, &depths) {
                 tree.add_finding(finding);
             }
             trees.push(tree);

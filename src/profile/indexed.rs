@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::{
-    About, Folded, InputFormat, Metric, Role, SiteTable, Snapshot, Tree, TreeSlot, merge_samples,
+    About, InputFormat, Metric, Role, Snapshot, Tables, Tree, TreeSamples, TreeSlot,
     selection::{self, Choice, Chosen},
 };
-use crate::{Error, Result, Warning, warning::Warnings};
+use crate::{Error, Result, Warning, stack_table::merge_samples, warning::Warnings};
 
 /// A profile that has been indexed. Its trees are parsed when they are asked for.
 #[derive(Debug)]
@@ -17,7 +17,7 @@ pub struct Profile {
     /// One for each snapshot.
     pub(crate) slots: Vec<TreeSlot>,
     /// Only grows, so a later tree's table has the stacks of every earlier one, under the same ids.
-    pub(crate) table: Arc<SiteTable>,
+    pub(crate) tables: Arc<Tables>,
     pub(crate) warnings: Warnings,
     pub(crate) strict: bool,
 }
@@ -62,13 +62,13 @@ impl Profile {
         selection::pick(Choice::Peak, &self.snapshots)
     }
 
-    pub(crate) fn fold(&mut self, index: usize) -> Result<&Folded> {
-        if let TreeSlot::Unfolded(text) = &self.slots[index] {
-            let folded = text.fold(&self.snapshots[index], Arc::make_mut(&mut self.table));
-            self.slots[index] = TreeSlot::Folded(Box::new(folded));
+    pub(crate) fn parse(&mut self, index: usize) -> Result<&TreeSamples> {
+        if let TreeSlot::Unparsed(text) = &self.slots[index] {
+            let content = text.parse(&self.snapshots[index], Arc::make_mut(&mut self.tables));
+            self.slots[index] = TreeSlot::Parsed(Box::new(content));
         }
         match &self.slots[index] {
-            TreeSlot::Folded(folded) => folded.as_ref().as_ref().map_err(Error::clone),
+            TreeSlot::Parsed(content) => content.as_ref().as_ref().map_err(Error::clone),
             _ => Err(Error::invalid_option(format!(
                 "the tree of snapshot {} was not kept: include it in ReadOptions::keep",
                 self.snapshots[index].number
@@ -78,31 +78,31 @@ impl Profile {
 
     /// Parses the tree, unless that has been done.
     pub(crate) fn tree_of(&mut self, chosen: Chosen) -> Result<Tree> {
-        let (snapshot, folded, intervals) = match chosen {
-            Chosen::Snapshot(index) => (self.snapshots[index], self.fold(index)?.clone(), None),
+        let (snapshot, content, intervals) = match chosen {
+            Chosen::Snapshot(index) => (self.snapshots[index], self.parse(index)?.clone(), None),
             Chosen::Sum => {
-                let (snapshot, folded) = self.sum()?;
-                (snapshot, folded, Some(self.snapshots.len()))
+                let (snapshot, content) = self.sum()?;
+                (snapshot, content, Some(self.snapshots.len()))
             }
         };
         Ok(Tree {
             about: self.about.clone(),
-            table: self.table.clone(),
+            tables: self.tables.clone(),
             snapshot,
-            module_name: self.about.subject(),
+
             role: intervals.map_or(Role::Snapshot, |intervals| Role::Sum { intervals }),
-            folded,
+            content,
             findings: vec![],
         })
     }
 
-    fn sum(&mut self) -> Result<(Snapshot, Folded)> {
+    fn sum(&mut self) -> Result<(Snapshot, TreeSamples)> {
         let mut snapshot = Snapshot { undated: true, ..self.snapshots[0] };
-        let mut sum = self.fold(0)?.clone();
+        let mut sum = self.parse(0)?.clone();
         for index in 1..self.snapshots.len() {
             let heap = snapshot.heap.checked_add(self.snapshots[index].heap);
             snapshot.heap = heap.ok_or_else(Error::overflow)?;
-            sum.samples.extend(&self.fold(index)?.samples);
+            sum.samples.extend(&self.parse(index)?.samples);
         }
         merge_samples(&mut sum.samples);
         Ok((snapshot, sum))

@@ -1,22 +1,24 @@
-//! The model that every reader fills: snapshots, metrics, sites and stacks.
+//! The model that every reader fills: snapshots, metrics, locations and stacks.
 
 mod about;
 mod finding;
 mod indexed;
+mod location;
 mod resolve;
 mod selection;
-mod site;
 mod snapshot;
+mod tables;
 mod tree;
 
 pub use about::InputFormat;
 pub(crate) use about::{About, Lack, Series};
 pub(crate) use finding::Finding;
 pub use indexed::Profile;
+pub(crate) use location::{Frame, FrameId, FrameKind, Label, LocationId, Marker, Module};
 pub use selection::Selection;
 pub(crate) use selection::{Chosen, exceeds_by_a_percent};
-pub(crate) use site::{Marker, Sample, Site, SiteId, SiteKind, SiteTable, StackId, merge_samples};
 pub use snapshot::{Metric, Snapshot};
 pub(crate) use snapshot::{Time, TimeUnit, TreeState};
+pub(crate) use tables::Tables;
 pub use tree::Tree;
-pub(crate) use tree::{Folded, Role, TreeSlot, Unfolded};
+pub(crate) use tree::{Role, TreeSamples, TreeSlot, Unparsed};

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{About, Finding, Marker, Sample, Series, SiteId, SiteTable, Snapshot, TimeUnit};
-use crate::{Result, Warning, warning::Warnings};
+use super::{About, Finding, Marker, Series, Snapshot, Tables, TimeUnit};
+use crate::{Result, Warning, stack_table::Sample, warning::Warnings};
 
 /// What a reader makes of one tree.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Folded {
+pub(crate) struct TreeSamples {
     /// One for each stack, none of them zero, adding up to the snapshot's heap.
     pub samples: Vec<Sample>,
     /// The share of the snapshot's total, in percent, under which the file gives no callers.
@@ -16,8 +16,8 @@ pub(crate) struct Folded {
 }
 
 /// A tree that a reader has found but not yet parsed.
-pub(crate) trait Unfolded: std::fmt::Debug + Send + Sync {
-    fn fold(&self, snapshot: &Snapshot, table: &mut SiteTable) -> Result<Folded>;
+pub(crate) trait Unparsed: std::fmt::Debug + Send + Sync {
+    fn parse(&self, snapshot: &Snapshot, tables: &mut Tables) -> Result<TreeSamples>;
 }
 
 #[derive(Debug, Default)]
@@ -25,9 +25,9 @@ pub(crate) enum TreeSlot {
     /// The snapshot has no tree, or it went by in a stream and was not wanted.
     #[default]
     Empty,
-    Unfolded(Box<dyn Unfolded>),
+    Unparsed(Box<dyn Unparsed>),
     /// An error waits here until the tree is asked for.
-    Folded(Box<Result<Folded>>),
+    Parsed(Box<Result<TreeSamples>>),
 }
 
 /// What a tree is to its profile.
@@ -47,12 +47,10 @@ pub(crate) enum Role {
 #[derive(Clone, Debug)]
 pub struct Tree {
     pub(crate) about: Arc<About>,
-    pub(crate) table: Arc<SiteTable>,
+    pub(crate) tables: Arc<Tables>,
     pub(crate) snapshot: Snapshot,
-    /// What the executable is called as a module.
-    pub(crate) module_name: String,
     pub(crate) role: Role,
-    pub(crate) folded: Folded,
+    pub(crate) content: TreeSamples,
     pub(crate) findings: Vec<Finding>,
 }
 
@@ -64,7 +62,7 @@ impl Tree {
 
     /// What is missing from this tree, and why it was chosen if that is not plain.
     pub fn warnings(&self) -> &[Warning] {
-        &self.folded.warnings.0
+        &self.content.warnings.0
     }
 
     /// Which snapshot this is, in words; empty where the file has only the one.
@@ -92,21 +90,16 @@ impl Tree {
         }
     }
 
-    pub(crate) fn weight_where(&self, holds: impl Fn(&[SiteId]) -> bool) -> u64 {
-        let samples = self.folded.samples.iter();
-        samples
-            .filter(|sample| holds(self.table.stack(sample.stack)))
-            .map(|sample| sample.weight)
-            .sum()
-    }
-
+    /// The weight of the stacks that start with the marker.
     pub(crate) fn weight_under(&self, marker: Marker) -> u64 {
-        self.weight_where(|stack| stack[0] == marker.site())
+        let is_under =
+            |sample: &&Sample| self.tables.stacks().frame(sample.stack) == marker.location();
+        self.content.samples.iter().filter(is_under).map(|sample| sample.weight).sum()
     }
 
     pub(crate) fn add_finding(&mut self, finding: Finding) {
         if let Some(note) = finding.note() {
-            self.folded.warnings.push(note);
+            self.content.warnings.push(note);
         }
         self.findings.push(finding);
     }

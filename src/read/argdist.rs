@@ -13,7 +13,8 @@ use crate::{
     Error, InputFormat, Metric, Result, Snapshot, Unit,
     input::{Aside, Lines, Margin, may_be_cut_record},
     number::parse_count,
-    profile::{Series, SiteId, SiteKind, StackId, Time, TimeUnit, merge_samples},
+    profile::{FrameId, FrameKind, Series, Time, TimeUnit},
+    stack_table::{StackId, merge_samples},
     text::{decode, is_digits},
 };
 
@@ -115,7 +116,7 @@ fn asks_for_cumulative(line: &str) -> bool {
 struct Interval {
     line: u64,
     clock: Option<u64>,
-    probes: HashSet<SiteId>,
+    probes: HashSet<FrameId>,
     tally: Tally,
 }
 
@@ -123,7 +124,7 @@ struct Parser {
     reading: Reading,
     intervals: Vec<Interval>,
     current: Interval,
-    probe: Option<SiteId>,
+    probe: Option<FrameId>,
     labels: HashSet<String>,
     /// Since the last record, the line of other text that is most likely a table's label.
     label: Option<String>,
@@ -177,11 +178,11 @@ impl Parser {
             if self.label.is_some() {
                 self.start_table(None, number)?;
             }
-            let table = &mut self.reading.table;
-            let values = values.iter().map(|value| table.intern_named(SiteKind::Event, value));
+            let tables = &mut self.reading.tables;
+            let values = values.iter().map(|value| tables.intern_named(FrameKind::Event, value));
             let stack = self.probe.map(Ok).into_iter().chain(values).collect::<Result<Vec<_>>>()?;
             self.current.tally.add(
-                table.intern_stack(&stack)?,
+                tables.intern_stack(&stack)?,
                 parse_count(count.as_bytes()).unwrap_or(Ok(0))?,
             )?;
         } else {
@@ -238,17 +239,17 @@ impl Parser {
             );
             self.reading.warnings.damage("heading", message);
         }
-        let site = self
+        let probe = self
             .reading
-            .table
-            .intern_named(SiteKind::Group, label.as_deref().unwrap_or(UNKNOWN_PROBE))?;
+            .tables
+            .intern_named(FrameKind::Group, label.as_deref().unwrap_or(UNKNOWN_PROBE))?;
         // Without timestamps, a probe that comes round again starts the next interval.
-        if self.current.clock.is_none() && self.current.probes.contains(&site) {
+        if self.current.clock.is_none() && self.current.probes.contains(&probe) {
             self.start_interval(number, None);
         }
-        self.current.probes.insert(site);
+        self.current.probes.insert(probe);
         self.labels.extend(label);
-        self.probe = Some(site);
+        self.probe = Some(probe);
         Ok(())
     }
 }

@@ -14,7 +14,7 @@ use crate::{
     Error, ErrorKind, InputFormat, Metric, Result, Unit,
     input::{Aside, Lines},
     limits,
-    profile::{Marker, SiteId},
+    profile::{FrameId, Marker},
     warning::Warnings,
 };
 
@@ -71,7 +71,7 @@ fn read(lines: &mut Lines<'_>, _: &ReadOptions) -> Result<Reading> {
         );
         return Err(Error::new(ErrorKind::UnknownFormat, message));
     }
-    let mut sites: Vec<Option<SiteId>> = vec![None; file.frames.len()];
+    let mut sites: Vec<Option<FrameId>> = vec![None; file.frames.len()];
     let mut tallies: [Tally; 6] = Default::default();
     for record in &file.records {
         let mut stack = vec![];
@@ -85,13 +85,12 @@ fn read(lines: &mut Lines<'_>, _: &ReadOptions) -> Result<Reading> {
             })?;
             stack.push(match sites[index] {
                 Some(site) => site,
-                None if frame == "[root]" => Marker::NoStack.site(),
-                None => {
-                    *sites[index].insert(reading.table.intern_site(frame.as_bytes(), label::parse)?)
-                }
+                None if frame == "[root]" => Marker::NoStack.frame(),
+                None => *sites[index]
+                    .insert(reading.tables.intern_label(frame.as_bytes(), label::parse)?),
             });
         }
-        let stack = reading.table.intern_stack(&stack)?;
+        let stack = reading.tables.intern_stack(&stack)?;
         let weights =
             [record.gb, Some(record.tb), record.eb, record.gbk, Some(record.tbk), record.ebk];
         if file.has_lifetimes && weights.contains(&None) {

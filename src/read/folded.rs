@@ -11,7 +11,8 @@ use crate::{
     Error, InputFormat, Metric, Result, Unit,
     input::{Aside, Lines, Margin, may_be_cut_record},
     number::parse_count,
-    profile::{Marker, Site, SiteKind, StackId},
+    profile::{Frame, FrameKind, Marker},
+    stack_table::StackId,
     text::is_digits,
 };
 
@@ -89,7 +90,7 @@ pub(super) fn read(lines: &mut Lines<'_>, options: &ReadOptions) -> Result<Readi
     let mut reading = Reading::new(InputFormat::Folded);
     let (mut tally, mut singles) = (Tally::default(), Singles::default());
     let (mut has_prose, mut any_frames, mut is_differential) = (false, false, true);
-    let mut sites = vec![];
+    let mut frames = vec![];
     while lines.advance()? {
         if split(lines.text()).is_none() && !is_ignorable(lines.text()) {
             lines.start_mending()?;
@@ -108,19 +109,21 @@ pub(super) fn read(lines: &mut Lines<'_>, options: &ReadOptions) -> Result<Readi
             }
             continue;
         };
-        sites.clear();
+        frames.clear();
         // heaptrack ends each stack with a semicolon.
         for name in stack.strip_suffix(';').unwrap_or(stack).split(';') {
             let marker = Marker::ALL.into_iter().find(|marker| marker.name() == name);
-            sites.push(match marker {
-                Some(marker) => marker.site(),
+            frames.push(match marker {
+                Some(marker) => marker.frame(),
                 None => reading
-                    .table
-                    .intern_site(name.as_bytes(), |name| Site::named(SiteKind::Code, name))
+                    .tables
+                    .intern_label(name.as_bytes(), |name| {
+                        Frame::named(FrameKind::Code, name).into()
+                    })
                     .map_err(at_this_line)?,
             });
         }
-        let id = reading.table.intern_stack(&sites).map_err(at_this_line)?;
+        let id = reading.tables.intern_stack(&frames).map_err(at_this_line)?;
         let weight = parse_count(weight.as_bytes()).unwrap_or(Ok(0)).map_err(at_this_line)?;
         is_differential &= split(stack).is_some_and(|(rest, _)| !rest.ends_with("->"));
         if has_frames(stack) {

@@ -1,6 +1,9 @@
 //! Valgrind's way of writing a frame: `0x1091D0: function (file.c:5)`.
 
-use crate::{profile::Site, text::is_digits};
+use crate::{
+    profile::{Label, Module},
+    text::is_digits,
+};
 
 /// Splits off the last bracketed group, if a blank or nothing comes before it.
 pub(super) fn split_last_group(text: &str) -> Option<(&str, &str)> {
@@ -20,22 +23,22 @@ pub(super) fn split_last_group(text: &str) -> Option<(&str, &str)> {
     None
 }
 
-pub(super) fn parse(label: &str) -> Site {
+pub(super) fn parse(label: &str) -> Label {
     let (address, rest) = split_address(label);
-    let mut site = Site { address, ..Site::default() };
-    let symbol = split_location(rest, &mut site).unwrap_or(rest);
+    let mut parsed = Label { address, ..Label::default() };
+    let symbol = split_location(rest, &mut parsed).unwrap_or(rest);
     // `--sym-offsets=yes` writes `function+82`.
     let symbol = match symbol.rsplit_once('+') {
         Some((name, offset)) if is_digits(offset) && !name.is_empty() => name,
         _ => symbol,
     };
-    site.symbol = known(symbol);
-    site
+    parsed.frame.symbol = known(symbol).into();
+    parsed
 }
 
 /// Whether a frame's label ends as Valgrind ends one, rather than having been cut.
 pub(super) fn has_location(label: &str) -> bool {
-    split_location(split_address(label).1, &mut Site::default()).is_some()
+    split_location(split_address(label).1, &mut Label::default()).is_some()
 }
 
 fn split_address(label: &str) -> (Option<u64>, &str) {
@@ -48,8 +51,8 @@ fn split_address(label: &str) -> (Option<u64>, &str) {
     }
 }
 
-/// Fills in the site's location, and gives the text before it.
-fn split_location<'a>(text: &'a str, site: &mut Site) -> Option<&'a str> {
+/// Fills in the label's file and line, or its module, and gives the text before it.
+fn split_location<'a>(text: &'a str, label: &mut Label) -> Option<&'a str> {
     // A path may hold a bracket that nothing closes.
     let unbalanced = || {
         text.strip_suffix(')')?
@@ -59,22 +62,23 @@ fn split_location<'a>(text: &'a str, site: &mut Site) -> Option<&'a str> {
     let (symbol, place) = unbalanced().or_else(|| split_last_group(text))?;
     let numbered = |text: &'a str| text.rsplit_once(':').filter(|(_, number)| is_digits(number));
     if let Some(object) = place.strip_prefix("in ").or_else(|| place.strip_prefix("within ")) {
-        site.object = known(object);
+        label.module = Module::at(known(object));
     } else if let Some(last) = numbered(place) {
         // The dhat crate adds a column.
         let (file, line) = numbered(last.0).unwrap_or(last);
-        site.file = known(file);
-        site.line = line.parse().ok().filter(|&line| line > 0 && !site.file.is_empty());
+        label.frame.file = known(file).into();
+        label.frame.line =
+            line.parse().ok().filter(|&line| line > 0 && !label.frame.file.is_empty());
     } else if place.starts_with('/') || place == "???" {
-        site.object = known(place);
+        label.module = Module::at(known(place));
     } else {
         return None;
     }
     Some(symbol)
 }
 
-fn known(text: &str) -> Box<str> {
-    if text == "???" { "".into() } else { text.into() }
+fn known(text: &str) -> &str {
+    if text == "???" { "" } else { text }
 }
 
 #[cfg(test)]
@@ -100,9 +104,9 @@ mod tests {
             ("0xab: app::main (src/main.rs:7:22)", "app::main", "src/main.rs", Some(7), ""),
             ("no address", "no address", "", None, ""),
         ] {
-            let site = parse(label);
+            let Label { frame, module, .. } = parse(label);
             assert_eq!(
-                (&*site.symbol, &*site.file, site.line, &*site.object),
+                (&*frame.symbol, &*frame.file, frame.line, &*module.unwrap_or_default().path),
                 (symbol, file, line, object),
                 "{label}"
             );

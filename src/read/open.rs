@@ -46,7 +46,7 @@ impl Profile {
 }
 
 fn read(source: Source<'_>, name: &str, options: &ReadOptions) -> Result<Profile> {
-    let Reading { mut about, mut metrics, table, warnings } =
+    let Reading { mut about, mut metrics, tables, warnings } =
         detect::read(Bytes::new(source), READERS, options)?;
     refuse_foreign_options(about.format, options)?;
     if options.strict {
@@ -75,7 +75,7 @@ fn read(source: Source<'_>, name: &str, options: &ReadOptions) -> Result<Profile
         metrics: listed,
         snapshots: chosen.snapshots,
         slots: chosen.slots,
-        table: Arc::new(table),
+        tables: Arc::new(tables),
         warnings,
         strict: options.strict,
     })

@@ -18,7 +18,8 @@ use crate::{
     input::{Aside, Lines, may_be_cut_record},
     limits,
     number::parse_count,
-    profile::{Sample, Site, SiteId, SiteKind},
+    profile::{Frame, FrameId, FrameKind, Label, Module},
+    stack_table::Sample,
     text::is_digits,
 };
 
@@ -118,16 +119,13 @@ fn microseconds(milliseconds: &str) -> Result<u64> {
     parse_count(milliseconds.replace('.', "").as_bytes()).unwrap_or(Ok(0))
 }
 
-fn frame(line: &str) -> Option<Site> {
+fn frame(line: &str) -> Option<Label> {
     let (symbol, object) = split_last_group(line).filter(|(symbol, _)| !symbol.is_empty())?;
     let is_object = object == "inlined" || object.starts_with(['/', '[']);
     let is_inlined = object == "inlined";
     let object = if is_inlined || object == "[unknown]" { "" } else { object };
-    is_object.then(|| Site {
-        object: object.into(),
-        is_inlined,
-        ..Site::named(SiteKind::Code, symbol)
-    })
+    let frame = Frame { is_marked_inlined: is_inlined, ..Frame::named(FrameKind::Code, symbol) };
+    is_object.then(|| Label { frame, address: None, module: Module::at(object) })
 }
 
 const METRICS: [(&str, Unit, &str); 7] = [
@@ -156,11 +154,11 @@ struct Parser {
     /// The weights of the last event, whose call chain may still grow.
     weights: EventWeights,
     /// The event and its frames so far, innermost first.
-    chain: Vec<SiteId>,
-    event_thread: Option<SiteId>,
-    summary_thread: Option<SiteId>,
+    chain: Vec<FrameId>,
+    event_thread: Option<FrameId>,
+    summary_thread: Option<FrameId>,
     /// A thread can be renamed, so its id stands in for it until its last name is known.
-    names: HashMap<SiteId, String>,
+    names: HashMap<FrameId, String>,
     has_calls: bool,
     has_summary: bool,
 }
@@ -209,8 +207,8 @@ impl Parser {
                 limits::DEPTH.check(self.chain.len())?;
                 self.chain.push(
                     self.reading
-                        .table
-                        .intern_site(line.as_bytes(), |line| frame(line).unwrap_or_default())?,
+                        .tables
+                        .intern_label(line.as_bytes(), |line| frame(line).unwrap_or_default())?,
                 );
             }
         } else if let Some(event) = EVENT
@@ -225,7 +223,7 @@ impl Parser {
             self.has_summary = true;
             let group = heading.name("group").map(|group| group.as_str().to_owned());
             let name = group.unwrap_or_else(|| format!("{}/{}", &heading["comm"], &heading["tid"]));
-            self.summary_thread = Some(self.reading.table.intern_named(SiteKind::Group, &name)?);
+            self.summary_thread = Some(self.reading.tables.intern_named(FrameKind::Group, &name)?);
         } else if line == "Summary of events:" {
             self.end_event()?;
             (self.summary_thread, self.has_summary) = (None, true);
@@ -292,9 +290,9 @@ impl Parser {
         };
         self.has_calls |= field("call").is_some();
         let name = field("call").or(field("fault")).or(field("tracepoint")).unwrap_or_default();
-        self.chain.push(self.reading.table.intern_named(SiteKind::Event, name)?);
+        self.chain.push(self.reading.tables.intern_named(FrameKind::Event, name)?);
         self.event_thread = field("tid")
-            .map(|tid| self.reading.table.intern_named(SiteKind::Group, tid))
+            .map(|tid| self.reading.tables.intern_named(FrameKind::Group, tid))
             .transpose()?;
         if let (Some(thread), Some(comm), Some(tid)) =
             (self.event_thread, field("comm"), field("tid"))
@@ -308,7 +306,7 @@ impl Parser {
         if !self.chain.is_empty() && self.weights != EventWeights::default() {
             self.chain.extend(self.event_thread);
             self.chain.reverse();
-            let stack = self.reading.table.intern_stack(&self.chain)?;
+            let stack = self.reading.tables.intern_stack(&self.chain)?;
             let EventWeights { time, calls, failed_calls, events } = self.weights;
             self.tallies
                 .iter_mut()
@@ -335,10 +333,10 @@ impl Parser {
                 [calls.checked_mul(fields[1]).ok_or_else(Error::overflow)?, calls, 0]
             }
         };
-        let call = self.reading.table.intern_named(SiteKind::Event, &row["name"])?;
+        let call = self.reading.tables.intern_named(FrameKind::Event, &row["name"])?;
         let stack = self
             .reading
-            .table
+            .tables
             .intern_stack(&self.summary_thread.into_iter().chain([call]).collect::<Vec<_>>())?;
         self.tallies[EVENT_METRICS..]
             .iter_mut()
@@ -348,14 +346,14 @@ impl Parser {
 
     fn finish(mut self) -> Result<Reading> {
         self.end_event()?;
-        let table = &mut self.reading.table;
+        let tables = &mut self.reading.tables;
         for Sample { stack, .. } in
             self.tallies[..EVENT_METRICS].iter_mut().flat_map(|tally| &mut tally.samples)
         {
-            let mut sites = table.stack(*stack).to_vec();
-            if let Some(name) = self.names.get(&sites[0]) {
-                sites[0] = table.intern_named(SiteKind::Group, name)?;
-                *stack = table.intern_stack(&sites)?;
+            let thread = tables.outermost_frame(tables.stacks().frame(*stack));
+            if let Some(name) = self.names.get(&thread) {
+                let named = tables.intern_named(FrameKind::Group, name)?;
+                *stack = tables.intern_call(tables.stacks().callee(*stack), &[named])?;
             }
         }
         for ((name, unit, meaning), tally) in METRICS.into_iter().zip(self.tallies) {

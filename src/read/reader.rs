@@ -4,7 +4,8 @@ use super::ReadOptions;
 use crate::{
     Error, InputFormat, Metric, Result, Snapshot,
     input::{Bytes, Lines, Signature},
-    profile::{About, Folded, Sample, SiteTable, StackId, TreeSlot, TreeState, merge_samples},
+    profile::{About, Tables, TreeSamples, TreeSlot, TreeState},
+    stack_table::{Sample, StackId, merge_samples},
     warning::Warnings,
 };
 
@@ -51,9 +52,9 @@ impl Measured {
             self.metric.total.checked_add(tally.total).ok_or_else(Error::overflow)?;
         merge_samples(&mut tally.samples);
         self.snapshots.push(Snapshot { heap: tally.total, tree: TreeState::Whole, ..snapshot });
-        self.slots.push(TreeSlot::Folded(Box::new(Ok(Folded {
+        self.slots.push(TreeSlot::Parsed(Box::new(Ok(TreeSamples {
             samples: tally.samples,
-            ..Folded::default()
+            ..TreeSamples::default()
         }))));
         Ok(())
     }
@@ -93,7 +94,7 @@ pub(super) struct Reading {
     pub about: About,
     /// The default comes first.
     pub metrics: Vec<Measured>,
-    pub table: SiteTable,
+    pub tables: Tables,
     pub warnings: Warnings,
 }
 
@@ -102,7 +103,7 @@ impl Reading {
         Self {
             about: About::new(format),
             metrics: vec![],
-            table: SiteTable::default(),
+            tables: Tables::default(),
             warnings: Warnings::default(),
         }
     }

@@ -3,10 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::{ShortName, known};
-use crate::{
-    profile::{Site, SiteKind},
-    text::base_name,
-};
+use crate::{profile::FrameKind, text::base_name};
 
 /// Valgrind maps shared libraries from here up, and executables below, except that recent
 /// versions put a position-independent one first in line.
@@ -39,7 +36,12 @@ pub(crate) enum Verdict {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Evidence<'a> {
-    pub site: &'a Site,
+    pub kind: FrameKind,
+    pub symbol: &'a str,
+    pub file: &'a str,
+    pub object: &'a str,
+    pub address: Option<u64>,
+    pub is_marked_inlined: bool,
     pub name: &'a ShortName,
 }
 
@@ -80,16 +82,13 @@ impl<'a> Judge<'a> {
             .or_else(|| crates().find(|(name, _)| judge.is_named_after_program(name)))
             .map(|(name, _)| name);
 
-        let in_executable = frames.iter().filter(|frame| {
-            &*frame.site.symbol == "main" || judge.is_executable(&frame.site.object)
-        });
+        let in_executable = frames
+            .iter()
+            .filter(|frame| frame.symbol == "main" || judge.is_executable(frame.object));
         let is_low = |frame: &Evidence<'_>| {
-            frame
-                .site
-                .address
-                .is_some_and(|address| (0x10_0000..LIBRARIES_START).contains(&address))
+            frame.address.is_some_and(|address| (0x10_0000..LIBRARIES_START).contains(&address))
         };
-        judge.executable_end = match in_executable.filter_map(|frame| frame.site.address).max() {
+        judge.executable_end = match in_executable.filter_map(|frame| frame.address).max() {
             Some(address @ LIBRARIES_START..0x600_0000) => {
                 Some(LATE_LIBRARIES_START.max(address + 0x10_0000))
             }
@@ -98,17 +97,16 @@ impl<'a> Judge<'a> {
         };
         let inside: HashSet<&str> = frames
             .iter()
-            .filter(|frame| judge.is_inside(frame.site) == Some(true))
-            .map(|frame| &*frame.site.symbol)
+            .filter(|frame| judge.is_inside(frame) == Some(true))
+            .map(|frame| frame.symbol)
             .collect();
         judge.is_launcher = inside.len() <= 2
             && frames.iter().any(|frame| {
-                judge.is_inside(frame.site) == Some(false)
-                    && judge.is_named_after_program(&frame.site.symbol)
+                judge.is_inside(frame) == Some(false) && judge.is_named_after_program(frame.symbol)
             });
 
         for frame in frames.iter().filter(|frame| {
-            frame.site.file.ends_with(".rs") && !matches!(&*frame.site.file, "mod.rs" | "lib.rs")
+            frame.file.ends_with(".rs") && !matches!(frame.file, "mod.rs" | "lib.rs")
         }) {
             if let Some(owner) = frame
                 .name
@@ -118,7 +116,7 @@ impl<'a> Judge<'a> {
             {
                 judge
                     .files
-                    .entry(&frame.site.file)
+                    .entry(frame.file)
                     .and_modify(|known| *known = known.filter(|&other| other == owner))
                     .or_insert(Some(owner));
             }
@@ -127,20 +125,20 @@ impl<'a> Judge<'a> {
     }
 
     pub fn verdict(&self, frame: &Evidence<'_>) -> Verdict {
-        let (site, own_name) = (frame.site, frame.name.last());
-        let file = base_name(&site.file);
+        let (site, own_name) = (frame, frame.name.last());
+        let file = base_name(site.file);
         let is_runtime_name = known::is_runtime_function(own_name);
         Verdict::Is(match (site.kind, frame.name.namespace()) {
-            (SiteKind::Marker, _) => Owner::Unknown,
-            (SiteKind::Group, _) => Owner::Group,
-            (SiteKind::Event, _) => Owner::Event,
-            _ if &*site.symbol == "main" && !file.ends_with(".rs") => return Verdict::Main,
+            (FrameKind::Marker(_), _) => Owner::Unknown,
+            (FrameKind::Group | FrameKind::Process, _) => Owner::Group,
+            (FrameKind::Event, _) => Owner::Event,
+            _ if site.symbol == "main" && !file.ends_with(".rs") => return Verdict::Main,
             _ if site.symbol.is_empty() && site.object.is_empty() && file.is_empty() => {
                 Owner::Unknown
             }
-            _ if known::is_runtime_object(base_name(&site.object)) => Owner::Runtime,
+            _ if known::is_runtime_object(base_name(site.object)) => Owner::Runtime,
             (_, Some(namespace)) => self.of_namespace(namespace, frame),
-            _ if known::is_runtime_path(&site.file) || known::is_runtime_file(file) => {
+            _ if known::is_runtime_path(site.file) || known::is_runtime_file(file) => {
                 Owner::Runtime
             }
             _ if file.ends_with(".rs") && !own_name.starts_with("__r") => {
@@ -151,7 +149,7 @@ impl<'a> Judge<'a> {
             {
                 Owner::Runtime
             }
-            _ if site.is_inlined => return Verdict::CallersIfInlined(self.of_place(site)),
+            _ if site.is_marked_inlined => return Verdict::CallersIfInlined(self.of_place(site)),
             // ms_print cut the name at a `#`, and its location with it.
             _ if file.is_empty()
                 && site.object.is_empty()
@@ -179,14 +177,14 @@ impl<'a> Judge<'a> {
             let is_sibling = self.own_crate.is_some_and(|own| namespace.starts_with(own));
             if is_sibling { Owner::Program } else { Owner::Library }
         } else {
-            self.of_place(frame.site)
+            self.of_place(frame)
         }
     }
 
     fn of_bare_rust(&self, frame: &Evidence<'_>) -> Verdict {
-        let (file, place) = (&*frame.site.file, self.of_place(frame.site));
+        let (file, place) = (frame.file, self.of_place(frame));
         let is_std_name = known::may_be_rust_std_function(frame.name.last())
-            || frame.site.symbol.contains("alloc::alloc::Global");
+            || frame.symbol.contains("alloc::alloc::Global");
         match self.files.get(file) {
             Some(&Some(owner)) => Verdict::Is(owner),
             _ if place == Owner::Library => Verdict::Is(place),
@@ -198,8 +196,8 @@ impl<'a> Judge<'a> {
         }
     }
 
-    fn of_place(&self, site: &Site) -> Owner {
-        let object = base_name(&site.object);
+    fn of_place(&self, site: &Evidence<'_>) -> Owner {
+        let object = base_name(site.object);
         let is_shared = object.contains(".so") || object.ends_with(".dylib");
         let is_own = if is_shared {
             // `librustc_llvm.so` is named after the program, but is LLVM.
@@ -207,13 +205,13 @@ impl<'a> Judge<'a> {
             self.is_named_after_program(name)
                 && !name.split(['_', '-', '.']).skip(1).any(known::is_library_namespace)
         } else {
-            !known::is_library_path(&site.file)
+            !known::is_library_path(site.file)
                 && (!object.is_empty() || self.is_launcher || self.is_inside(site) != Some(false))
         };
         if is_own { Owner::Program } else { Owner::Library }
     }
 
-    fn is_inside(&self, site: &Site) -> Option<bool> {
+    fn is_inside(&self, site: &Evidence<'_>) -> Option<bool> {
         Some(site.address? < self.executable_end?)
     }
 

@@ -4,107 +4,110 @@
 //! half of its weight could have been in that node, it is moved below the threshold on the side
 //! that shows it, so that both sides say the same about it. No weight is moved between sides.
 
-use std::sync::Arc;
-
-use foldhash::HashMap;
-
-use super::naming::function_name;
+use super::{draft::Draft, site::SiteId};
 use crate::{
-    Result, Tree,
     interner::Interner,
-    profile::{Marker, SiteId, merge_samples},
+    profile::Marker,
+    stack_table::{StackId, StackInterner, StackTable},
 };
 
-/// A node of both trees laid over each other, in Massif's direction and merged by function.
-#[derive(Clone, Copy, Default)]
-struct Node {
-    parent: usize,
-    weight: [u64; 2],
-    /// The weight of its threshold child.
-    folded: [u64; 2],
+/// Both trees laid over each other, with their stacks merged by function.
+struct Overlay {
+    functions: Interner<u8>,
+    stacks: StackTable<u32>,
+    /// What each of the draft's stacks is here.
+    of_draft: Vec<StackId>,
+    /// For each side and stack, the weight of it and its callers.
+    totals: [Vec<u64>; 2],
+    /// For each side and stack, the weight of its callers that are below the threshold.
+    below: [Vec<u64>; 2],
 }
 
-pub(super) fn reconcile(before: &Tree, after: &Tree) -> Result<[Tree; 2]> {
-    let mut trees = [before.clone(), after.clone()];
-    if trees.iter().all(|tree| tree.weight_under(Marker::BelowThreshold) == 0) {
-        return Ok(trees);
+/// The draft has two trees. `limits` are the most that one hidden caller can weigh in each.
+pub(super) fn reconcile(draft: &mut Draft, limits: [u64; 2]) {
+    if below_threshold(draft) == [0, 0] {
+        return;
     }
-    let (nodes, ends) = overlay(&trees);
+    let overlay = Overlay::of(draft);
     for (shown, hidden) in [(0, 1), (1, 0)] {
-        let limit =
-            (trees[hidden].snapshot.total() as f64 * trees[hidden].folded.threshold / 100.0) as u64;
-        let crossed = find_crossed(&nodes, shown, limit);
-        let tree = &mut trees[shown];
-        for (sample, &end) in tree.folded.samples.iter_mut().zip(&ends[shown]) {
-            if let Some(known) = crossed[end] {
-                let sites = tree.table.stack(sample.stack);
-                let sites =
-                    [&[Marker::BelowThreshold.site()], &sites[sites.len() - known..]].concat();
-                sample.stack = Arc::make_mut(&mut tree.table).intern_stack(&sites)?;
+        let is_crossed = overlay.find_crossed(shown, limits[hidden]);
+        // For each stack that only crossed the threshold, its inner part that the other side knows.
+        let known = draft.stacks.scan(None, |known: Option<StackId>, stack, _| {
+            let crosses_here =
+                overlay.of_draft.get(stack.index()).is_some_and(|at| is_crossed[at.index()]);
+            known.or(crosses_here.then(|| draft.stacks.callee(stack)))
+        });
+        for sample in &mut draft.samples[shown] {
+            if let Some(known) = known[sample.stack.index()] {
+                sample.stack = draft.stacks.push(known, SiteId::of(Marker::BelowThreshold));
             }
         }
-        merge_samples(&mut tree.folded.samples);
     }
-    Ok(trees)
 }
 
-/// The nodes, parents first, and for each side the node at which each sample ends.
-fn overlay(trees: &[Tree; 2]) -> (Vec<Node>, [Vec<usize>; 2]) {
-    let mut functions = Interner::default();
-    let mut children: HashMap<(usize, u32), usize> = HashMap::default();
-    let (mut nodes, mut ends) = (vec![Node::default()], [vec![], vec![]]);
-    for (side, tree) in trees.iter().enumerate() {
-        let mut function_of: HashMap<SiteId, u32> = HashMap::default();
-        for sample in &tree.folded.samples {
-            let mut at = 0;
-            nodes[at].weight[side] += sample.weight;
-            for &site in tree.table.stack(sample.stack).iter().rev() {
-                if site == Marker::BelowThreshold.site() {
-                    nodes[at].folded[side] += sample.weight;
-                    break;
+/// The weight of each of the two trees whose callers are below the threshold.
+pub(super) fn below_threshold(draft: &Draft) -> [u64; 2] {
+    [0, 1].map(|side| {
+        let samples = draft.samples[side].iter();
+        let below = samples.filter(|sample| is_below(draft, sample.stack));
+        below.map(|sample| sample.weight).sum()
+    })
+}
+
+fn is_below(draft: &Draft, stack: StackId) -> bool {
+    draft.stacks.frame(stack) == SiteId::of(Marker::BelowThreshold)
+}
+
+impl Overlay {
+    fn of(draft: &Draft) -> Self {
+        let mut functions = Interner::default();
+        let function_of: Vec<u32> = draft
+            .sites
+            .iter()
+            .map(|site| functions.intern(site.symbol.name.as_bytes()).0)
+            .collect();
+        let mut merged = StackInterner::default();
+        let of_draft = draft.stacks.scan(StackId::EMPTY, |callee, _, site| {
+            merged.intern(callee, function_of[site.index()])
+        });
+        let stacks = merged.table;
+        let mut own = [vec![0; stacks.len()], vec![0; stacks.len()]];
+        let mut below = own.clone();
+        for (side, samples) in draft.samples.iter().enumerate() {
+            for sample in samples {
+                let mut stack = of_draft[sample.stack.index()];
+                if is_below(draft, sample.stack) {
+                    stack = stacks.callee(stack);
+                    below[side][stack.index()] += sample.weight;
                 }
-                let name =
-                    || functions.intern(function_name(tree.table.site(site), false).as_bytes()).0;
-                let parent = at;
-                at = *children
-                    .entry((parent, *function_of.entry(site).or_insert_with(name)))
-                    .or_insert(nodes.len());
-                if at == nodes.len() {
-                    nodes.push(Node { parent, ..Node::default() });
-                }
-                nodes[at].weight[side] += sample.weight;
+                own[side][stack.index()] += sample.weight;
             }
-            ends[side].push(at);
         }
+        let totals = own.map(|own| stacks.totals(own));
+        Self { functions, stacks, of_draft, totals, below }
     }
-    (nodes, ends)
-}
 
-/// For each node in a subtree that only crossed the threshold, how many frames the other side
-/// knows above it. `limit` is the most that one hidden caller can weigh.
-fn find_crossed(nodes: &[Node], shown: usize, limit: u64) -> Vec<Option<usize>> {
-    let hidden = 1 - shown;
-    let is_new = |node: &Node| node.weight[hidden] == 0 && nodes[node.parent].folded[hidden] > 0;
-    let mut candidates: Vec<usize> =
-        (1..nodes.len()).filter(|&index| is_new(&nodes[index])).collect();
-    candidates.sort_by_key(|&index| nodes[index].weight[shown]);
-    let mut is_crossed = vec![false; nodes.len()];
-    let mut claimed = vec![0; nodes.len()];
-    for index in candidates {
-        let (weight, parent) = (nodes[index].weight[shown], nodes[index].parent);
-        let unclaimed = nodes[parent].folded[hidden] - claimed[parent];
-        // What has left the threshold node is evidence too: a function can have many call sites.
-        let could_hide =
-            unclaimed.min(limit).max(unclaimed.saturating_sub(nodes[parent].folded[shown]));
-        if weight.div_ceil(2) <= could_hide {
-            is_crossed[index] = true;
-            claimed[parent] += weight.div_ceil(2);
+    /// For each stack, whether its outermost frame is one that only crossed the threshold.
+    fn find_crossed(&self, shown: usize, limit: u64) -> Vec<bool> {
+        let hidden = 1 - shown;
+        let weight = |stack: StackId| self.totals[shown][stack.index()];
+        let is_new = |&(stack, callee, _): &(StackId, StackId, u32)| {
+            self.totals[hidden][stack.index()] == 0 && self.below[hidden][callee.index()] > 0
+        };
+        let mut candidates: Vec<_> = self.stacks.iter().filter(is_new).collect();
+        candidates
+            .sort_by_key(|&(stack, _, function)| (weight(stack), self.functions.get(function)));
+        let mut is_crossed = vec![false; self.stacks.len()];
+        let mut unclaimed = self.below[hidden].clone();
+        for (stack, callee, _) in candidates {
+            let (half, unclaimed) = (weight(stack).div_ceil(2), &mut unclaimed[callee.index()]);
+            // What has left the threshold node is evidence too: a function can have many call sites.
+            let has_left = unclaimed.saturating_sub(self.below[shown][callee.index()]);
+            if half <= limit.min(*unclaimed).max(has_left) {
+                is_crossed[stack.index()] = true;
+                *unclaimed -= half;
+            }
         }
+        is_crossed
     }
-    let (mut depths, mut crossed) = (vec![0; nodes.len()], vec![None; nodes.len()]);
-    for (index, node) in nodes.iter().enumerate().skip(1) {
-        depths[index] = depths[node.parent] + 1;
-        crossed[index] = crossed[node.parent].or(is_crossed[index].then_some(depths[node.parent]));
-    }
-    crossed
 }

@@ -5,27 +5,85 @@
 //!                     app::main; app::load; Vec::push
 //! ```
 
-use super::naming::{Names, Step};
-use crate::symbol::Owner;
+use super::{
+    draft::Draft,
+    site::{Site, SiteId},
+};
+use crate::{
+    stack_table::{StackId, StackTable},
+    symbol::{Judge, Owner},
+};
 
-pub(super) fn apply(steps: &mut Vec<Step>, names: &Names<'_>) {
-    let is_runtime = |step: &Step| step.owner == Owner::Runtime;
-    let is_caller = |step: &Step| matches!(step.owner, Owner::Program | Owner::Library);
-    let (first_caller, last_caller) =
-        (steps.iter().position(is_caller), steps.iter().rposition(is_caller));
-    let (mut kept, mut start) = (vec![], 0);
-    for run in steps.chunk_by(|a, b| is_runtime(a) == is_runtime(b)) {
-        let useful = || run.iter().filter(|step| !names.site(step.site).is_scaffolding);
-        let called = useful().find(|step| names.site(step.site).is_named).or(useful().next());
-        if !is_runtime(&run[0]) {
-            kept.extend(run);
-        } else if last_caller.is_none_or(|last| start > last) {
-            // Even scaffolding stays where it is all that says who allocated.
-            kept.extend(called.or(run.last().filter(|_| last_caller.is_none())));
-        } else if first_caller.is_some_and(|first| start > first) {
-            kept.extend(called);
+/// How well a runtime frame says what was called, from worst to best.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Worth {
+    Scaffolding,
+    Nameless,
+    Named,
+}
+
+/// A stack as far as it has been tidied. Runtime frames outside the outermost frame of the program
+/// or a library only start things up, so both outcomes are kept until it is known which applies.
+#[derive(Clone, Copy, Default)]
+struct Tidied {
+    if_caller_follows: StackId,
+    if_none_follows: StackId,
+    has_caller: bool,
+    /// The frame that stands for the runtime frames since the last other one.
+    called: Option<(SiteId, Worth)>,
+}
+
+impl Tidied {
+    fn end_run(&mut self, stacks: &mut StackTable<SiteId>) {
+        let Some((site, worth)) = self.called.take() else { return };
+        if worth > Worth::Scaffolding {
+            self.if_caller_follows = stacks.push(self.if_caller_follows, site);
         }
-        start += run.len();
+        // Even scaffolding stays where it is all that says who allocated.
+        if !self.has_caller {
+            self.if_none_follows = stacks.push(self.if_none_follows, site);
+        }
     }
-    *steps = kept;
+}
+
+pub(super) fn apply(draft: &mut Draft) {
+    let worths: Vec<Option<Worth>> = draft.sites.iter().map(worth).collect();
+    draft.rewrite(
+        Tidied::default(),
+        |stacks, mut tidied, site, sites| {
+            if let Some(worth) = worths[site.index()] {
+                // The outermost of the best, or else the innermost of the scaffolding.
+                if tidied.called.is_none_or(|(_, best)| worth >= best.max(Worth::Nameless)) {
+                    tidied.called = Some((site, worth));
+                }
+                return tidied;
+            }
+            tidied.end_run(stacks);
+            tidied.if_caller_follows = stacks.push(tidied.if_caller_follows, site);
+            if matches!(sites[site.index()].owner, Owner::Program | Owner::Library) {
+                (tidied.if_none_follows, tidied.has_caller) = (tidied.if_caller_follows, true);
+            } else {
+                tidied.if_none_follows = stacks.push(tidied.if_none_follows, site);
+            }
+            tidied
+        },
+        |stacks, mut tidied| {
+            tidied.end_run(stacks);
+            tidied.if_none_follows
+        },
+    );
+}
+
+/// `None` unless the site is the runtime's.
+fn worth(site: &Site) -> Option<Worth> {
+    let symbol = &*site.frame.symbol;
+    if site.owner != Owner::Runtime {
+        None
+    } else if symbol == "main" || Judge::is_scaffolding(&site.symbol.short) {
+        Some(Worth::Scaffolding)
+    } else if matches!(symbol, "" | "UnknownInlinedFun") || symbol.starts_with('{') {
+        Some(Worth::Nameless)
+    } else {
+        Some(Worth::Named)
+    }
 }

@@ -2,14 +2,16 @@
 
 use std::io::{self, Write};
 
-use crate::{Diff, Stacks, profile::StackId, transform::Frames};
+use super::whole::check_size;
+use crate::{Diff, Stacks, stack_table::StackId};
 
 impl Stacks {
     /// Writes folded stacks, which inferno, flamegraph.pl and speedscope read.
     pub fn write_folded(&self, out: impl Write) -> io::Result<()> {
+        let samples = self.tree.merge_by_name(&self.samples);
         write_rows(
-            &self.frames,
-            self.samples.iter().map(|sample| (sample.stack, [sample.weight])),
+            self,
+            samples.iter().map(|sample| (sample.stack, [sample.weight])).collect(),
             out,
         )
     }
@@ -18,18 +20,21 @@ impl Stacks {
 impl Diff {
     /// Writes `stack OLD NEW` lines, as inferno and flamegraph.pl read them.
     pub fn write_folded(&self, out: impl Write) -> io::Result<()> {
-        write_rows(&self.after.frames, self.rows().into_iter(), out)
+        write_rows(&self.after, self.rows(), out)
     }
 }
 
 fn write_rows<const N: usize>(
-    frames: &Frames,
-    rows: impl Iterator<Item = (StackId, [u64; N])>,
+    stacks: &Stacks,
+    rows: Vec<(StackId, [u64; N])>,
     out: impl Write,
 ) -> io::Result<()> {
+    check_size(&stacks.tree, rows.iter().map(|&(stack, _)| stack))?;
+    let mut names = vec![];
     let line = |(stack, weights): (StackId, [u64; N])| {
         let mut text = String::new();
-        for name in frames.stack(stack).iter().map(|&id| &frames.frame(id).name) {
+        stacks.tree.spell(stack, stacks.reversed, &mut names);
+        for name in names.iter().map(|&id| &stacks.tree.names.get(id).text) {
             text.push_str(if text.is_empty() { "" } else { ";" });
             if name.contains(';') {
                 text.push_str(&name.replace(';', ":"))
@@ -43,7 +48,7 @@ fn write_rows<const N: usize>(
         }
         (text, weights)
     };
-    let mut lines: Vec<_> = rows.map(line).collect();
+    let mut lines: Vec<_> = rows.into_iter().map(line).collect();
     lines.sort_unstable();
     let mut out = io::BufWriter::new(out);
     for same in lines.chunk_by(|a, b| a.0 == b.0) {

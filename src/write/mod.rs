@@ -11,6 +11,7 @@ mod style;
 mod table;
 mod tables;
 mod timeline;
+mod whole;
 
 pub use picture::Picture;
 pub use report::Report;

@@ -2,22 +2,27 @@
 
 use std::{
     io::{self, Write},
+    ops::Range,
     sync::Arc,
 };
 
+use foldhash::HashMap;
 use serde::Serialize;
 
+use super::whole::check_size;
 use crate::{
     Diff, Stacks, Unit,
-    profile::{Role, Sample},
-    transform::{Frame, Frames},
+    profile::Role,
+    stack_table::{Sample, StackId},
+    transform::Name,
 };
 
 struct Profile<'a> {
     name: String,
-    unit: Unit,
-    frames: &'a Arc<Frames>,
-    samples: &'a [Sample],
+    /// Gives the call tree, the unit and the direction.
+    stacks: &'a Stacks,
+    /// One for each distinct stack.
+    samples: Vec<Sample>,
 }
 
 #[derive(Serialize)]
@@ -50,9 +55,8 @@ pub fn write_speedscope(all: &[Stacks], out: impl Write) -> io::Result<()> {
         };
         Profile {
             name: name + &filtered,
-            unit: stacks.unit(),
-            frames: &stacks.frames,
-            samples: &stacks.samples,
+            stacks,
+            samples: stacks.tree.merge_by_name(&stacks.samples),
         }
     });
     let active = (0..all.len())
@@ -73,17 +77,16 @@ impl Diff {
             });
             gains.filter(|sample| sample.weight > 0).collect()
         };
-        let (grew, shrank) = (gain(0), gain(1));
+        let whole = |side: &Stacks| side.tree.merge_by_name(&side.samples);
         let profiles = [
-            ("before", &self.before.samples),
-            ("after", &self.after.samples),
-            ("grew", &grew),
-            ("shrank", &shrank),
+            ("before", whole(&self.before)),
+            ("after", whole(&self.after)),
+            ("grew", gain(0)),
+            ("shrank", gain(1)),
         ]
         .map(|(name, samples)| Profile {
             name: name.to_owned(),
-            unit: self.after.unit(),
-            frames: &self.after.frames,
+            stacks: &self.after,
             samples,
         });
         let active =
@@ -92,7 +95,6 @@ impl Diff {
     }
 }
 
-/// The stacks are nearly all of a large file, so each frame's number is formatted once and copied.
 fn write(name: &str, profiles: &[Profile<'_>], active: usize, out: impl Write) -> io::Result<()> {
     let mut out = io::BufWriter::with_capacity(64 << 10, out);
     let exporter = concat!("heapflame@", env!("CARGO_PKG_VERSION"));
@@ -103,23 +105,24 @@ fn write(name: &str, profiles: &[Profile<'_>], active: usize, out: impl Write) -
     serde_json::to_writer(&mut out, name)?;
     write!(out, r#","activeProfileIndex":{active},"profiles":["#)?;
 
-    let (mut shared, mut separator): (Vec<&Frame>, _) = (vec![], "");
-    for group in profiles.chunk_by(|a, b| Arc::ptr_eq(a.frames, b.frames)) {
-        let frames = group[0].frames;
-        let ranks = frames.ranks();
-        let numbers: Vec<String> =
-            ranks.iter().map(|&rank| format!(",{}", shared.len() + rank as usize)).collect();
-        let mut ranked: Vec<(u32, &Frame)> = ranks.iter().copied().zip(frames.list()).collect();
+    let (mut shared, mut separator): (Vec<&Name>, _) = (vec![], "");
+    let share_stacks =
+        |a: &Profile<'_>, b: &Profile<'_>| Arc::ptr_eq(&a.stacks.tree, &b.stacks.tree);
+    for group in profiles.chunk_by(share_stacks) {
+        let names = &group[0].stacks.tree.names;
+        let ranks = names.ranks();
+        let spelled = Spelled::new(group, &ranks, shared.len())?;
+        let mut ranked: Vec<(u32, &Name)> = ranks.iter().copied().zip(names.list()).collect();
         ranked.sort_unstable_by_key(|&(rank, _)| rank);
-        shared.extend(ranked.into_iter().map(|(_, frame)| frame));
+        shared.extend(ranked.into_iter().map(|(_, name)| name));
         for profile in group {
             out.write_all(std::mem::replace(&mut separator, ",").as_bytes())?;
-            write_profile(profile, &ranks, &numbers, &mut out)?;
+            write_profile(profile, &spelled, &mut out)?;
         }
     }
     write!(out, r#"],"shared":{{"frames":"#)?;
     let entries = shared.iter().map(|frame| FrameEntry {
-        name: &frame.name,
+        name: &frame.text,
         file: &frame.file,
         line: frame.line,
     });
@@ -128,26 +131,61 @@ fn write(name: &str, profiles: &[Profile<'_>], active: usize, out: impl Write) -
     out.flush()
 }
 
-fn write_profile(
-    profile: &Profile<'_>,
-    ranks: &[u32],
-    numbers: &[String],
-    out: &mut impl Write,
-) -> io::Result<()> {
-    let unit = match profile.unit {
+/// The stacks of the profiles that share a call tree, as JSON lists. They are nearly all of a
+/// large file, and snapshots share most of them, so each is sorted and formatted once.
+struct Spelled {
+    text: Vec<u8>,
+    /// Where each stack is in the text, which has them in order of their names. That makes
+    /// speedscope's "time order" view a flame graph too.
+    places: HashMap<StackId, Range<usize>>,
+}
+
+impl Spelled {
+    /// A name's number in the file is its rank plus `first_number`.
+    fn new(group: &[Profile<'_>], ranks: &[u32], first_number: usize) -> io::Result<Self> {
+        let Stacks { tree, reversed, .. } = group[0].stacks;
+        let samples = group.iter().flat_map(|profile| &profile.samples);
+        let mut places: HashMap<_, _> = samples.map(|sample| (sample.stack, 0..0)).collect();
+        let mut stacks: Vec<StackId> = places.keys().copied().collect();
+        stacks.sort_unstable();
+        check_size(tree, stacks.iter().copied())?;
+
+        let (mut names, mut all_ranks, mut sorted) = (vec![], vec![], vec![]);
+        for stack in stacks {
+            tree.spell(stack, *reversed, &mut names);
+            sorted.push((all_ranks.len()..all_ranks.len() + names.len(), stack));
+            all_ranks.extend(names.iter().map(|id| ranks[id.0 as usize]));
+        }
+        sorted.sort_unstable_by_key(|(range, _)| &all_ranks[range.clone()]);
+
+        let numbers: Vec<String> =
+            (0..ranks.len()).map(|rank| format!("{},", first_number + rank)).collect();
+        let mut text = vec![];
+        for (range, stack) in sorted {
+            let start = text.len();
+            for &rank in &all_ranks[range] {
+                text.extend(numbers[rank as usize].as_bytes());
+            }
+            // Without the last comma.
+            places.insert(stack, start..text.len() - 1);
+        }
+        Ok(Self { text, places })
+    }
+}
+
+fn write_profile(profile: &Profile<'_>, spelled: &Spelled, out: &mut impl Write) -> io::Result<()> {
+    let unit = match profile.stacks.unit() {
         Unit::Bytes => "bytes",
         Unit::Microseconds => "microseconds",
         _ => "none",
     };
-    // In order of names, so that speedscope's "time order" view is a flame graph too.
-    let mut samples = profile.samples.to_vec();
-    samples.sort_unstable_by(|a, b| {
-        let (a, b) = (profile.frames.stack(a.stack), profile.frames.stack(b.stack));
-        let differing = a.iter().zip(b).find(|(a, b)| a != b);
-        differing
-            .map_or(a.len().cmp(&b.len()), |(a, b)| ranks[a.0 as usize].cmp(&ranks[b.0 as usize]))
-    });
-    let weights: Vec<u64> = samples.iter().map(|sample| sample.weight).collect();
+    let mut samples: Vec<(&Range<usize>, u64)> = profile
+        .samples
+        .iter()
+        .map(|sample| (&spelled.places[&sample.stack], sample.weight))
+        .collect();
+    samples.sort_unstable_by_key(|(place, _)| place.start);
+    let weights: Vec<u64> = samples.iter().map(|&(_, weight)| weight).collect();
     write!(out, r#"{{"type":"sampled","name":"#)?;
     serde_json::to_writer(&mut *out, &profile.name)?;
     write!(
@@ -155,16 +193,9 @@ fn write_profile(
         r#","unit":"{unit}","startValue":0,"endValue":{},"samples":["#,
         weights.iter().sum::<u64>()
     )?;
-    let mut text = vec![];
-    for (index, sample) in samples.iter().enumerate() {
-        text.clear();
-        profile
-            .frames
-            .stack(sample.stack)
-            .iter()
-            .for_each(|id| text.extend(numbers[id.0 as usize].as_bytes()));
+    for (index, (place, _)) in samples.into_iter().enumerate() {
         out.write_all(if index == 0 { b"[" } else { b",[" })?;
-        out.write_all(&text[1..])?;
+        out.write_all(&spelled.text[place.clone()])?;
         out.write_all(b"]")?;
     }
     write!(out, r#"],"weights":"#)?;

@@ -103,7 +103,7 @@ impl Table {
         let shown = &ranking[..most.min(ranking.len())];
         let share = |weight: u64| format!("{:.2}%", percent(weight, stacks.total));
         let rows = shown.iter().map(|&(id, weights)| {
-            let name = stacks.frames.frame(id).distinct_name();
+            let name = stacks.tree.names.get(id).distinct();
             vec![
                 unit.format(weights.own),
                 share(weights.own),
@@ -165,21 +165,21 @@ impl Table {
             after,
             change: i128::from(after) - i128::from(before),
         };
-        let (changes, unit, frames) = (diff.changes(), diff.after.unit(), &diff.after.frames);
+        let (changes, unit, names) = (diff.changes(), diff.after.unit(), &diff.after.tree.names);
         let shown = &changes[..most.min(changes.len())];
         let rows = shown.iter().map(|&(id, [before, after])| {
             vec![
                 unit.format_change(before, after),
                 unit.format(before),
                 unit.format(after),
-                frames.frame(id).distinct_name(),
+                names.get(id).distinct(),
             ]
         });
         let json_rows = shown.iter().map(|&(id, own)| {
-            let frame = frames.frame(id);
+            let name = names.get(id);
             Row {
-                name: &frame.name,
-                file: Some(&*frame.file).filter(|file| !file.is_empty()),
+                name: &name.text,
+                file: Some(&*name.file).filter(|file| !file.is_empty()),
                 own: change(own),
             }
         });

@@ -8,20 +8,19 @@ use super::{
     text::TreeText,
 };
 use crate::{
-    Error, Result, Snapshot,
-    profile::{
-        Folded, Marker, Sample, Site, SiteId, SiteTable, TreeState, Unfolded, merge_samples,
-    },
+    Error, Result, Snapshot, limits,
+    profile::{FrameId, Marker, Tables, TreeSamples, TreeState, Unparsed},
+    stack_table::{Sample, StackId, merge_samples},
     symbol::is_entry_point,
     warning::Warnings,
 };
 
 const WRAPPED: &str = "this frame's name is cut short or wrapped onto the next line";
 
-impl Unfolded for TreeText {
-    fn fold(&self, snapshot: &Snapshot, table: &mut SiteTable) -> Result<Folded> {
-        let mut nodes = nodes::parse(self, table)?;
-        let mut folded = Folded { threshold: nodes.threshold, ..Folded::default() };
+impl Unparsed for TreeText {
+    fn parse(&self, snapshot: &Snapshot, tables: &mut Tables) -> Result<TreeSamples> {
+        let mut nodes = nodes::parse(self, tables)?;
+        let mut content = TreeSamples { threshold: nodes.threshold, ..TreeSamples::default() };
         let (root, heap) = (nodes.list[0].bytes, snapshot.heap);
         let is_made_up = nodes.root == Root::MadeUp;
         if root > heap && !is_made_up {
@@ -33,16 +32,16 @@ impl Unfolded for TreeText {
             nodes.list[0].bytes = heap;
         }
         let shape = parents::find(&nodes, self)?;
-        folded.samples = self.samples(&nodes.list, &shape, heap, table)?;
+        content.samples = self.samples(&nodes.list, &shape, heap, tables)?;
         if root < heap {
             let message = format!(
                 "line {}: the tree's root has {root} of its snapshot's {heap} bytes; the rest are in [no stack]",
                 self.first_line
             );
-            folded.warnings.damage("root", message);
+            content.warnings.damage("root", message);
         }
-        self.report_losses(&nodes, &shape, snapshot, table, &mut folded.warnings);
-        Ok(folded)
+        self.report_losses(&nodes, &shape, snapshot, tables, &mut content.warnings);
+        Ok(content)
     }
 }
 
@@ -57,33 +56,27 @@ impl TreeText {
         nodes: &[Node],
         shape: &Shape,
         heap: u64,
-        table: &mut SiteTable,
+        tables: &mut Tables,
     ) -> Result<Vec<Sample>> {
+        /// A node whose children may still come.
         struct Open {
             node: usize,
             left: u64,
-            path_length: usize,
+            /// Of the locations that are complete at this node.
+            stack: StackId,
+            frame_count: usize,
         }
-        let mut open = vec![Open { node: 0, left: nodes[0].bytes, path_length: 0 }];
-        // The allocation site comes first in `path`, as in the file, and last in `stack`.
-        let (mut path, mut stack): (Vec<SiteId>, Vec<SiteId>) = (vec![], vec![]);
-        let mut samples = vec![];
-        let mut orphans = shape.orphans.iter().peekable();
-        for index in 1..=nodes.len() {
-            let depth = shape.depths.get(index).map_or(0, |&depth| usize::from(depth));
-            while open.len() > depth {
-                let Some(done) = open.pop() else { break };
-                let weight = done.left + if open.is_empty() { heap - nodes[0].bytes } else { 0 };
-                if weight > 0 {
-                    stack.clear();
-                    stack.extend(path[..done.path_length].iter().rev());
-                    let stack = table
-                        .intern_stack(&stack)
-                        .map_err(|error| error.at(self.line_of(&nodes[done.node])))?;
-                    samples.push(Sample { stack, weight });
-                }
+        let root = Open { node: 0, left: nodes[0].bytes, stack: StackId::EMPTY, frame_count: 0 };
+        let (mut open, mut samples) = (vec![root], vec![]);
+        // The frames so far of a location that goes on in the next node, innermost first.
+        let mut location: Vec<FrameId> = vec![];
+        let mut orphans = shape.orphans.iter().copied().peekable();
+        for (index, node) in nodes.iter().enumerate().skip(1) {
+            let depth = shape.depths[index];
+            for done in open.drain(usize::from(depth)..).filter(|done| done.left > 0) {
+                samples.push(Sample { stack: done.stack, weight: done.left });
             }
-            let (Some(node), Some(parent)) = (nodes.get(index), open.last_mut()) else { break };
+            let parent = &mut open[usize::from(depth) - 1];
             parent.left = parent.left.checked_sub(node.bytes).ok_or_else(|| {
                 let message = format!(
                     "a child of {} bytes is larger than the {} that its parent, on line {}, has left",
@@ -93,10 +86,35 @@ impl TreeText {
                 );
                 Error::malformed(self.line_of(node), message)
             })?;
-            path.truncate(parent.path_length);
-            path.extend(orphans.next_if_eq(&&index).map(|_| Marker::Missing.site()));
-            path.push(node.site);
-            open.push(Open { node: index, left: node.bytes, path_length: path.len() });
+            let is_orphan = orphans.next_if_eq(&index).is_some();
+            let frame_count = parent.frame_count + 1 + usize::from(is_orphan);
+            let mut stack = parent.stack;
+            if node.bytes > 0 {
+                let at_this_line = |error: Error| error.at(self.line_of(node));
+                limits::DEPTH.check(frame_count).map_err(at_this_line)?;
+                if is_orphan {
+                    stack = tables
+                        .intern_call(stack, &[Marker::Missing.frame()])
+                        .map_err(at_this_line)?;
+                }
+                location.push(node.frame);
+                let goes_on = nodes.get(index + 1).is_some_and(|next| {
+                    next.bytes == node.bytes
+                        && shape.depths[index + 1] > depth
+                        && orphans.peek() != Some(&(index + 1))
+                        && tables.is_inlined_into(&location, next.frame)
+                });
+                if !goes_on {
+                    stack = tables.intern_call(stack, &location).map_err(at_this_line)?;
+                    location.clear();
+                }
+            }
+            open.push(Open { node: index, left: node.bytes, stack, frame_count });
+        }
+        open[0].left += heap - nodes[0].bytes;
+        for done in open.into_iter().filter(|done| done.left > 0) {
+            let stack = if done.node == 0 { tables.intern_stack(&[])? } else { done.stack };
+            samples.push(Sample { stack, weight: done.left });
         }
         merge_samples(&mut samples);
         Ok(samples)
@@ -107,7 +125,7 @@ impl TreeText {
         nodes: &Nodes,
         shape: &Shape,
         snapshot: &Snapshot,
-        table: &SiteTable,
+        tables: &Tables,
         warnings: &mut Warnings,
     ) {
         let list = &nodes.list;
@@ -149,7 +167,7 @@ impl TreeText {
         let ends_early = match self.dialect {
             Dialect::Raw => is_unfinished || nodes.lost_last_line,
             Dialect::Report => {
-                self.report_ends_early(nodes, table) || nodes.trailing == Break::Ellipsis
+                self.report_ends_early(nodes, tables) || nodes.trailing == Break::Ellipsis
             }
         };
         if ends_early || snapshot.tree == TreeState::Cut {
@@ -175,26 +193,24 @@ impl TreeText {
         }
 
         // ms_print's own cuts fall inside a closure's braces, and Valgrind's end in dots.
-        let is_clipped = |site: &Site| {
-            let symbol = &site.symbol;
-            lacks_location(site)
+        let is_clipped = |frame: FrameId| {
+            let symbol = &tables.frame(frame).symbol;
+            lacks_location(frame, tables)
                 && symbol.matches('(').count() > symbol.matches(')').count()
                 && !symbol.ends_with("...")
                 && (self.dialect == Dialect::Raw || !symbol.contains('{'))
         };
-        if let Some(node) =
-            list.iter().find(|node| node.bytes > 0 && is_clipped(table.site(node.site)))
-        {
+        if let Some(node) = list.iter().find(|node| node.bytes > 0 && is_clipped(node.frame)) {
             warn("wrapped", self.line_of(node), WRAPPED);
         }
 
         // Valgrind gives every named frame a location, so one without has lost its end.
-        let is_bare = |node: &Node| lacks_location(table.site(node.site));
+        let is_bare = |node: &Node| lacks_location(node.frame, tables);
         let suspects =
             breaks.iter().map(|index| &list[index - 1]).chain(self.may_be_cut.then_some(last));
         for node in suspects.filter(|node| is_raw && !self.loose_counts && is_bare(node)) {
             if list.iter().any(|other| {
-                other.bytes > 0 && !is_bare(other) && table.site(other.site).address.is_some()
+                other.bytes > 0 && !is_bare(other) && tables.address(other.frame).is_some()
             }) {
                 warn("wrapped", self.line_of(node), WRAPPED);
                 break;
@@ -203,12 +219,12 @@ impl TreeText {
     }
 
     /// A report has no counts, but its bars promise siblings and its leaves have separators.
-    fn report_ends_early(&self, nodes: &Nodes, table: &SiteTable) -> bool {
+    fn report_ends_early(&self, nodes: &Nodes, tables: &Tables) -> bool {
         let (root, last) = (&nodes.list[0], &nodes.list[nodes.list.len() - 1]);
         if nodes.lost_last_line || last.count > 0 || last.after == Separator::MoreSiblings {
             return true;
         }
-        let is_outermost = last.is_threshold() || is_entry_point(&table.site(last.site).symbol);
+        let is_outermost = last.is_threshold() || is_entry_point(&tables.frame(last.frame).symbol);
         let top_level =
             nodes.list[1..].iter().filter(|node| node.indent == last.indent && node.count == 0);
         let root_is_short = || {
@@ -223,7 +239,7 @@ impl TreeText {
             && (!is_outermost || root_is_short())
     }
 
-    /// Whether the text ends inside the tree. This costs far less than folding it, and leaves any
+    /// Whether the text ends inside the tree. This costs far less than parsing it, and leaves any
     /// other fault to be reported if the tree is drawn.
     pub(super) fn is_cut(&self, warnings: &mut Warnings) -> bool {
         #[derive(Default)]
@@ -235,9 +251,9 @@ impl TreeText {
             ends_unknown: bool,
         }
         if self.dialect == Dialect::Report {
-            let mut table = SiteTable::default();
-            return nodes::parse(self, &mut table)
-                .is_ok_and(|nodes| self.report_ends_early(&nodes, &table));
+            let mut tables = Tables::default();
+            return nodes::parse(self, &mut tables)
+                .is_ok_and(|nodes| self.report_ends_early(&nodes, &tables));
         }
         let parts = self.scan(Count::default, |count, line, terminated| {
             let node = NodeLine::parse(line, Dialect::Raw);
@@ -269,7 +285,7 @@ impl TreeText {
 
     /// The bytes in an excerpt that has neither a root nor a snapshot to say.
     pub(super) fn fragment_bytes(&self) -> Result<u64> {
-        let nodes = nodes::parse(self, &mut SiteTable::default())?;
+        let nodes = nodes::parse(self, &mut Tables::default())?;
         let shape = parents::find(&nodes, self)?;
         let mut top_level = nodes.list.iter().zip(shape.depths).filter(|(_, depth)| *depth == 1);
         top_level
@@ -278,10 +294,9 @@ impl TreeText {
     }
 }
 
-/// Whether the site is a named frame with neither a source file nor an object.
-fn lacks_location(site: &Site) -> bool {
-    site.address.is_some()
-        && !site.symbol.is_empty()
-        && site.file.is_empty()
-        && site.object.is_empty()
+/// Whether the frame has an address and a name, but neither a source file nor a module.
+fn lacks_location(frame: FrameId, tables: &Tables) -> bool {
+    tables.is_nowhere(frame)
+        && tables.address(frame).is_some()
+        && !tables.frame(frame).symbol.is_empty()
 }

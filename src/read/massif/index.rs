@@ -12,7 +12,7 @@ use crate::{
     input::Lines,
     limits,
     number::parse_count,
-    profile::{SiteTable, Time, TimeUnit, TreeState},
+    profile::{Tables, Time, TimeUnit, TreeState},
     text::decode,
 };
 
@@ -24,10 +24,10 @@ const MOST_HEADER_BYTES: usize = 1 << 20;
 pub(super) fn index(
     lines: &mut Lines<'_>,
     options: &ReadOptions,
-) -> Result<(usize, Option<Run>, SiteTable)> {
+) -> Result<(usize, Option<Run>, Tables)> {
     let mut indexer = Indexer {
         options,
-        table: SiteTable::default(),
+        tables: Tables::default(),
         run: Run::new(),
         runs: 0,
         chosen: None,
@@ -56,7 +56,7 @@ pub(super) fn index(
         }
     }
     indexer.end_run()?;
-    Ok((indexer.runs, indexer.chosen, indexer.table))
+    Ok((indexer.runs, indexer.chosen, indexer.tables))
 }
 
 /// The last snapshot, while its tree may still come.
@@ -94,7 +94,7 @@ enum Expected {
 struct Indexer<'a> {
     options: &'a ReadOptions,
     /// Holds the stacks of the chosen run only.
-    table: SiteTable,
+    tables: Tables,
     /// The run being read.
     run: Run,
     /// How many runs with a snapshot have ended.
@@ -372,7 +372,7 @@ impl Indexer<'_> {
         if may_be_cut && text.is_cut(&mut self.run.warnings) {
             snapshot.tree = TreeState::Cut;
         }
-        self.spare = self.run.keep_tree(text, &self.options.keep, &mut self.table);
+        self.spare = self.run.keep_tree(text, &self.options.keep, &mut self.tables);
         Ok(())
     }
 

@@ -47,7 +47,7 @@ fn is_signature(line: &str) -> bool {
 }
 
 fn read(lines: &mut Lines<'_>, options: &ReadOptions) -> Result<Reading> {
-    let (runs, chosen, table) = index::index(lines, options)?;
+    let (runs, chosen, tables) = index::index(lines, options)?;
     let number = options.profile.unwrap_or(1);
     let mut run = chosen.ok_or_else(|| match runs {
         0 => Error::no_data(
@@ -66,7 +66,7 @@ fn read(lines: &mut Lines<'_>, options: &ReadOptions) -> Result<Reading> {
         run.warnings.damage("profiles", message);
     }
     if run.is_xtree() {
-        return Ok(xtree::reading(run, table));
+        return Ok(xtree::reading(run, tables));
     }
     if options.format == Some(InputFormat::Xtree) || run.about.options.starts_with("xtree.") {
         return Err(Error::no_data(
@@ -85,7 +85,7 @@ fn read(lines: &mut Lines<'_>, options: &ReadOptions) -> Result<Reading> {
         Metric::new("heap", Unit::Bytes, if counts_pages { "of mapped pages" } else { "of heap" });
     metric.total = run.snapshots.iter().map(|snapshot| snapshot.heap).max().unwrap_or(0);
     let metrics = vec![Measured { metric, snapshots: run.snapshots, slots: run.slots }];
-    Ok(Reading { about, metrics, table, warnings: run.warnings })
+    Ok(Reading { about, metrics, tables, warnings: run.warnings })
 }
 
 /// The last `--depth` among Massif's options, or its default.

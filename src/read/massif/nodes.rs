@@ -9,7 +9,7 @@ use crate::{
     input::Aside,
     interner::Interner,
     limits,
-    profile::{Marker, SiteId, SiteTable},
+    profile::{FrameId, Marker, Tables},
     read::label,
     text::decode,
 };
@@ -52,7 +52,7 @@ pub(super) enum Separator {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Node {
     pub bytes: u64,
-    pub site: SiteId,
+    pub frame: FrameId,
     /// Counted from the tree's first line.
     pub line: u32,
     /// Children in a raw file; bars in a report.
@@ -64,7 +64,7 @@ pub(super) struct Node {
 
 impl Node {
     pub fn is_threshold(&self) -> bool {
-        self.site == Marker::BelowThreshold.site()
+        self.frame == Marker::BelowThreshold.frame()
     }
 }
 
@@ -92,9 +92,9 @@ pub(super) struct Nodes {
 }
 
 /// An empty node is checked like any other, but needs no name.
-const UNNAMED: SiteId = SiteId(u32::MAX);
+const UNNAMED: FrameId = FrameId(u32::MAX);
 
-/// A share of the lines. Its nodes' sites number its own labels until the parts are joined.
+/// A share of the lines. Its nodes' frames number its own labels until the parts are joined.
 #[derive(Default)]
 struct Part {
     nodes: Vec<Node>,
@@ -115,7 +115,7 @@ impl Part {
             self.lost_last_line = true;
         } else if let Some(node) = node {
             let bytes = node.bytes.ok_or_else(Error::overflow)?;
-            let site = if bytes == 0 && dialect == Dialect::Raw {
+            let frame = if bytes == 0 && dialect == Dialect::Raw {
                 UNNAMED
             } else {
                 self.intern(node.label)?
@@ -125,7 +125,7 @@ impl Part {
             let indent = u16::try_from(node.indent).unwrap_or(u16::MAX);
             self.nodes.push(Node {
                 bytes,
-                site,
+                frame,
                 line,
                 count: node.count,
                 indent,
@@ -151,13 +151,13 @@ impl Part {
         Ok(())
     }
 
-    fn intern(&mut self, label: &[u8]) -> Result<SiteId> {
+    fn intern(&mut self, label: &[u8]) -> Result<FrameId> {
         let (id, is_new) = self.labels.intern(label);
         if is_new {
-            limits::SITES.check(self.labels.len())?;
+            limits::FRAMES.check(self.labels.len())?;
             limits::NAME_BYTES.check(self.labels.item_count())?;
         }
-        Ok(SiteId(id))
+        Ok(FrameId(id))
     }
 }
 
@@ -187,7 +187,7 @@ pub(super) fn is_cut_line(line: &[u8], node: Option<&NodeLine<'_>>) -> bool {
     }
 }
 
-pub(super) fn parse(text: &TreeText, table: &mut SiteTable) -> Result<Nodes> {
+pub(super) fn parse(text: &TreeText, tables: &mut Tables) -> Result<Nodes> {
     let line_count = usize::try_from(text.last_line - text.first_line).unwrap_or(usize::MAX);
     limits::TREE_LINES.check(line_count).map_err(|error| error.at(text.first_line))?;
     // Room that is never written costs nothing, and the first part becomes the whole list.
@@ -207,18 +207,19 @@ pub(super) fn parse(text: &TreeText, table: &mut SiteTable) -> Result<Nodes> {
         if let Some(error) = part.error {
             return Err(error.at(text.first_line + u64::from(lines_before + part.lines)));
         }
-        let mut site_of = |id: u32| match part.labels.get(id) {
+        let mut frame_of = |id: u32| match part.labels.get(id) {
             label if is_threshold(label) => {
                 nodes.threshold =
                     nodes.threshold.max(threshold_percent(&decode(label)).unwrap_or(0.0));
-                Ok(Marker::BelowThreshold.site())
+                Ok(Marker::BelowThreshold.frame())
             }
-            label => table.intern_site(label, label::parse),
+            label => tables.intern_label(label, label::parse),
         };
-        let sites: Vec<SiteId> =
-            (0..part.labels.len() as u32).map(&mut site_of).collect::<Result<_>>()?;
+        let frames: Vec<FrameId> =
+            (0..part.labels.len() as u32).map(&mut frame_of).collect::<Result<_>>()?;
         for node in &mut part.nodes {
-            node.site = sites.get(node.site.0 as usize).copied().unwrap_or(Marker::NoStack.site());
+            node.frame =
+                frames.get(node.frame.0 as usize).copied().unwrap_or(Marker::NoStack.frame());
             node.line += lines_before;
         }
         if let Some(first) = part.nodes.first_mut() {
@@ -236,10 +237,10 @@ pub(super) fn parse(text: &TreeText, table: &mut SiteTable) -> Result<Nodes> {
     }
     if !text.has_root || nodes.list.is_empty() {
         nodes.root = Root::MadeUp;
-        let (site, before, after) = (Marker::NoStack.site(), Break::None, Separator::None);
+        let (frame, before, after) = (Marker::NoStack.frame(), Break::None, Separator::None);
         nodes.list.insert(
             0,
-            Node { bytes: u64::MAX, site, line: 0, count: u32::MAX, indent: 0, before, after },
+            Node { bytes: u64::MAX, frame, line: 0, count: u32::MAX, indent: 0, before, after },
         );
     }
     Ok(nodes)

@@ -3,7 +3,7 @@
 use super::text::TreeText;
 use crate::{
     InputFormat, Result, Selection, Snapshot, limits,
-    profile::{About, SiteTable, TreeSlot, TreeState, Unfolded},
+    profile::{About, Tables, TreeSlot, TreeState, Unparsed},
     warning::Warnings,
 };
 
@@ -68,21 +68,16 @@ impl Run {
     }
 
     /// Takes the tree of the last snapshot. Gives back a buffer that is no longer needed.
-    pub fn keep_tree(
-        &mut self,
-        text: TreeText,
-        keep: &Selection,
-        table: &mut SiteTable,
-    ) -> Vec<u8> {
+    pub fn keep_tree(&mut self, text: TreeText, keep: &Selection, tables: &mut Tables) -> Vec<u8> {
         let index = self.snapshots.len() - 1;
         let snapshot = &self.snapshots[index];
         if text.is_in_file() {
-            self.slots[index] = TreeSlot::Unfolded(Box::new(text));
+            self.slots[index] = TreeSlot::Unparsed(Box::new(text));
             return vec![];
         }
         if keep.always_takes(snapshot) || self.is_xtree() {
             // Stacks take far less room than their text.
-            self.slots[index] = TreeSlot::Folded(Box::new(text.fold(snapshot, table)));
+            self.slots[index] = TreeSlot::Parsed(Box::new(text.parse(snapshot, tables)));
             return text.into_buffer();
         }
         self.held.push((index, text));
@@ -100,7 +95,7 @@ impl Run {
     /// Warns of what the header promised and the text did not hold.
     pub fn finish(&mut self) {
         for (index, text) in self.held.drain(..) {
-            self.slots[index] = TreeSlot::Unfolded(Box::new(text));
+            self.slots[index] = TreeSlot::Unparsed(Box::new(text));
         }
         let is_report = self.about.format == InputFormat::MsPrint;
         if self.last_number.is_none() {

@@ -6,7 +6,7 @@
 use super::run::Run;
 use crate::{
     InputFormat, Metric, Snapshot, Unit,
-    profile::SiteTable,
+    profile::Tables,
     read::{
         reader::{Measured, Reading},
         valgrind,
@@ -21,7 +21,7 @@ pub(super) fn is_metric_label(label: &str) -> bool {
     })
 }
 
-pub(super) fn reading(mut run: Run, table: SiteTable) -> Reading {
+pub(super) fn reading(mut run: Run, tables: Tables) -> Reading {
     let mut metrics = vec![];
     for (index, label) in &run.metric_labels {
         let label = crate::printable(label);
@@ -39,5 +39,5 @@ pub(super) fn reading(mut run: Run, table: SiteTable) -> Reading {
     run.about.format = InputFormat::Xtree;
     run.about.depth_limit = Some(valgrind::DEFAULT_CALLERS);
     run.about.remedies = valgrind::remedy;
-    Reading { about: run.about, metrics, table, warnings: run.warnings }
+    Reading { about: run.about, metrics, tables, warnings: run.warnings }
 }

@@ -1,11 +1,16 @@
-//! Merging stacks into the boxes that are wide enough to draw.
+//! Merging the call tree by name into the boxes that are wide enough to draw.
+//!
+//! A box is a set of rows, each a place in the call tree. Its children are the next frames of
+//! those rows, grouped by name. The widest box is always the next to be opened, so the work
+//! follows what is drawn, and not the size of the tree.
 
-use std::ops::Range;
+use std::{cmp::Reverse, collections::BinaryHeap, ops::AddAssign};
 
 use crate::{
-    profile::StackId,
+    Result, Stacks, limits,
+    stack_table::{StackId, StackTable},
     symbol::Owner,
-    transform::{FrameId, Frames},
+    transform::{CallTree, NameId, SiteId},
 };
 
 /// In percent of the whole.
@@ -13,100 +18,194 @@ const DEFAULT_MIN_WIDTH: f64 = 0.01;
 /// What one box costs in an SVG, besides its name.
 const BOX_BYTES: usize = 260;
 
-#[derive(Clone, Copy)]
-pub(super) struct Row {
-    pub stack: StackId,
-    /// Before and after; a plain graph has only the second.
-    pub weights: [u64; 2],
+/// Before and after; a plain graph has only the second.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Weights {
+    pub before: u64,
+    pub after: u64,
+    /// The sum over the stacks of how much each shrank.
+    shrinkage: u64,
 }
 
+impl Weights {
+    /// Of one stack.
+    pub fn new(before: u64, after: u64) -> Self {
+        Self { before, after, shrinkage: before.saturating_sub(after) }
+    }
+
+    /// The sum of the stacks' larger sides, which can pass 64 bits.
+    pub fn width(self) -> u128 {
+        u128::from(self.after) + u128::from(self.shrinkage)
+    }
+}
+
+impl AddAssign for Weights {
+    fn add_assign(&mut self, other: Self) {
+        self.before += other.before;
+        self.after += other.after;
+        self.shrinkage += other.shrinkage;
+    }
+}
+
+#[derive(Clone, Copy)]
 pub(super) struct Block {
     /// `None` for the root.
-    pub frame: Option<FrameId>,
+    pub name: Option<NameId>,
     pub owner: Owner,
     pub depth: usize,
-    pub weights: [u64; 2],
-    /// The sum of its stacks' larger sides, which can pass 64 bits.
-    pub width: u128,
+    pub weights: Weights,
 }
 
-impl Block {
-    fn of(rows: &[Row], depth: usize, frames: &Frames) -> Self {
-        let mut block =
-            Self { frame: None, owner: Owner::Unknown, depth, weights: [0; 2], width: 0 };
-        for &Row { stack, weights: [before, after] } in rows {
-            block.weights = [block.weights[0] + before, block.weights[1] + after];
-            block.width += u128::from(before.max(after));
-            if let Some(at) = depth.checked_sub(1) {
-                block.frame = Some(frames.stack(stack)[at]);
-                block.owner = block.owner.min(frames.owners(stack)[at]);
+#[derive(Clone, Copy)]
+struct Row {
+    name: NameId,
+    site: SiteId,
+    /// Where its next frame is found.
+    rest: StackId,
+    weights: Weights,
+}
+
+/// Gives the rows that follow a row.
+enum Walk<'a> {
+    /// From the outermost frame, a row has one next frame: its callee's.
+    Inwards(&'a StackTable<SiteId>),
+    /// From the allocation sites, it has all its callers.
+    Outwards { stacks: StackTable<SiteId>, sizes: Vec<u32>, totals: Vec<Weights> },
+}
+
+impl Walk<'_> {
+    fn add_next(&self, rest: StackId, weights: Weights, tree: &CallTree, rows: &mut Vec<Row>) {
+        let mut add =
+            |site, rest, weights| rows.push(Row { name: tree.name_id(site), site, rest, weights });
+        match self {
+            Self::Inwards(_) if rest == StackId::EMPTY => {}
+            Self::Inwards(stacks) => add(stacks.frame(rest), stacks.callee(rest), weights),
+            Self::Outwards { stacks, sizes, totals } => {
+                let mut caller = rest.plus(1);
+                while caller < rest.plus(sizes[rest.index()]) {
+                    add(stacks.frame(caller), caller, totals[caller.index()]);
+                    caller = caller.plus(sizes[caller.index()]);
+                }
             }
         }
-        block
     }
+}
+
+/// A box that has been found.
+struct Found {
+    block: Block,
+    /// The next frames of its stacks, until it is opened.
+    next: Vec<Row>,
+    /// Positions among the found boxes, once it has been opened.
+    children: std::ops::Range<usize>,
 }
 
 /// The root and its descendants in preorder, widest sibling first. The weight of a box that is
 /// left out stays in its parent. Without a `min_width`, the SVG is kept within `budget` bytes.
+///
+/// `samples` are in the order of their stacks, which are those of `stacks`.
 pub(super) fn build(
-    frames: &Frames,
-    mut rows: Vec<Row>,
+    stacks: &Stacks,
+    samples: &[(StackId, Weights)],
     min_width: Option<f64>,
     budget: usize,
-) -> Vec<Block> {
-    let root = Block::of(&rows, 0, frames);
-    let least = root.width as f64 * min_width.unwrap_or(DEFAULT_MIN_WIDTH) / 100.0;
-    let mut blocks = vec![];
-    let mut pending: Vec<(Block, Range<usize>)> = vec![(root, 0..rows.len())];
-    while let Some((block, range)) = pending.pop() {
-        let (depth, first_child, mut start) = (block.depth, pending.len(), range.start);
-        let next = |row: &Row| frames.stack(row.stack).get(depth).copied();
-        rows[range.clone()].sort_unstable_by_key(next);
-        for same in rows[range].chunk_by(|a, b| next(a) == next(b)) {
-            let child = next(&same[0]).map(|_| Block::of(same, depth + 1, frames));
-            pending.extend(
-                child
-                    .filter(|child| child.width as f64 >= least)
-                    .map(|child| (child, start..start + same.len())),
-            );
-            start += same.len();
+) -> Result<Vec<Block>> {
+    let tree = &*stacks.tree;
+    let (walk, root) = start(tree, samples, stacks.reversed);
+    let whole = root.block.weights.width();
+    let least = whole as f64 * min_width.unwrap_or(DEFAULT_MIN_WIDTH) / 100.0;
+    let (mut found, mut unopened) = (vec![root], BinaryHeap::from([(whole, 0)]));
+    // Once the budget is spent, only the boxes that are wider than this are kept.
+    let (mut spent, mut too_narrow) = (0, None);
+    while let Some((width, index)) = unopened.pop() {
+        spent +=
+            BOX_BYTES + found[index].block.name.map_or(0, |id| svg_bytes(&tree.names.get(id).text));
+        if min_width.is_none() && spent > budget {
+            // No box that is wide enough to read is dropped.
+            too_narrow.get_or_insert(width.min(whole / 50));
         }
-        pending[first_child..].sort_unstable_by_key(|(child, _)| {
-            let frame = child.frame.map(|id| frames.frame(id));
+        if too_narrow.is_some_and(|too_narrow| width <= too_narrow) {
+            break;
+        }
+        let (mut rows, depth) =
+            (std::mem::take(&mut found[index].next), found[index].block.depth + 1);
+        rows.sort_unstable_by_key(|row| row.name);
+        let first_child = found.len();
+        for same in rows.chunk_by(|a, b| a.name == b.name) {
+            let block = merge(same, depth, tree);
+            if block.weights.width() as f64 >= least {
+                let mut next = Vec::with_capacity(same.len());
+                same.iter().for_each(|row| walk.add_next(row.rest, row.weights, tree, &mut next));
+                unopened.push((block.weights.width(), found.len()));
+                found.push(Found { block, next, children: 0..0 });
+            }
+        }
+        found[index].children = first_child..found.len();
+        limits::BOXES.check(found.len())?;
+    }
+    Ok(in_preorder(&found, too_narrow, tree))
+}
+
+fn start<'a>(
+    tree: &'a CallTree,
+    samples: &[(StackId, Weights)],
+    reversed: bool,
+) -> (Walk<'a>, Found) {
+    let (mut weights, mut next) = (Weights::default(), vec![]);
+    samples.iter().for_each(|&(_, own)| weights += own);
+    let walk = if reversed {
+        let (stacks, ids) = tree.stacks.extract(samples.iter().map(|&(stack, _)| stack));
+        let mut own = vec![Weights::default(); stacks.len()];
+        ids.into_iter().zip(samples).for_each(|(id, &(_, weights))| own[id.index()] += weights);
+        let (sizes, totals) = (stacks.totals(vec![1; stacks.len()]), stacks.totals(own));
+        let walk = Walk::Outwards { stacks, sizes, totals };
+        walk.add_next(StackId::EMPTY, weights, tree, &mut next);
+        walk
+    } else {
+        let walk = Walk::Inwards(&tree.stacks);
+        samples.iter().for_each(|&(stack, own)| walk.add_next(stack, own, tree, &mut next));
+        walk
+    };
+    let block = Block { name: None, owner: Owner::Unknown, depth: 0, weights };
+    (walk, Found { block, next, children: 0..0 })
+}
+
+/// The box of rows that have one name.
+fn merge(rows: &[Row], depth: usize, tree: &CallTree) -> Block {
+    let mut block = Block {
+        name: Some(rows[0].name),
+        owner: Owner::Unknown,
+        depth,
+        weights: Weights::default(),
+    };
+    for row in rows {
+        block.weights += row.weights;
+        block.owner = block.owner.min(tree.site(row.site).owner);
+    }
+    block
+}
+
+fn in_preorder(found: &[Found], too_narrow: Option<u128>, tree: &CallTree) -> Vec<Block> {
+    let (mut blocks, mut pending) = (vec![], vec![&found[0]]);
+    while let Some(Found { block, children, .. }) = pending.pop() {
+        blocks.push(*block);
+        let first_child = pending.len();
+        let is_kept =
+            |child: &&Found| too_narrow.is_none_or(|width| child.block.weights.width() > width);
+        pending.extend(found[children.clone()].iter().filter(is_kept));
+        pending[first_child..].sort_unstable_by_key(|Found { block, .. }| {
+            let name = block.name.map(|id| tree.names.get(id));
             (
-                child.owner != Owner::Unknown,
-                child.width,
-                std::cmp::Reverse(frame.map(|frame| (&frame.name, &frame.file))),
+                block.owner != Owner::Unknown,
+                block.weights.width(),
+                Reverse(name.map(|name| (&name.text, &name.file))),
             )
         });
-        blocks.push(block);
-    }
-    if min_width.is_none() {
-        keep_within(&mut blocks, frames, budget);
     }
     blocks
 }
 
-/// Drops the narrowest boxes, but none that is wide enough to read.
-fn keep_within(blocks: &mut Vec<Block>, frames: &Frames, budget: usize) {
-    let name_bytes = |id: FrameId| {
-        let name = &frames.frame(id).name;
-        name.len()
-            + name.len().min(100)
-            + 4 * name.bytes().filter(|byte| b"<>&".contains(byte)).count()
-    };
-    let mut costs: Vec<(u128, usize)> = blocks
-        .iter()
-        .map(|block| (block.width, BOX_BYTES + block.frame.map_or(0, name_bytes)))
-        .collect();
-    costs.sort_unstable_by_key(|&(width, _)| std::cmp::Reverse(width));
-    let mut spent = 0;
-    let first_dropped = costs.iter().find(|(_, cost)| {
-        spent += cost;
-        spent > budget
-    });
-    if let Some(&(width, _)) = first_dropped {
-        let width = width.min(blocks[0].width / 50);
-        blocks.retain(|block| block.width > width);
-    }
+/// What a name costs in an SVG: whole in the tooltip, escaped, and in part as the label.
+fn svg_bytes(name: &str) -> usize {
+    name.len() + name.len().min(100) + 4 * name.bytes().filter(|byte| b"<>&".contains(byte)).count()
 }

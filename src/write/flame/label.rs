@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use crate::{
-    profile::SiteKind,
+    profile::FrameKind,
     symbol::ShortName,
     text::{base_name, excerpt},
-    transform::Frame,
+    transform::Name,
     write::picture::{cells, truncate},
 };
 
@@ -26,21 +26,21 @@ impl Label {
         Self { parts: Arc::new([excerpt(name, MOST_CHARACTERS)]), size: String::new() }
     }
 
-    pub fn of(frame: &Frame) -> Self {
-        let (function, place) = frame.name.split_at(frame.function_length);
-        if frame.kind != SiteKind::Code {
-            return Self::whole(&frame.name);
+    pub fn of(name: &Name) -> Self {
+        let (function, place) = name.text.split_at(name.function_length);
+        if name.kind != FrameKind::Code {
+            return Self::whole(&name.text);
         }
-        if function == "UnknownInlinedFun" && !frame.file.is_empty() && place.is_empty() {
-            return Self::whole(&format!("inlined from {}", base_name(&frame.file)));
+        if function == "UnknownInlinedFun" && !name.file.is_empty() && place.is_empty() {
+            return Self::whole(&format!("inlined from {}", base_name(&name.file)));
         }
         let mut parts = ShortName::new(function).parts();
         if let [closure] = parts.as_slice()
             && closure.starts_with('{')
-            && !frame.file.is_empty()
+            && !name.file.is_empty()
             && place.is_empty()
         {
-            return Self::whole(&format!("{closure} in {}", base_name(&frame.file)));
+            return Self::whole(&format!("{closure} in {}", base_name(&name.file)));
         }
         let is_closure = |part: &str| part.starts_with(['{', '$', '\'']);
         if matches!(parts.as_slice(), [.., lambda, call] if is_closure(lambda) && call == "operator()")

@@ -13,7 +13,7 @@ use quick_xml::events::{BytesStart, Event};
 use super::boxes::Block;
 use crate::{
     Error, ErrorKind, Result, Style,
-    transform::{FrameId, Frames},
+    transform::{CallTree, NameId},
     write::picture::CHARACTER_WIDTH,
 };
 
@@ -71,7 +71,7 @@ fn stand_ins(blocks: &[Block]) -> String {
         uncovered: u128,
         path_length: usize,
     }
-    let shift = (u128::BITS - blocks[0].width.leading_zeros()).saturating_sub(EXACT_BITS);
+    let shift = (u128::BITS - blocks[0].weights.width().leading_zeros()).saturating_sub(EXACT_BITS);
     let (mut lines, mut path, mut open) = (String::new(), String::new(), Vec::<Open>::new());
     for index in 0..=blocks.len() {
         let depth = blocks.get(index).map_or(0, |block| block.depth);
@@ -86,11 +86,11 @@ fn stand_ins(blocks: &[Block]) -> String {
         }
         let Some(block) = blocks.get(index) else { break };
         if let Some(parent) = open.last_mut() {
-            parent.uncovered -= block.width >> shift;
+            parent.uncovered -= block.weights.width() >> shift;
             path.truncate(parent.path_length);
             let _ = write!(path, ";b{index}");
         }
-        open.push(Open { uncovered: block.width >> shift, path_length: path.len() });
+        open.push(Open { uncovered: block.weights.width() >> shift, path_length: path.len() });
     }
     lines
 }
@@ -144,14 +144,14 @@ fn number<T: std::str::FromStr>(text: &[u8]) -> Option<T> {
 /// The colours that one of inferno's palettes, which go by name, gives the blocks' frames.
 pub(super) fn palette_colours(
     palette: Palette,
-    frames: &Frames,
+    tree: &CallTree,
     blocks: &[Block],
-) -> Result<HashMap<FrameId, String>> {
-    let harmless = |id: FrameId| {
-        frames.frame(id).name.replace(|c: char| !c.is_ascii_graphic() || ";#-".contains(c), "_")
+) -> Result<HashMap<NameId, String>> {
+    let harmless = |id: NameId| {
+        tree.names.get(id).text.replace(|c: char| !c.is_ascii_graphic() || ";#-".contains(c), "_")
     };
-    let names: HashMap<FrameId, String> =
-        blocks.iter().filter_map(|block| block.frame).map(|id| (id, harmless(id))).collect();
+    let names: HashMap<NameId, String> =
+        blocks.iter().filter_map(|block| block.name).map(|id| (id, harmless(id))).collect();
     let lines: Vec<String> =
         names.values().map(|name| format!("{name} 1")).chain(["all 1".to_owned()]).collect();
     let mut colours = PaletteMap::default();

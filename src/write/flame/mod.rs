@@ -7,7 +7,7 @@ mod layout;
 
 use std::fmt::Write;
 
-use boxes::{Block, Row};
+use boxes::{Block, Weights};
 use html_escape::{encode_double_quoted_attribute, encode_text};
 pub(super) use label::Label;
 use layout::Place;
@@ -17,7 +17,7 @@ use super::{
     picture::{CHARACTER_WIDTH, MARGIN, Page, Use},
     style::TEXT_ON_PALETTE,
 };
-use crate::{Diff, Error, Result, Stacks, symbol::Owner, transform::Frames, unit::percent};
+use crate::{Diff, Error, Result, Stacks, symbol::Owner, transform::CallTree, unit::percent};
 
 /// Keeps an SVG under 4 MB, which a browser opens at once.
 pub(super) const FILE_BUDGET: usize = 3_600_000;
@@ -77,17 +77,15 @@ impl Picture {
         budget: usize,
     ) -> Result<Self> {
         style.validate()?;
-        let rows = stacks
-            .samples
-            .iter()
-            .map(|sample| Row { stack: sample.stack, weights: [0, sample.weight] });
-        let blocks = boxes::build(&stacks.frames, rows.collect(), style.min_width, budget);
+        let samples =
+            stacks.samples.iter().map(|sample| (sample.stack, Weights::new(0, sample.weight)));
+        let blocks = boxes::build(stacks, &samples.collect::<Vec<_>>(), style.min_width, budget)?;
         let (ink, unit) = (style.ink(), stacks.unit());
         let mut page = Page::new(stacks.title(), &stacks.subtitles(), style);
         let palette = style
             .colors
             .0
-            .map(|palette| layout::palette_colours(palette, &stacks.frames, &blocks))
+            .map(|palette| layout::palette_colours(palette, &stacks.tree, &blocks))
             .transpose()?;
 
         let owners = [
@@ -106,20 +104,20 @@ impl Picture {
         page.add_legend(&legend, page.text_width(CONTROLS));
 
         let look = |block: &Block| {
-            let size = unit.format(block.weights[1]);
-            let fill = match (block.frame, &palette) {
+            let size = unit.format(block.weights.after);
+            let fill = match (block.name, &palette) {
                 (None, None) => ink.root,
                 (None, Some(_)) => "#d9d9d9",
                 (Some(frame), Some(palette)) => &palette[&frame],
                 (Some(_), None) => ink.owner(block.owner),
             };
             Look {
-                figures: format!("{size}, {:.2}%", percent(block.weights[1], stacks.total)),
+                figures: format!("{size}, {:.2}%", percent(block.weights.after, stacks.total)),
                 size,
                 fill: fill.to_owned(),
             }
         };
-        let mut graph = Graph::new(&stacks.frames, &blocks, look, &mut page, style)?;
+        let mut graph = Graph::new(&stacks.tree, &blocks, look, &mut page, style)?;
         graph.text_fill = palette.map(|_| TEXT_ON_PALETTE);
         Ok(Self { page, graph: Some(graph) })
     }
@@ -128,8 +126,12 @@ impl Picture {
     /// is as wide as it was on its larger side, so one that vanished stays visible.
     pub fn diff(diff: &Diff, style: &Style) -> Result<Self> {
         style.validate()?;
-        let rows = diff.rows().into_iter().map(|(stack, weights)| Row { stack, weights });
-        let blocks = boxes::build(&diff.after.frames, rows.collect(), style.min_width, FILE_BUDGET);
+        let samples = diff
+            .rows()
+            .into_iter()
+            .map(|(stack, [before, after])| (stack, Weights::new(before, after)));
+        let blocks =
+            boxes::build(&diff.after, &samples.collect::<Vec<_>>(), style.min_width, FILE_BUDGET)?;
         let (ink, unit) = (style.ink(), diff.after.unit());
         let sides = [("Before", &diff.before), ("After", &diff.after)];
         let caveats = sides.iter().flat_map(|(side, stacks)| {
@@ -153,7 +155,7 @@ impl Picture {
         );
 
         let look = |block: &Block| {
-            let [before, after] = block.weights;
+            let Weights { before, after, .. } = block.weights;
             let (change, whole) = (u128::from(before.abs_diff(after)), u128::from(before));
             let is_doubled_or_halved = change >= u128::from(before.min(after));
             let strength = if change == 0 {
@@ -179,7 +181,7 @@ impl Picture {
                     .to_owned(),
             }
         };
-        let graph = Graph::new(&diff.after.frames, &blocks, look, &mut page, style)?;
+        let graph = Graph::new(&diff.after.tree, &blocks, look, &mut page, style)?;
         Ok(Self { page, graph: Some(graph) })
     }
 }
@@ -187,13 +189,13 @@ impl Picture {
 impl Graph {
     /// Lays the blocks out at the foot of the page, which grows to hold them.
     fn new(
-        frames: &Frames,
+        tree: &CallTree,
         blocks: &[Block],
         look: impl Fn(&Block) -> Look,
         page: &mut Page,
         style: &Style,
     ) -> Result<Self> {
-        if blocks[0].width == 0 {
+        if blocks[0].weights.width() == 0 {
             return Err(Error::no_data(
                 "there is no stack to draw: the tree is empty, or the filters leave none",
             ));
@@ -203,11 +205,11 @@ impl Graph {
         let mut labels = foldhash::HashMap::default();
         let boxes = layout.places.into_iter().map(|(index, place)| {
             let (block, Look { size, figures, fill }) = (&blocks[index], look(&blocks[index]));
-            let frame = block.frame.map(|id| frames.frame(id));
+            let frame = block.name.map(|id| tree.names.get(id));
             let label = labels
-                .entry(block.frame)
+                .entry(block.name)
                 .or_insert_with(|| frame.map_or_else(|| Label::whole("all"), Label::of));
-            let tooltip = format!("{} ({figures})", frame.map_or("all", |frame| &frame.name));
+            let tooltip = format!("{} ({figures})", frame.map_or("all", |frame| &frame.text));
             DrawnBox { place, tooltip, label: label.with_size(size), fill }
         });
         let graph = Self {

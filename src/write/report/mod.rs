@@ -99,10 +99,10 @@ impl Report {
         });
         let sections = sections.collect::<Result<Vec<_>>>()?;
 
-        let frames = all.iter().flat_map(|stacks| {
-            stacks.samples.iter().map(|sample| stacks.frames.stack(sample.stack).len())
-        });
-        let (saved, speedscope_holds) = match frames.sum::<usize>() <= MOST_SPEEDSCOPE_FRAMES {
+        let stacks = all.iter().flat_map(|stacks| stacks.tree.merge_by_name(&stacks.samples));
+        let is_small =
+            !shown.tree.has_more_frames(stacks.map(|sample| sample.stack), MOST_SPEEDSCOPE_FRAMES);
+        let (saved, speedscope_holds) = match is_small {
             true => (&all[..], "every snapshot"),
             false => (std::slice::from_ref(&shown), "the opening snapshot only"),
         };

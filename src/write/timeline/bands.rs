@@ -4,9 +4,9 @@ use foldhash::HashMap;
 
 use crate::{
     Snapshot, Stacks,
-    profile::{Marker, SiteKind, StackId},
+    profile::{FrameKind, Marker},
     symbol::{Owner, ShortName, is_allocator_wrapper},
-    transform::FrameId,
+    transform::{CallTree, NameId},
     write::flame::Label,
 };
 
@@ -22,24 +22,23 @@ pub(super) struct Bands {
 impl Bands {
     /// The stacks must come from one call of `Transform::apply_all`.
     pub fn new(trees: &[Stacks]) -> Self {
-        let mut holders: HashMap<StackId, Option<FrameId>> = HashMap::default();
-        let mut is_wrapper: HashMap<FrameId, bool> = HashMap::default();
+        let Some(tree) = trees.first().map(|stacks| &*stacks.tree) else {
+            return Self { names: vec![], shares: HashMap::default() };
+        };
+        let holders = holders(tree);
+        let mut bands: HashMap<NameId, NameId> = HashMap::default();
         // A template's instances have one label, so the first that is met stands for them all.
-        let mut by_label: HashMap<String, FrameId> = HashMap::default();
-        let mut most: HashMap<FrameId, u64> = HashMap::default();
+        let mut by_label: HashMap<String, NameId> = HashMap::default();
+        let mut most: HashMap<NameId, u64> = HashMap::default();
         let mut held_by_tree = vec![];
         for stacks in trees {
-            let mut held: HashMap<FrameId, u64> = HashMap::default();
+            let mut held: HashMap<NameId, u64> = HashMap::default();
             for sample in &stacks.samples {
-                let holder = holders.entry(sample.stack).or_insert_with(|| {
-                    let id = holder(stacks, sample.stack, &mut is_wrapper)?;
-                    Some(
-                        *by_label
-                            .entry(Label::of(stacks.frames.frame(id)).fit(usize::MAX))
-                            .or_insert(id),
-                    )
+                let Some(id) = holders[sample.stack.index()] else { continue };
+                let band = bands.entry(id).or_insert_with(|| {
+                    *by_label.entry(Label::of(tree.names.get(id)).fit(usize::MAX)).or_insert(id)
                 });
-                holder.inspect(|&id| *held.entry(id).or_default() += sample.weight);
+                *held.entry(*band).or_default() += sample.weight;
             }
             for (&id, &weight) in &held {
                 most.entry(id).and_modify(|most| *most = weight.max(*most)).or_insert(weight);
@@ -47,12 +46,12 @@ impl Bands {
             held_by_tree.push(held);
         }
 
-        let frame = |id: FrameId| trees[0].frames.frame(id);
+        let frame = |id: NameId| tree.names.get(id);
         let tallest = trees.iter().map(|stacks| stacks.snapshot.heap).max().unwrap_or(0);
-        let mut ranking: Vec<(FrameId, u64)> =
+        let mut ranking: Vec<(NameId, u64)> =
             most.into_iter().filter(|&(_, weight)| weight >= tallest / 200).collect();
         ranking.sort_unstable_by_key(|&(id, weight)| {
-            (std::cmp::Reverse(weight), &frame(id).name, &frame(id).file)
+            (std::cmp::Reverse(weight), &frame(id).text, &frame(id).file)
         });
         ranking.truncate(MOST_BANDS);
         let shares = trees.iter().zip(held_by_tree).map(|(stacks, held)| {
@@ -73,29 +72,26 @@ impl Bands {
     }
 }
 
-/// The innermost frame that is neither the runtime's nor an allocator's wrapper.
-fn holder(
-    stacks: &Stacks,
-    stack: StackId,
-    is_wrapper: &mut HashMap<FrameId, bool>,
-) -> Option<FrameId> {
-    let frame = |id: FrameId| stacks.frames.frame(id);
-    let mut frames = stacks.innermost_first(stack);
-    let (leaf, _) = frames.clone().next()?;
-    if [Marker::Overhead, Marker::ThreadStacks]
-        .iter()
-        .any(|marker| marker.name() == frame(leaf).name)
-    {
-        return None;
-    }
-    let named = frames.find(|&(id, owner)| {
-        let wraps = || {
-            frame(id).kind == SiteKind::Code
-                && is_allocator_wrapper(ShortName::new(&frame(id).name).last())
-        };
-        owner != Owner::Runtime
-            && frame(id).name != "[unknown]"
-            && !*is_wrapper.entry(id).or_insert_with(wraps)
-    });
-    Some(named.map_or(leaf, |(id, _)| id))
+/// For each stack, the innermost frame that is neither the runtime's nor an allocator's wrapper.
+fn holders(tree: &CallTree) -> Vec<Option<NameId>> {
+    let can_hold = |name: &crate::transform::Name| {
+        name.text != "[unknown]"
+            && !(name.kind == FrameKind::Code
+                && is_allocator_wrapper(ShortName::new(&name.text).last()))
+    };
+    let can_hold: Vec<bool> = tree.names.list().iter().map(can_hold).collect();
+    let found = tree.stacks.scan(
+        (None, None),
+        |(holder, leaf): (Option<NameId>, Option<NameId>), _, site| {
+            let name = tree.name_id(site);
+            let holds = can_hold[name.0 as usize] && tree.site(site).owner != Owner::Runtime;
+            (holder.or(holds.then_some(name)), leaf.or(Some(name)))
+        },
+    );
+    let is_heap = |id: &NameId| {
+        ![Marker::Overhead, Marker::ThreadStacks]
+            .iter()
+            .any(|marker| marker.name() == tree.names.get(*id).text)
+    };
+    found.into_iter().map(|(holder, leaf)| holder.or(leaf).filter(is_heap)).collect()
 }

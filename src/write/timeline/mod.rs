@@ -85,9 +85,10 @@ impl Picture {
                 about.format
             )));
         }
-        if trees.iter().any(|stacks| {
-            !Arc::ptr_eq(&stacks.frames, &trees[0].frames) || stacks.about.id != about.id
-        }) {
+        if trees
+            .iter()
+            .any(|stacks| !Arc::ptr_eq(&stacks.tree, &trees[0].tree) || stacks.about.id != about.id)
+        {
             return Err(Error::invalid_option(
                 "a timeline's stacks must come from its profile, through one call of Transform::apply_all",
             ));

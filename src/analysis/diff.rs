@@ -1,11 +1,8 @@
 //! Two snapshots, stack by stack.
 
-use super::{FrameId, Stacks, Transform, threshold};
 use crate::{
-    Error, Result, Tree, Warning,
-    profile::{Finding, Marker, StackId},
-    unit::percent,
-    warning::Warnings,
+    Error, Result, Stacks, Transform, Tree, Warning, profile::Finding, stack_table::StackId,
+    transform::NameId, unit::percent, warning::Warnings,
 };
 
 /// A comparison of two trees, from one profile or from two. Stacks match by their frames' names,
@@ -24,14 +21,12 @@ impl Diff {
     /// Compares two trees. A stack that may only have crossed Massif's threshold is counted
     /// below it on both sides.
     pub fn new(before: &Tree, after: &Tree, transform: &Transform) -> Result<Self> {
-        let mut trees = threshold::reconcile(before, after)?;
-        trees[0].module_name.clone_from(&after.module_name);
+        let mut trees = [before.clone(), after.clone()];
         if before.about.format != after.about.format {
             let (before, after) = (before.about.format, after.about.format);
             trees[1].add_finding(Finding::MixedFormats { before, after });
         }
-        let below_threshold =
-            trees.each_ref().map(|tree| tree.weight_under(Marker::BelowThreshold));
+
         let caption = match (before.about.id == after.about.id, before.moment(), after.moment()) {
             (true, from, to) if !from.is_empty() => {
                 format!("{}, {from} to {to}", before.about.subject())
@@ -48,7 +43,8 @@ impl Diff {
                 format!("{} to {}", side(before, from), side(after, to))
             }
         };
-        let Ok([before, after]) = <[Stacks; 2]>::try_from(transform.apply_all(&trees)?) else {
+        let (sides, below_threshold) = transform.apply_to_pair(&trees)?;
+        let Ok([before, after]) = <[Stacks; 2]>::try_from(sides) else {
             return Err(Error::no_data("a diff needs two trees"));
         };
         before.check_comparable(&after)?;
@@ -72,12 +68,13 @@ impl Diff {
         &self.warnings.0
     }
 
-    /// Every stack of either side, with its weight before and after.
+    /// Every distinct stack of either side, in order, with its weight before and after.
     pub(crate) fn rows(&self) -> Vec<(StackId, [u64; 2])> {
-        let before = self.before.samples.iter().map(|sample| (sample.stack, [sample.weight, 0]));
-        let mut rows: Vec<_> = before
-            .chain(self.after.samples.iter().map(|sample| (sample.stack, [0, sample.weight])))
-            .collect();
+        let [before, after] =
+            [&self.before, &self.after].map(|side| side.tree.merge_by_name(&side.samples));
+        let before = before.iter().map(|sample| (sample.stack, [sample.weight, 0]));
+        let mut rows: Vec<_> =
+            before.chain(after.iter().map(|sample| (sample.stack, [0, sample.weight]))).collect();
         rows.sort_by_key(|row| row.0);
         rows.dedup_by(|after, before| {
             let is_same = after.0 == before.0;
@@ -90,17 +87,17 @@ impl Diff {
     }
 
     /// The functions whose own weight changed, largest change first.
-    pub(crate) fn changes(&self) -> Vec<(FrameId, [u64; 2])> {
+    pub(crate) fn changes(&self) -> Vec<(NameId, [u64; 2])> {
         let sides = [self.before.weights(), self.after.weights()];
         let ids = sides[0].keys().chain(sides[1].keys().filter(|id| !sides[0].contains_key(id)));
-        let own = |&id: &FrameId| {
+        let own = |&id: &NameId| {
             (id, sides.each_ref().map(|side| side.get(&id).map_or(0, |weights| weights.own)))
         };
         let mut changes: Vec<_> =
             ids.map(own).filter(|(_, [before, after])| before != after).collect();
         changes.sort_unstable_by_key(|&(id, [before, after])| {
-            let frame = self.after.frames.frame(id);
-            (std::cmp::Reverse((before.abs_diff(after), after)), &frame.name, &frame.file)
+            let name = self.after.tree.names.get(id);
+            (std::cmp::Reverse((before.abs_diff(after), after)), &name.text, &name.file)
         });
         changes
     }

@@ -1,0 +1,70 @@
+//! Weights by function.
+
+use foldhash::HashMap;
+
+use crate::{
+    Stacks,
+    stack_table::StackId,
+    transform::{NameId, Subtree},
+};
+
+/// A function's share of some [`Stacks`].
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Function {
+    /// Its name.
+    pub name: String,
+    /// Its source file, if that is known.
+    pub file: Option<String>,
+    /// The weight of the stacks that end in it.
+    pub own: u64,
+    /// The weight of the stacks that pass through it, each counted once.
+    pub total: u64,
+}
+
+/// A frame's own and total weight.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Weights {
+    pub own: u64,
+    pub total: u64,
+}
+
+impl Stacks {
+    /// Every function, by falling own weight.
+    pub fn top(&self) -> Vec<Function> {
+        self.ranking().into_iter().map(|(id, weights)| self.function(id, weights)).collect()
+    }
+
+    pub(crate) fn function(&self, id: NameId, Weights { own, total }: Weights) -> Function {
+        let name = self.tree.names.get(id);
+        let file = (!name.file.is_empty()).then(|| name.file.to_string());
+        Function { name: name.text.clone(), file, own, total }
+    }
+
+    pub(crate) fn weights(&self) -> HashMap<NameId, Weights> {
+        let Subtree { stacks, totals } = self.tree.subtree(&self.samples);
+        let sizes = stacks.totals(vec![1; stacks.len()]);
+        // With the first stack after those that the total has counted, so that recursion counts once.
+        let mut weights: HashMap<NameId, (Weights, StackId)> = HashMap::default();
+        for (stack, callee, site) in stacks.iter() {
+            let (weights, uncounted) = weights.entry(self.tree.name_id(site)).or_default();
+            if self.tree.is_allocation_site(&stacks, callee, site) {
+                weights.own += totals[stack.index()];
+            }
+            if stack >= *uncounted {
+                weights.total += totals[stack.index()];
+                *uncounted = stack.plus(sizes[stack.index()]);
+            }
+        }
+        weights.into_iter().map(|(id, (weights, _))| (id, weights)).collect()
+    }
+
+    pub(crate) fn ranking(&self) -> Vec<(NameId, Weights)> {
+        let mut ranking: Vec<_> = self.weights().into_iter().collect();
+        ranking.sort_unstable_by_key(|&(id, weights)| {
+            let name = self.tree.names.get(id);
+            (std::cmp::Reverse((weights.own, weights.total)), &name.text, &name.file, id)
+        });
+        ranking
+    }
+}

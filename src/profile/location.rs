@@ -1,0 +1,122 @@
+//! Places in the program, as the input gave them.
+
+use std::{ops::Range, sync::Arc};
+
+/// A frame that stands for missing knowledge rather than for code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Marker {
+    BelowThreshold,
+    NoStack,
+    Missing,
+    Overhead,
+    ThreadStacks,
+    Hidden,
+}
+
+impl Marker {
+    pub const ALL: [Self; 6] = [
+        Self::BelowThreshold,
+        Self::NoStack,
+        Self::Missing,
+        Self::Overhead,
+        Self::ThreadStacks,
+        Self::Hidden,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::BelowThreshold => "[below threshold]",
+            Self::NoStack => "[no stack]",
+            Self::Missing => "[missing frames]",
+            Self::Overhead => "[allocator overhead]",
+            Self::ThreadStacks => "[stacks]",
+            Self::Hidden => "[hidden]",
+        }
+    }
+
+    /// Every table starts with the markers, in order.
+    pub fn frame(self) -> FrameId {
+        FrameId(self as u32)
+    }
+
+    pub fn location(self) -> LocationId {
+        LocationId(self as u32)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum FrameKind {
+    #[default]
+    Code,
+    Marker(Marker),
+    /// A thread or probe that groups the frames above it.
+    Group,
+    /// One of several profiles that are shown side by side.
+    Process,
+    /// What was counted: a system call, an event or a probe's value.
+    Event,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct FrameId(pub u32);
+
+/// A function, and the line in it that made a call. An empty text means that it is not known.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Frame {
+    pub kind: FrameKind,
+    pub symbol: Arc<str>,
+    pub file: Arc<str>,
+    pub line: Option<u32>,
+    /// perf marks an inlined frame, and leaves out its module, which may not be its caller's.
+    /// Valgrind's inlined frames show only by sharing an address.
+    pub is_marked_inlined: bool,
+}
+
+impl Frame {
+    pub fn named(kind: FrameKind, name: &str) -> Self {
+        Self { kind, symbol: name.into(), ..Self::default() }
+    }
+}
+
+/// An executable or a shared library, as the profiled process had it mapped.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Module {
+    pub path: Box<str>,
+    /// The addresses that it took up, where the profile records them.
+    pub range: Option<Range<u64>>,
+    pub build_id: Option<Box<[u8]>>,
+}
+
+impl Module {
+    /// `None` if the path is empty.
+    pub fn at(path: &str) -> Option<Self> {
+        (!path.is_empty()).then(|| Self { path: path.into(), ..Self::default() })
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct LocationId(pub u32);
+
+/// A return address in a module. Stacks are made of locations, so giving one other frames changes
+/// no stack.
+#[derive(Clone, Debug)]
+pub(crate) struct Location {
+    pub address: Option<u64>,
+    pub module: Option<Arc<Module>>,
+    /// Never empty. Innermost first: all but the last were inlined.
+    pub frames: Box<[FrameId]>,
+}
+
+/// What one label in the input says: a frame, and where its location is.
+#[derive(Default)]
+pub(crate) struct Label {
+    pub frame: Frame,
+    pub address: Option<u64>,
+    pub module: Option<Module>,
+}
+
+impl From<Frame> for Label {
+    fn from(frame: Frame) -> Self {
+        Self { frame, ..Self::default() }
+    }
+}

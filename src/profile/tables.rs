@@ -1,0 +1,179 @@
+//! The frames, modules, locations and stacks of one profile, each stored once.
+
+use std::sync::Arc;
+
+use foldhash::HashSet;
+
+use super::location::{Frame, FrameId, FrameKind, Label, Location, LocationId, Marker, Module};
+use crate::{
+    Result,
+    interner::Interner,
+    limits,
+    stack_table::{StackId, StackInterner, StackTable},
+    text::decode,
+};
+
+/// Where a frame's label says that it is.
+#[derive(Clone, Debug)]
+struct Place {
+    address: Option<u64>,
+    module: Option<Arc<Module>>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Tables {
+    /// The text of each label. It, `frames` and `places` are in the order of [`FrameId`].
+    labels: Interner<u8>,
+    frames: Vec<Frame>,
+    places: Vec<Place>,
+    modules: HashSet<Arc<Module>>,
+    /// The labels that each location was read from. It and `locations` are in the order of
+    /// [`LocationId`].
+    location_labels: Interner<FrameId>,
+    locations: Vec<Location>,
+    stacks: StackInterner<LocationId>,
+}
+
+impl Default for Tables {
+    fn default() -> Self {
+        let mut tables = Self {
+            labels: Interner::default(),
+            frames: vec![],
+            places: vec![],
+            modules: HashSet::default(),
+            location_labels: Interner::default(),
+            locations: vec![],
+            stacks: StackInterner::default(),
+        };
+        for marker in Marker::ALL {
+            tables.labels.intern(marker.name().as_bytes());
+            tables.push_label(Frame::named(FrameKind::Marker(marker), marker.name()).into());
+            tables.intern_location(&[marker.frame()]);
+        }
+        tables
+    }
+}
+
+impl Tables {
+    /// The frame for a label, which is parsed only the first time that it is seen.
+    pub fn intern_label(
+        &mut self,
+        text: &[u8],
+        parse: impl FnOnce(&str) -> Label,
+    ) -> Result<FrameId> {
+        let (id, is_new) = self.labels.intern(text);
+        if is_new {
+            self.push_label(parse(&crate::printable(&decode(text))));
+            limits::FRAMES.check(self.frames.len())?;
+            limits::NAME_BYTES.check(self.labels.item_count())?;
+        }
+        Ok(FrameId(id))
+    }
+
+    /// The frame for a name that is not code.
+    pub fn intern_named(&mut self, kind: FrameKind, name: &str) -> Result<FrameId> {
+        // No line holds a newline, so this key cannot be a label's.
+        let key = format!("\n{kind:?}{name}");
+        self.intern_label(key.as_bytes(), |_| Frame::named(kind, &crate::printable(name)).into())
+    }
+
+    /// The stack of these frames, which come outermost first.
+    pub fn intern_stack(&mut self, frames: &[FrameId]) -> Result<StackId> {
+        limits::DEPTH.check(frames.len())?;
+        if frames.is_empty() {
+            return self.intern_call(StackId::EMPTY, &[Marker::NoStack.frame()]);
+        }
+        let (mut stack, mut location) = (StackId::EMPTY, vec![]);
+        for &frame in frames.iter().rev() {
+            if !location.is_empty() && !self.is_inlined_into(&location, frame) {
+                stack = self.intern_call(stack, &location)?;
+                location.clear();
+            }
+            location.push(frame);
+        }
+        self.intern_call(stack, &location)
+    }
+
+    /// The stack in which one location, given as its frames from the innermost, calls `callee`.
+    #[inline]
+    pub fn intern_call(&mut self, callee: StackId, frames: &[FrameId]) -> Result<StackId> {
+        let location = self.intern_location(frames);
+        let stack = self.stacks.intern(callee, location);
+        limits::STACK_FRAMES.check(self.stacks.table.len())?;
+        Ok(stack)
+    }
+
+    /// Whether these frames, innermost first, belong to one location with their caller. Direct
+    /// recursion repeats an address too, but then the same frame comes round again.
+    #[inline]
+    pub fn is_inlined_into(&self, inner: &[FrameId], caller: FrameId) -> bool {
+        let (innermost, outermost) = (inner[0], inner[inner.len() - 1]);
+        match self.address(outermost) {
+            Some(address) => {
+                // ms_print cuts different closures down to one label.
+                let may_differ = || inner.len() > 1 && self.is_nowhere(caller);
+                self.address(caller) == Some(address) && (caller != innermost || may_differ())
+            }
+            None => {
+                self.frame(outermost).is_marked_inlined
+                    && self.frame(caller).kind == FrameKind::Code
+            }
+        }
+    }
+
+    /// The address that a frame's label gave.
+    pub fn address(&self, frame: FrameId) -> Option<u64> {
+        self.places[frame.0 as usize].address
+    }
+
+    /// Whether a frame's label gave neither a source file nor a module.
+    pub fn is_nowhere(&self, frame: FrameId) -> bool {
+        self.frame(frame).file.is_empty() && self.places[frame.0 as usize].module.is_none()
+    }
+
+    pub fn frame(&self, id: FrameId) -> &Frame {
+        &self.frames[id.0 as usize]
+    }
+
+    pub fn location(&self, id: LocationId) -> &Location {
+        &self.locations[id.0 as usize]
+    }
+
+    pub fn location_count(&self) -> usize {
+        self.locations.len()
+    }
+
+    /// The frame that a location's others were inlined into.
+    pub fn outermost_frame(&self, id: LocationId) -> FrameId {
+        let frames = &self.location(id).frames;
+        frames[frames.len() - 1]
+    }
+
+    pub fn stacks(&self) -> &StackTable<LocationId> {
+        &self.stacks.table
+    }
+
+    fn push_label(&mut self, Label { frame, address, module }: Label) {
+        let module = module.map(|module| match self.modules.get(&module) {
+            Some(known) => known.clone(),
+            None => {
+                let new = Arc::new(module);
+                self.modules.insert(new.clone());
+                new
+            }
+        });
+        self.frames.push(frame);
+        self.places.push(Place { address, module });
+    }
+
+    #[inline]
+    fn intern_location(&mut self, frames: &[FrameId]) -> LocationId {
+        let (id, is_new) = self.location_labels.intern(frames);
+        if is_new {
+            let Place { address, module } =
+                self.places[frames[frames.len() - 1].0 as usize].clone();
+            self.locations.push(Location { address, module, frames: frames.into() });
+        }
+        LocationId(id)
+    }
+}

@@ -1,0 +1,129 @@
+//! Running a transform's stages, in their order.
+
+use std::sync::Arc;
+
+use super::{
+    call_tree::CallTree,
+    draft::Draft,
+    filter, naming,
+    options::Transform,
+    owners,
+    patterns::{self, Matches},
+    site::SiteId,
+    stacks::Stacks,
+    threshold, tidy,
+};
+use crate::{
+    Error, Result, Tree,
+    profile::Marker,
+    stack_table::{Sample, StackId},
+    warning::Warnings,
+};
+
+impl Transform {
+    /// The stacks of one tree.
+    pub fn apply(&self, tree: &Tree) -> Result<Stacks> {
+        Ok(self.apply_all(std::slice::from_ref(tree))?.remove(0))
+    }
+
+    /// The stacks of each tree, from one profile or several. A function is the same frame in all.
+    pub fn apply_all(&self, trees: &[Tree]) -> Result<Vec<Stacks>> {
+        self.finish(Draft::new(trees), trees)
+    }
+
+    /// The two sides of a diff, and the weight of each that is below the threshold.
+    pub(crate) fn apply_to_pair(&self, trees: &[Tree; 2]) -> Result<(Vec<Stacks>, [u64; 2])> {
+        let mut draft = Draft::new(trees);
+        draft.parts[0].module_name = trees[1].about.subject();
+        let limit =
+            |tree: &Tree| (tree.snapshot.total() as f64 * tree.content.threshold / 100.0) as u64;
+        threshold::reconcile(&mut draft, trees.each_ref().map(limit));
+        let below_threshold = threshold::below_threshold(&draft);
+        Ok((self.finish(draft, trees)?, below_threshold))
+    }
+
+    fn finish(&self, mut draft: Draft, trees: &[Tree]) -> Result<Vec<Stacks>> {
+        if self.overhead {
+            add_overhead(&mut draft, trees);
+        }
+        let matches = Matches::find(self, &draft.sites);
+        let unmatched = matches.warnings(self, filter::charges_any(&draft.stacks, &matches));
+        owners::settle(&mut draft, &matches);
+        let is_kept = filter::kept(&draft.stacks, self, &matches);
+        for samples in &mut draft.samples {
+            samples.retain(|sample| is_kept[sample.stack.index()]);
+        }
+        if let Some(first) = trees.first().filter(|_| draft.samples.iter().all(Vec::is_empty)) {
+            return Err(self.nothing_left(first, &unmatched));
+        }
+        filter::cut_frames(&mut draft, self, &matches);
+        if self.tidy {
+            tidy::apply(&mut draft);
+        }
+        let (names, name_of) = naming::apply(&mut draft, self);
+
+        let call_tree = Arc::new(CallTree::new(draft.stacks, draft.sites, names, name_of));
+        let describe =
+            |(tree, samples)| self.describe(tree, call_tree.clone(), samples, &unmatched);
+        Ok(trees.iter().zip(draft.samples).map(describe).collect())
+    }
+
+    fn unfiltered(&self, tree: &Tree) -> u64 {
+        if self.overhead { tree.snapshot.total() } else { tree.snapshot.heap }
+    }
+
+    fn nothing_left(&self, first: &Tree, unmatched: &Warnings) -> Error {
+        let causes: Vec<String> = unmatched.0.iter().map(ToString::to_string).collect();
+        Error::no_data(match self.unfiltered(first) {
+            0 => format!(
+                "the tree of snapshot {} is empty; choose another with --snapshot",
+                first.snapshot.number
+            ),
+            _ if causes.is_empty() => "the filters leave no stack to show".to_owned(),
+            _ => format!("the filters leave no stack to show: {}", causes.join("; ")),
+        })
+    }
+
+    fn describe(
+        &self,
+        tree: &Tree,
+        call_tree: Arc<CallTree>,
+        samples: Vec<Sample>,
+        unmatched: &Warnings,
+    ) -> Stacks {
+        let unfiltered = self.unfiltered(tree);
+        let mut metric = tree.about.metric.clone();
+        if unfiltered > tree.snapshot.heap {
+            metric.meaning += ", overhead and stacks";
+        }
+        let mut warnings = tree.content.warnings.clone();
+        unmatched.0.iter().for_each(|warning| warnings.push(warning.clone()));
+        Stacks {
+            tree: call_tree,
+            total: samples.iter().map(|sample| sample.weight).sum(),
+            samples,
+            unfiltered,
+            metric,
+            caption: tree.caption(),
+            about: tree.about.clone(),
+            snapshot: tree.snapshot,
+            role: tree.role,
+            reversed: self.reverse,
+            filters: patterns::describe(self),
+            findings: tree.findings.clone(),
+            warnings,
+        }
+    }
+}
+
+fn add_overhead(draft: &mut Draft, trees: &[Tree]) {
+    let [overhead, thread_stacks] = [Marker::Overhead, Marker::ThreadStacks]
+        .map(|marker| draft.stacks.push(StackId::EMPTY, SiteId::of(marker)));
+    for (samples, Tree { snapshot, .. }) in draft.samples.iter_mut().zip(trees) {
+        for (stack, weight) in [(overhead, snapshot.overhead), (thread_stacks, snapshot.stacks)] {
+            if weight > 0 {
+                samples.push(Sample { stack, weight });
+            }
+        }
+    }
+}

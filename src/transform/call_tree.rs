@@ -1,0 +1,120 @@
+//! The one tree that pictures, tables and diffs read.
+
+use std::sync::OnceLock;
+
+use super::{
+    name::{Name, NameId, Names},
+    site::{Site, SiteId},
+};
+use crate::{
+    profile::FrameKind,
+    stack_table::{Sample, StackId, StackInterner, StackTable, merge_samples},
+};
+
+/// The stacks of one or more [`Stacks`](crate::Stacks), which differ only in their samples.
+///
+/// Stacks stay apart for each call site, so that lines and addresses reach the writers. Those who
+/// read the tree merge them by name.
+#[derive(Debug)]
+pub(crate) struct CallTree {
+    /// In preorder.
+    pub stacks: StackTable<SiteId>,
+    pub sites: Vec<Site>,
+    pub names: Names,
+    /// For each site. It means nothing for one that no stack has.
+    name_of: Vec<NameId>,
+    /// For each stack, the first that has the same names.
+    representatives: OnceLock<Vec<StackId>>,
+}
+
+/// The part of a call tree that some samples reach.
+pub(crate) struct Subtree {
+    /// In preorder.
+    pub stacks: StackTable<SiteId>,
+    /// For each stack, the weight of it and all that call it.
+    pub totals: Vec<u64>,
+}
+
+impl CallTree {
+    pub(super) fn new(
+        stacks: StackTable<SiteId>,
+        sites: Vec<Site>,
+        names: Names,
+        name_of: Vec<NameId>,
+    ) -> Self {
+        Self { stacks, sites, names, name_of, representatives: OnceLock::new() }
+    }
+
+    pub fn site(&self, id: SiteId) -> &Site {
+        &self.sites[id.index()]
+    }
+
+    pub fn name_id(&self, site: SiteId) -> NameId {
+        self.name_of[site.index()]
+    }
+
+    pub fn name(&self, site: SiteId) -> &Name {
+        self.names.get(self.name_id(site))
+    }
+
+    pub fn is_process(&self, site: SiteId) -> bool {
+        self.site(site).frame.kind == FrameKind::Process
+    }
+
+    /// Whether a site that calls `callee` is the innermost of its stack. In reversed stacks of
+    /// several processes, the process's frame comes before it.
+    pub fn is_allocation_site(
+        &self,
+        stacks: &StackTable<SiteId>,
+        callee: StackId,
+        site: SiteId,
+    ) -> bool {
+        match callee {
+            StackId::EMPTY => !self.is_process(site),
+            _ => stacks.callee(callee) == StackId::EMPTY && self.is_process(stacks.frame(callee)),
+        }
+    }
+
+    /// Replaces `names` with the stack's, starting from its outermost frame unless `reversed`.
+    pub fn spell(&self, stack: StackId, reversed: bool, names: &mut Vec<NameId>) {
+        names.clear();
+        names.extend(self.stacks.frames(stack).map(|site| self.name_id(site)));
+        if reversed {
+            names.reverse();
+        }
+    }
+
+    /// Whether these stacks, written out whole, come to more than `most` frames.
+    pub fn has_more_frames(&self, stacks: impl IntoIterator<Item = StackId>, most: usize) -> bool {
+        stacks.into_iter().flat_map(|stack| self.stacks.frames(stack)).nth(most).is_some()
+    }
+
+    /// The samples, with one for each distinct sequence of names.
+    pub fn merge_by_name(&self, samples: &[Sample]) -> Vec<Sample> {
+        let representatives = self.representatives.get_or_init(|| {
+            let (mut merged, mut firsts) = (StackInterner::default(), vec![StackId::EMPTY]);
+            let ids = self.stacks.scan(StackId::EMPTY, |callee, stack, site| {
+                let id = merged.intern(callee, self.name_id(site));
+                if id.index() == firsts.len() {
+                    firsts.push(stack);
+                }
+                id
+            });
+            ids.into_iter().map(|id| firsts[id.index()]).collect()
+        });
+        let moved =
+            |sample: &Sample| Sample { stack: representatives[sample.stack.index()], ..*sample };
+        let mut merged = samples.iter().map(moved).collect();
+        merge_samples(&mut merged);
+        merged
+    }
+
+    pub fn subtree(&self, samples: &[Sample]) -> Subtree {
+        let (stacks, ids) = self.stacks.extract(samples.iter().map(|sample| sample.stack));
+        let mut own = vec![0; stacks.len()];
+        for (id, sample) in ids.into_iter().zip(samples) {
+            own[id.index()] += sample.weight;
+        }
+        Subtree { totals: stacks.totals(own), stacks }
+    }
+}

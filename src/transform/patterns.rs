@@ -1,0 +1,93 @@
+//! Which of a transform's patterns match which sites.
+
+use super::{
+    options::{Pattern, Transform},
+    site::{Site, SiteId},
+};
+use crate::warning::Warnings;
+
+/// An option that takes patterns.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    AllocFn,
+    Focus,
+    Ignore,
+    Hide,
+    ShowFrom,
+    PruneFrom,
+    Own,
+    Library,
+}
+
+fn options(transform: &Transform) -> [(Role, &'static str, &[Pattern]); 8] {
+    [
+        (Role::AllocFn, "--alloc-fn", &transform.alloc_fn),
+        (Role::Focus, "--focus", &transform.focus),
+        (Role::Ignore, "--ignore", &transform.ignore),
+        (Role::Hide, "--hide", &transform.hide),
+        (Role::ShowFrom, "--show-from", &transform.show_from),
+        (Role::PruneFrom, "--prune-from", &transform.prune_from),
+        (Role::Own, "--own", &transform.own),
+        (Role::Library, "--library", &transform.library),
+    ]
+}
+
+fn patterns(transform: &Transform) -> impl Iterator<Item = (Role, &'static str, &Pattern)> {
+    options(transform)
+        .into_iter()
+        .flat_map(|(role, flag, list)| list.iter().map(move |pattern| (role, flag, pattern)))
+}
+
+pub(super) struct Matches {
+    /// For each site, a bit for each [`Role`] that has a pattern that matches it.
+    roles: Vec<u8>,
+    /// For each pattern, whether it matches any site.
+    is_used: Vec<bool>,
+}
+
+impl Matches {
+    pub fn find(transform: &Transform, sites: &[Site]) -> Self {
+        let mut matches = Self { roles: vec![0; sites.len()], is_used: vec![] };
+        for (role, _, Pattern(pattern)) in patterns(transform) {
+            let by_place = !matches!(role, Role::AllocFn | Role::PruneFrom);
+            let is_at = |place: &str| by_place && !place.is_empty() && pattern.is_match(place);
+            let mut is_used = false;
+            for (site, roles) in sites.iter().zip(&mut matches.roles) {
+                let function = site.function(transform.no_demangle);
+                if pattern.is_match(function) || is_at(&site.frame.file) || is_at(site.object()) {
+                    *roles |= 1 << role as u8;
+                    is_used = true;
+                }
+            }
+            matches.is_used.push(is_used);
+        }
+        matches
+    }
+
+    pub fn has(&self, site: SiteId, role: Role) -> bool {
+        self.roles[site.index()] & (1 << role as u8) != 0
+    }
+
+    /// Notes the patterns that had no effect. `charged_any` if some stack ends in an `--alloc-fn`.
+    pub fn warnings(&self, transform: &Transform, charged_any: bool) -> Warnings {
+        let mut warnings = Warnings::default();
+        for ((role, flag, pattern), &is_used) in patterns(transform).zip(&self.is_used) {
+            if !is_used {
+                warnings.note(flag, format!("{flag} '{pattern}' matches nothing"));
+            } else if role == Role::AllocFn && !charged_any {
+                let words = "matches nothing at the allocating end of a stack; add the wrappers that it calls";
+                warnings.note(flag, format!("{flag} '{pattern}' {words}"));
+            }
+        }
+        warnings
+    }
+}
+
+/// The filters in use, as they were typed.
+pub(super) fn describe(transform: &Transform) -> Option<String> {
+    let filters = patterns(transform)
+        .filter(|(role, ..)| !matches!(role, Role::AllocFn | Role::Own | Role::Library));
+    let words: Vec<String> =
+        filters.map(|(_, flag, pattern)| format!("{flag} '{pattern}'")).collect();
+    (!words.is_empty()).then(|| words.join(" "))
+}

@@ -1,0 +1,118 @@
+//! Several processes in one set of stacks.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::{
+    call_tree::CallTree,
+    name::{Name, NameId, Names},
+    site::{Site, SiteId},
+    stacks::Stacks,
+};
+use crate::{
+    Error, Result,
+    profile::{Finding, FrameKind, Role, Series},
+    stack_table::{Sample, StackId, StackTable, merge_samples},
+    symbol::Owner,
+};
+
+impl Stacks {
+    /// Puts several processes in one set of stacks, each under a root frame of its own.
+    pub fn side_by_side(processes: &[Stacks]) -> Result<Stacks> {
+        let first =
+            processes.first().ok_or_else(|| Error::no_data("there are no stacks to combine"))?;
+        let mut combined =
+            Stacks { total: 0, unfiltered: 0, findings: findings(processes), ..first.clone() };
+        let mut joined = Joined::default();
+        for (index, process) in processes.iter().enumerate() {
+            first.check_comparable(process)?;
+            if index > 0 && processes[index - 1].about.id == process.about.id {
+                return Err(Error::invalid_option(
+                    "several files share a picture only with one snapshot of each",
+                ));
+            }
+            combined.unfiltered =
+                combined.unfiltered.checked_add(process.unfiltered).ok_or_else(Error::overflow)?;
+            combined.total += process.total;
+            process.warnings.0.iter().for_each(|warning| combined.warnings.push(warning.clone()));
+            joined.add(process, index, first.reversed);
+        }
+        (combined.tree, combined.samples) = joined.finish();
+        let (count, has_moments) = (processes.len(), first.about.series == Series::Moments);
+        combined.caption = match processes.iter().all(|process| process.role == Role::Peak) {
+            true if has_moments => format!("{count} processes, each at its own peak"),
+            _ => format!("{count} profiles"),
+        };
+        if has_moments {
+            combined.findings.insert(0, Finding::DifferentMoments);
+        }
+        Ok(combined)
+    }
+}
+
+/// As many of the processes' findings as a picture has room for.
+fn findings(processes: &[Stacks]) -> Vec<Finding> {
+    let mut findings = vec![];
+    for process in processes {
+        for finding in process.findings.iter().filter(|finding| finding.caveat().is_some()) {
+            let (process, finding) = (process.process_name(), Box::new(finding.clone()));
+            findings.push(Finding::InProcess { process, finding });
+        }
+    }
+    if findings.len() > 4 {
+        let more = findings.len() - 3;
+        findings.splice(3.., [Finding::More(more)]);
+    }
+    findings
+}
+
+/// A call tree in the making. `sites` and `name_of` are in the order of [`SiteId`].
+#[derive(Default)]
+struct Joined {
+    stacks: StackTable<SiteId>,
+    sites: Vec<Site>,
+    name_of: Vec<NameId>,
+    names: Names,
+    samples: Vec<Sample>,
+}
+
+impl Joined {
+    /// The process's frame is shown first, so it goes at whichever end its stacks are shown from.
+    fn add(&mut self, process: &Stacks, index: usize, reversed: bool) {
+        let (tree, text) = (&process.tree, process.process_name());
+        let site = Site::named(FrameKind::Process, &text, Owner::Group);
+        let root = self.add_site(site, Name::new(text, FrameKind::Process), &index.to_string());
+
+        let (part, ids) = tree.stacks.extract(process.samples.iter().map(|sample| sample.stack));
+        let start = if reversed { self.stacks.push(StackId::EMPTY, root) } else { StackId::EMPTY };
+        let mut new_sites = HashMap::default();
+        let new_ids = part.scan(start, |callee, _, site| {
+            let new = *new_sites.entry(site).or_insert_with(|| {
+                let name = tree.name(site);
+                let distinction = if name.has_namesakes { &*name.file } else { "" };
+                self.add_site(tree.site(site).clone(), name.clone(), distinction)
+            });
+            self.stacks.push(callee, new)
+        });
+        for (id, sample) in ids.into_iter().zip(&process.samples) {
+            let inner = new_ids[id.index()];
+            let stack = if reversed { inner } else { self.stacks.push(inner, root) };
+            self.samples.push(Sample { stack, ..*sample });
+        }
+    }
+
+    fn add_site(&mut self, site: Site, name: Name, distinction: &str) -> SiteId {
+        self.name_of.push(self.names.intern(name, distinction));
+        self.sites.push(site);
+        SiteId(self.sites.len() as u32 - 1)
+    }
+
+    fn finish(mut self) -> (Arc<CallTree>, Vec<Sample>) {
+        let (stacks, new_ids) =
+            self.stacks.in_preorder(self.samples.iter().map(|sample| sample.stack));
+        self.samples.iter_mut().for_each(|sample| sample.stack = new_ids[sample.stack.index()]);
+        merge_samples(&mut self.samples);
+        (Arc::new(CallTree::new(stacks, self.sites, self.names, self.name_of)), self.samples)
+    }
+}

@@ -1,0 +1,80 @@
+//! A call site: one frame of one location, with all that is known about it.
+
+use std::{borrow::Cow, sync::Arc};
+
+use crate::{
+    profile::{Frame, FrameKind, Marker, Module},
+    symbol::{Owner, ShortName, demangle},
+    text::base_name,
+};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct SiteId(pub u32);
+
+impl SiteId {
+    /// A transform's sites start with the markers, in order.
+    pub fn of(marker: Marker) -> Self {
+        Self(marker as u32)
+    }
+
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// What all the call sites with one symbol share.
+#[derive(Debug)]
+pub(crate) struct Symbol {
+    /// Demangled or, for code without a symbol, what is known of its place.
+    pub name: Box<str>,
+    pub short: ShortName,
+}
+
+impl Symbol {
+    pub fn of(frame: &Frame, object: &str) -> Self {
+        let name: Cow<'_, str> = match (&*frame.symbol, object) {
+            ("", "") => "[unknown]".into(),
+            ("", object) => format!("[{}]", base_name(object)).into(),
+            (symbol, _) if frame.kind == FrameKind::Code => demangle(symbol),
+            (symbol, _) => symbol.into(),
+        };
+        let short = match frame.kind {
+            FrameKind::Code => ShortName::new(&name),
+            _ => ShortName::whole(&name),
+        };
+        Self { name: name.into(), short }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Site {
+    pub frame: Frame,
+    pub symbol: Arc<Symbol>,
+    pub address: Option<u64>,
+    pub module: Option<Arc<Module>>,
+    /// Whether it shares its address with the frame that calls it.
+    pub is_inlined: bool,
+    pub owner: Owner,
+}
+
+impl Site {
+    /// A site that is not code.
+    pub fn named(kind: FrameKind, name: &str, owner: Owner) -> Self {
+        let frame = Frame::named(kind, name);
+        let symbol = Arc::new(Symbol::of(&frame, ""));
+        Self { frame, symbol, address: None, module: None, is_inlined: false, owner }
+    }
+
+    /// Its module's path, or nothing.
+    pub fn object(&self) -> &str {
+        self.module.as_ref().map_or("", |module| &module.path)
+    }
+
+    /// The function's whole name, as patterns see it.
+    pub fn function(&self, no_demangle: bool) -> &str {
+        match no_demangle && !self.frame.symbol.is_empty() {
+            true => &self.frame.symbol,
+            false => &self.symbol.name,
+        }
+    }
+}
