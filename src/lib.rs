@@ -39,6 +39,7 @@
 //! The `images` feature adds PNG and PDF, and `cli` builds the command. Both are on by default.
 
 mod analysis;
+mod cells;
 mod error;
 mod input;
 mod interner;

@@ -2,9 +2,13 @@
 
 mod diff;
 mod gaps;
+mod history;
+mod overview;
 mod top;
 mod trees;
 mod wrapper_hint;
 
 pub use diff::Diff;
+pub(crate) use history::{History, MOST_BANDS};
+pub(crate) use overview::Overview;
 pub use top::Function;

@@ -42,6 +42,12 @@ pub(crate) enum Role {
     },
 }
 
+impl Role {
+    pub fn is_sum(self) -> bool {
+        matches!(self, Self::Sum { .. })
+    }
+}
+
 /// One snapshot's call stacks, before any naming or filtering. A
 /// [`Transform`](crate::Transform) turns it into [`Stacks`](crate::Stacks).
 #[derive(Clone, Debug)]

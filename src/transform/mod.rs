@@ -4,6 +4,7 @@ mod apply;
 mod call_tree;
 mod draft;
 mod filter;
+mod label;
 mod name;
 mod naming;
 mod options;
@@ -16,6 +17,7 @@ mod threshold;
 mod tidy;
 
 pub(crate) use call_tree::{CallTree, Subtree};
+pub(crate) use label::Label;
 pub(crate) use name::{Name, NameId};
 pub use options::{Granularity, Pattern, Transform};
 pub(crate) use site::SiteId;

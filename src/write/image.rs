@@ -6,7 +6,7 @@ use krilla::{Document, geom::Size, page::PageSettings};
 use krilla_svg::{SurfaceExt, SvgSettings};
 use resvg::{tiny_skia, usvg};
 
-use super::{Picture, picture::FONT_FAMILY};
+use super::{Picture, page::FONT_FAMILY};
 use crate::{Error, ErrorKind, Result};
 
 /// 400 MB of pixels.

@@ -14,7 +14,7 @@ use super::boxes::Block;
 use crate::{
     Error, ErrorKind, Result, Style,
     transform::{CallTree, NameId},
-    write::picture::CHARACTER_WIDTH,
+    write::page::CHARACTER_WIDTH,
 };
 
 /// inferno's script counts in doubles.

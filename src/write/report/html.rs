@@ -6,8 +6,8 @@ use base64::{Engine, engine::general_purpose::STANDARD};
 use flate2::{Compression, write::GzEncoder};
 use html_escape::encode_text;
 
-use super::{Report, Section};
-use crate::write::{picture::Use, style::Ink};
+use super::parts::{Report, Section};
+use crate::write::{page::Use, style::Ink};
 
 /// Nothing can be fetched, whatever a name in the profile holds.
 const POLICY: &str =
@@ -105,7 +105,7 @@ impl Report {
             let _ = writeln!(
                 html,
                 r#"<option value="{}"{selected}>{}</option>"#,
-                section.number,
+                section.id,
                 encode_text(&section.title)
             );
         }
@@ -118,15 +118,13 @@ impl Report {
 
         // The other snapshots' pictures are much alike, so together they shrink to a tenth.
         let mut others = GzEncoder::new(vec![], Compression::new(3));
-        for section in self
-            .sections
-            .iter()
-            .filter(|section| section.number != self.sections[self.opening].number)
+        for section in
+            self.sections.iter().filter(|section| section.id != self.sections[self.opening].id)
         {
             let _ = write!(
                 others,
                 "<template id=\"snapshot-{}\">{}</template>",
-                section.number,
+                section.id,
                 body(section)
             );
         }

@@ -1,24 +1,23 @@
 //! The heap over time, stacked by the functions that hold it.
 
 mod axis;
-mod bands;
 
-use std::{fmt::Write, sync::Arc};
+use std::fmt::Write;
 
 use axis::Scale;
-use bands::{Bands, MOST_BANDS};
 
 use super::{
-    Picture, Style,
-    picture::{MARGIN, Page},
-    style::Ink,
+    page::{MARGIN, Page},
+    style::{Ink, Style},
 };
 use crate::{
-    Error, Profile, Result, Snapshot, Stacks,
+    Profile, Result, Snapshot,
+    analysis::{History, MOST_BANDS},
     profile::{Finding, Series},
     symbol::Owner,
 };
 
+const LEGEND_CELLS: usize = 44;
 /// The bands, then the rest of the heap, the overhead and the stacks.
 const LAYERS: usize = MOST_BANDS + 3;
 
@@ -62,98 +61,66 @@ impl Plot {
     }
 }
 
-impl Picture {
-    /// The heap, overhead and stacks over time. `trees`, which may be empty, are the profile's
-    /// stacks from one call of [`Transform::apply_all`](crate::Transform::apply_all); they split
-    /// the heap by function.
-    pub fn timeline(profile: &Profile, trees: &[Stacks], style: &Style) -> Result<Self> {
-        Self::timeline_with_buttons(profile, trees, style, false)
+/// With `buttons`, each tree gets an area to click, for the report's script.
+pub(super) fn draw(history: &History<'_>, style: &Style, buttons: bool) -> Result<Page> {
+    style.validate()?;
+    let (profile, bands) = (history.profile, &history.bands);
+    let (about, ink) = (&profile.about, style.ink());
+    let snapshots = profile.snapshots();
+    let largest = snapshots.iter().map(|snapshot| snapshot.heap).max().unwrap_or(0);
+    let title = format!("{} over time: up to {}", about.subject(), about.metric.describe(largest));
+    let mut page = Page::new(title, &caveats(history), style);
+
+    let rest = match (about.series, bands.is_empty()) {
+        (Series::Moments, true) => "heap",
+        (Series::Moments, false) => "other, or no tree",
+        _ => "other",
+    };
+    let mut layers: Vec<(usize, &str, String)> = vec![];
+    for (index, band) in bands.iter().enumerate() {
+        let (name, most) = (band.label.fit(LEGEND_CELLS), about.metric.unit.format(band.most));
+        layers.push((index, ink.bands[index], format!("{name} (up to {most})")));
     }
-
-    /// With `buttons`, each tree gets an area to click, for the report's script.
-    pub(super) fn timeline_with_buttons(
-        profile: &Profile,
-        trees: &[Stacks],
-        style: &Style,
-        buttons: bool,
-    ) -> Result<Self> {
-        style.validate()?;
-        let about = &profile.about;
-        if about.series == Series::Single {
-            return Err(Error::no_data(format!(
-                "{} input has totals but no time axis; use `heapflame top` or a flame graph",
-                about.format
-            )));
-        }
-        if trees
-            .iter()
-            .any(|stacks| !Arc::ptr_eq(&stacks.tree, &trees[0].tree) || stacks.about.id != about.id)
-        {
-            return Err(Error::invalid_option(
-                "a timeline's stacks must come from its profile, through one call of Transform::apply_all",
-            ));
-        }
-        let (ink, bands) = (style.ink(), Bands::new(trees));
-        let snapshots = profile.snapshots();
-        let largest = snapshots.iter().map(|snapshot| snapshot.heap).max().unwrap_or(0);
-        let title =
-            format!("{} over time: up to {}", about.subject(), about.metric.describe(largest));
-        let mut page = Page::new(title, &caveats(profile, trees), style);
-
-        let rest = match (about.series, bands.names.is_empty()) {
-            (Series::Moments, true) => "heap",
-            (Series::Moments, false) => "other, or no tree",
-            _ => "other",
-        };
-        let mut layers: Vec<(usize, &str, String)> = bands
-            .names
-            .iter()
-            .enumerate()
-            .map(|(band, name)| (band, ink.bands[band], name.clone()))
-            .collect();
-        layers.push((
-            MOST_BANDS,
-            ink.owner(if bands.names.is_empty() { Owner::Library } else { Owner::Unknown }),
-            rest.to_owned(),
-        ));
-        if snapshots.iter().any(|snapshot| snapshot.overhead > 0) {
-            layers.push((MOST_BANDS + 1, ink.owner(Owner::Event), "allocator overhead".to_owned()));
-        }
-        if snapshots.iter().any(|snapshot| snapshot.stacks > 0) {
-            layers.push((MOST_BANDS + 2, ink.owner(Owner::Group), "stacks".to_owned()));
-        }
-        page.add_legend(
-            &layers.iter().map(|(_, fill, name)| (*fill, name.clone())).collect::<Vec<_>>(),
-            0.0,
-        );
-
-        let (plot, x_of) = draw_axes(&mut page, profile, ink);
-        let points = points(snapshots, &bands, x_of);
-        for (layer, fill, _) in layers {
-            draw_layer(&mut page, &plot, &points, layer, fill);
-        }
-        draw_marks(&mut page, &plot, &points, profile, ink);
-        if buttons {
-            draw_buttons(&mut page, &plot, &points, profile);
-        }
-        Ok(Self { page, graph: None })
+    layers.push((
+        MOST_BANDS,
+        ink.owner(if bands.is_empty() { Owner::Library } else { Owner::Unknown }),
+        rest.to_owned(),
+    ));
+    if snapshots.iter().any(|snapshot| snapshot.overhead > 0) {
+        layers.push((MOST_BANDS + 1, ink.owner(Owner::Event), "allocator overhead".to_owned()));
     }
+    if snapshots.iter().any(|snapshot| snapshot.stacks > 0) {
+        layers.push((MOST_BANDS + 2, ink.owner(Owner::Group), "stacks".to_owned()));
+    }
+    page.add_legend(
+        &layers.iter().map(|(_, fill, name)| (*fill, name.clone())).collect::<Vec<_>>(),
+        0.0,
+    );
+
+    let (plot, x_of) = draw_axes(&mut page, profile, ink);
+    let points = points(snapshots, history, x_of);
+    for (layer, fill, _) in layers {
+        draw_layer(&mut page, &plot, &points, layer, fill);
+    }
+    draw_marks(&mut page, &plot, &points, profile, ink);
+    if buttons {
+        draw_buttons(&mut page, &plot, &points, profile);
+    }
+    Ok(page)
 }
 
-fn caveats(profile: &Profile, trees: &[Stacks]) -> Vec<String> {
+fn caveats(history: &History<'_>) -> Vec<String> {
     let mut caveats = vec![];
-    if profile.about.series == Series::Moments {
-        caveats.push(match trees.is_empty() {
+    if history.profile.about.series == Series::Moments {
+        caveats.push(match history.shares.is_empty() {
             true => "There are no trees, so the heap cannot be split by function".to_owned(),
             false => "Dots mark the snapshots with a tree; between them, the split by function is interpolated".to_owned(),
         });
     }
-    if trees.iter().any(|stacks| stacks.total < stacks.unfiltered) {
+    if history.is_filtered {
         caveats.push("Stacks that the filters drop count as other".to_owned());
     }
-    if profile.about.damaged
-        || trees.iter().flat_map(Stacks::warnings).any(crate::Warning::is_damage)
-    {
+    if history.is_incomplete {
         caveats.extend(Finding::Incomplete.caveat());
     }
     caveats
@@ -228,11 +195,11 @@ fn draw_axes(
 
 fn points<'a>(
     snapshots: &'a [Snapshot],
-    bands: &Bands,
+    history: &History<'_>,
     x_of: impl Fn(&Snapshot) -> f64,
 ) -> Vec<Point<'a>> {
     let point = |snapshot: &'a Snapshot| {
-        let shares = bands.shares.get(&snapshot.number).copied();
+        let shares = history.shares.get(&snapshot.number).copied();
         Point { snapshot, x: x_of(snapshot), shares, has_tree: shares.is_some() }
     };
     let mut points: Vec<Point<'a>> = snapshots.iter().map(point).collect();
@@ -292,12 +259,18 @@ fn draw_layer(page: &mut Page, plot: &Plot, points: &[Point<'_>], layer: usize, 
             (is_open(index.checked_sub(1).map(|at| &points[at])), is_open(points.get(index + 1)));
         let reach = if (starts && ends) || points.len() == 1 { 4.0 } else { 0.0 };
         let bare = Point { shares: None, ..*point }.levels();
-        edges.extend((starts && !is_band).then_some((point.x - reach, bare)));
+        if starts && !is_band {
+            edges.push((point.x - reach, bare));
+        }
         if !is_band || point.shares.is_some() {
             edges.push((point.x - reach, point.levels()));
-            edges.extend((reach > 0.0).then_some((point.x + reach, point.levels())));
+            if reach > 0.0 {
+                edges.push((point.x + reach, point.levels()));
+            }
         }
-        edges.extend((ends && !is_band).then_some((point.x + reach, bare)));
+        if ends && !is_band {
+            edges.push((point.x + reach, bare));
+        }
     }
     let (upper, lower) = (
         edges.iter().map(|(x, levels)| (x, levels[layer + 1])),

@@ -1,30 +1,68 @@
-//! Splitting each snapshot's heap among the few functions that hold the most.
+//! The heap over time, split among the few functions that hold the most.
+
+use std::sync::Arc;
 
 use foldhash::HashMap;
 
 use crate::{
-    Snapshot, Stacks,
-    profile::{FrameKind, Marker},
+    Error, Profile, Result, Stacks, Warning,
+    profile::{FrameKind, Marker, Series},
     symbol::{Owner, ShortName, is_allocator_wrapper},
-    transform::{CallTree, NameId},
-    write::flame::Label,
+    transform::{CallTree, Label, Name, NameId},
 };
 
-pub(super) const MOST_BANDS: usize = 6;
-const LEGEND_CELLS: usize = 44;
+pub(crate) const MOST_BANDS: usize = 6;
 
-pub(super) struct Bands {
-    pub names: Vec<String>,
-    /// By snapshot number, the share of the heap that each band holds.
-    pub shares: HashMap<u64, [f64; MOST_BANDS]>,
+/// One function's part of the heap.
+pub(crate) struct Band {
+    pub label: Label,
+    /// In any tree.
+    pub most: u64,
 }
 
-impl Bands {
-    /// The stacks must come from one call of `Transform::apply_all`.
-    pub fn new(trees: &[Stacks]) -> Self {
-        let Some(tree) = trees.first().map(|stacks| &*stacks.tree) else {
-            return Self { names: vec![], shares: HashMap::default() };
+pub(crate) struct History<'a> {
+    pub profile: &'a Profile,
+    /// Largest first.
+    pub bands: Vec<Band>,
+    /// By the number of each snapshot with a tree, the share of its heap that each band holds.
+    pub shares: HashMap<u64, [f64; MOST_BANDS]>,
+    /// Whether filters dropped any stack.
+    pub is_filtered: bool,
+    pub is_incomplete: bool,
+}
+
+impl<'a> History<'a> {
+    pub fn new(profile: &'a Profile, trees: &[Stacks]) -> Result<Self> {
+        let about = &profile.about;
+        if about.series == Series::Single {
+            return Err(Error::no_data(format!(
+                "{} input has totals but no time axis; use `heapflame top` or a flame graph",
+                about.format
+            )));
+        }
+        if trees
+            .iter()
+            .any(|stacks| !Arc::ptr_eq(&stacks.tree, &trees[0].tree) || stacks.about.id != about.id)
+        {
+            return Err(Error::invalid_option(
+                "a timeline's stacks must come from its profile, through one call of Transform::apply_all",
+            ));
+        }
+        let mut history = Self {
+            profile,
+            bands: vec![],
+            shares: HashMap::default(),
+            is_filtered: trees.iter().any(|stacks| stacks.total < stacks.unfiltered),
+            is_incomplete: about.damaged
+                || trees.iter().flat_map(Stacks::warnings).any(Warning::is_damage),
         };
+        if let Some(first) = trees.first() {
+            history.split(&first.tree, trees);
+        }
+        Ok(history)
+    }
+
+    fn split(&mut self, tree: &CallTree, trees: &[Stacks]) {
         let holders = holders(tree);
         let mut bands: HashMap<NameId, NameId> = HashMap::default();
         // A template's instances have one label, so the first that is met stands for them all.
@@ -46,35 +84,32 @@ impl Bands {
             held_by_tree.push(held);
         }
 
-        let frame = |id: NameId| tree.names.get(id);
         let tallest = trees.iter().map(|stacks| stacks.snapshot.heap).max().unwrap_or(0);
         let mut ranking: Vec<(NameId, u64)> =
             most.into_iter().filter(|&(_, weight)| weight >= tallest / 200).collect();
         ranking.sort_unstable_by_key(|&(id, weight)| {
-            (std::cmp::Reverse(weight), &frame(id).text, &frame(id).file)
+            let name = tree.names.get(id);
+            (std::cmp::Reverse(weight), &name.text, &name.file)
         });
         ranking.truncate(MOST_BANDS);
-        let shares = trees.iter().zip(held_by_tree).map(|(stacks, held)| {
-            let Snapshot { number, heap, .. } = stacks.snapshot;
+        for (stacks, held) in trees.iter().zip(held_by_tree) {
             let weight = |band: usize| {
                 ranking.get(band).and_then(|(id, _)| held.get(id)).copied().unwrap_or(0)
             };
-            (number, std::array::from_fn(|band| weight(band) as f64 / heap.max(1) as f64))
-        });
-        let names = ranking.iter().map(|&(id, most)| {
-            format!(
-                "{} (up to {})",
-                Label::of(frame(id)).fit(LEGEND_CELLS),
-                trees[0].unit().format(most)
-            )
-        });
-        Self { names: names.collect(), shares: shares.collect() }
+            let heap = stacks.snapshot.heap.max(1) as f64;
+            self.shares.insert(
+                stacks.snapshot.number,
+                std::array::from_fn(|band| weight(band) as f64 / heap),
+            );
+        }
+        let band = |(id, most)| Band { label: Label::of(tree.names.get(id)), most };
+        self.bands = ranking.into_iter().map(band).collect();
     }
 }
 
 /// For each stack, the innermost frame that is neither the runtime's nor an allocator's wrapper.
 fn holders(tree: &CallTree) -> Vec<Option<NameId>> {
-    let can_hold = |name: &crate::transform::Name| {
+    let can_hold = |name: &Name| {
         name.text != "[unknown]"
             && !(name.kind == FrameKind::Code
                 && is_allocator_wrapper(ShortName::new(&name.text).last()))

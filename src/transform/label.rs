@@ -1,13 +1,13 @@
-//! Choosing the words for a box of a given width. `labels.js` chooses the same way after a zoom.
+//! Choosing the words for a name in a given width. `labels.js` chooses the same way after a zoom.
 
 use std::sync::Arc;
 
+use super::name::Name;
 use crate::{
+    cells::{cells, truncate},
     profile::FrameKind,
     symbol::ShortName,
     text::{base_name, excerpt},
-    transform::Name,
-    write::picture::{cells, truncate},
 };
 
 /// No picture has room for more.
@@ -15,7 +15,7 @@ const MOST_CHARACTERS: usize = 200;
 const LEAST_ROOM: usize = 3;
 
 #[derive(Clone, Debug)]
-pub(in crate::write) struct Label {
+pub(crate) struct Label {
     /// Leading parts may be left out; the last is the function's own name.
     parts: Arc<[String]>,
     size: String,

@@ -1,0 +1,181 @@
+//! The boxes of a flame graph, as SVG.
+
+use std::fmt::Write;
+
+use html_escape::{encode_double_quoted_attribute, encode_text};
+
+use super::{
+    boxes::Block,
+    layout::{self, Place},
+};
+use crate::{
+    Error, Result, Style,
+    transform::{CallTree, Label},
+    write::page::{CHARACTER_WIDTH, MARGIN, Page, Use},
+};
+
+/// Keeps an SVG under 4 MB, which a browser opens at once.
+pub(in crate::write) const FILE_BUDGET: usize = 3_600_000;
+pub(super) const CONTROLS: &str = "Reset Zoom   Reset Search";
+const LABEL_PADDING: f64 = 3.0;
+const RULES: &str = "#search, #unzoom, #frames > g { cursor: pointer } #search, #unzoom { text-decoration: underline } \
+    #frames > g:hover > rect { stroke: currentColor; stroke-width: 1 } .hide { display: none } .parent { opacity: 0.55 }";
+
+/// What a box says and how it is coloured.
+pub(super) struct Look {
+    /// After the name in the label.
+    pub size: String,
+    /// After the name in the tooltip.
+    pub figures: String,
+    pub fill: String,
+}
+
+#[derive(Clone, Debug)]
+struct DrawnBox {
+    place: Place,
+    tooltip: String,
+    label: Label,
+    fill: String,
+}
+
+/// Prints with four decimals, several times faster than `{:.4}` does.
+struct Percent(f64);
+
+impl std::fmt::Display for Percent {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let scaled = (self.0 * 1e4).round() as u64;
+        write!(f, "{}.{:04}%", scaled / 10_000, scaled % 10_000)
+    }
+}
+
+/// The boxes of a flame graph, in place.
+#[derive(Clone, Debug)]
+pub(in crate::write) struct Graph {
+    top: f64,
+    controls_y: f64,
+    box_height: f64,
+    pub(super) text_fill: Option<&'static str>,
+    total: u64,
+    boxes: Vec<DrawnBox>,
+    script: String,
+}
+
+impl Graph {
+    /// Lays the blocks out at the foot of the page, which grows to hold them.
+    pub(super) fn new(
+        tree: &CallTree,
+        blocks: &[Block],
+        look: impl Fn(&Block) -> Look,
+        page: &mut Page,
+        style: &Style,
+    ) -> Result<Self> {
+        if blocks[0].weights.width() == 0 {
+            return Err(Error::no_data(
+                "there is no stack to draw: the tree is empty, or the filters leave none",
+            ));
+        }
+        let row_height = (page.font_size * 1.5).round();
+        let layout = layout::by_inferno(blocks, row_height, style)?;
+        let mut labels = foldhash::HashMap::default();
+        let boxes = layout.places.into_iter().map(|(index, place)| {
+            let (block, Look { size, figures, fill }) = (&blocks[index], look(&blocks[index]));
+            let frame = block.name.map(|id| tree.names.get(id));
+            let label = labels
+                .entry(block.name)
+                .or_insert_with(|| frame.map_or_else(|| Label::whole("all"), Label::of));
+            let tooltip = format!("{} ({figures})", frame.map_or("all", |frame| &frame.text));
+            DrawnBox { place, tooltip, label: label.with_size(size), fill }
+        });
+        let graph = Self {
+            top: page.height,
+            controls_y: page.height - 8.0 - page.font_size * 0.15,
+            box_height: row_height - 1.0,
+            text_fill: None,
+            total: layout.total,
+            boxes: boxes.collect(),
+            script: format!("{}\n{}", layout.script, include_str!("labels.js")),
+        };
+        let rows = blocks.iter().map(|block| block.depth + 1).max().unwrap_or(1);
+        page.height += rows as f64 * row_height + page.font_size + MARGIN;
+        Ok(graph)
+    }
+
+    /// For a page that shows graphs as [`Use::InPageInteractive`]: the style rules and the script.
+    pub fn page_support(&self) -> (&'static str, &str) {
+        (RULES, &self.script)
+    }
+
+    pub fn render(&self, page: &Page, purpose: Use, svg: &mut String) {
+        let is_scripted = matches!(purpose, Use::Interactive | Use::InPageInteractive);
+        if purpose == Use::Interactive {
+            let _ = writeln!(
+                svg,
+                "<style>{RULES}</style>\n<script><![CDATA[{}]]></script>",
+                self.script
+            );
+        }
+        if is_scripted {
+            let (right, y, foot) =
+                (page.width - MARGIN, self.controls_y, page.height - MARGIN + 3.0);
+            let zoom_x = right - page.text_width(CONTROLS);
+            let _ = writeln!(
+                svg,
+                r#"<text id="unzoom" class="hide" x="{zoom_x:.1}" y="{y:.1}">Reset Zoom</text>
+<text id="search" text-anchor="end" x="{right}" y="{y:.1}">Search</text>
+<text id="details" x="{MARGIN}" y="{foot}"> </text>
+<text id="matched" text-anchor="end" x="{right}" y="{foot}"> </text>"#
+            );
+        }
+        let width = page.width - 2.0 * MARGIN;
+        let id = if purpose == Use::InPageStatic { "" } else { r#" id="frames""# };
+        let total =
+            if is_scripted { format!(r#" total_samples="{}""#, self.total) } else { String::new() };
+        let fill = self.text_fill.map(|fill| format!(r#" fill="{fill}""#)).unwrap_or_default();
+        let _ = writeln!(
+            svg,
+            r#"<svg{id} x="{MARGIN}" y="{}" width="{width}" overflow="visible"{total}{fill}>"#,
+            self.top
+        );
+        let (height, gap) = (self.box_height, 100.0 / width);
+        for DrawnBox { place, tooltip, label, fill } in &self.boxes {
+            let Place { x, width: share, y, start, weight } = *place;
+            svg.push_str("<g");
+            if is_scripted {
+                let _ = write!(
+                    svg,
+                    r#" data-label="{}""#,
+                    encode_double_quoted_attribute(&label.encode())
+                );
+            }
+            let _ = write!(
+                svg,
+                r#"><title>{}</title><rect x="{}" y="{y}" width="{}" height="{height}" fill="{fill}""#,
+                encode_text(tooltip),
+                Percent(x),
+                Percent(share)
+            );
+            if is_scripted {
+                let _ = write!(svg, r#" fg:x="{start}" fg:w="{weight}""#);
+            }
+            // A hairline parts neighbours of one colour, but would swallow a thin box.
+            if share >= 3.0 * gap {
+                let _ = write!(svg, r#" stroke="{}" stroke-width="0.6""#, page.background());
+            }
+            svg.push_str("/>");
+            let room =
+                (share * width / 100.0 - 2.0 * LABEL_PADDING) / (page.font_size * CHARACTER_WIDTH);
+            let text = label.fit(room as usize);
+            if is_scripted || !text.is_empty() {
+                let baseline = y + (height + page.font_size * 0.7).round() / 2.0;
+                let _ = write!(
+                    svg,
+                    r#"<text x="{}" y="{baseline}">{}</text>"#,
+                    Percent(x + LABEL_PADDING * gap),
+                    encode_text(&text)
+                );
+            }
+            svg.push_str("</g>\n");
+        }
+        svg.push_str("</svg>\n");
+    }
+}
