@@ -18,7 +18,9 @@ pub struct Picture {
 impl Picture {
     /// A flame graph, coloured by whose code each frame is.
     pub fn flame_graph(stacks: &Stacks, style: &Style) -> Result<Self> {
-        flame::draw_stacks(stacks, style, flame::FILE_BUDGET).map(Self::with_graph)
+        style.validate()?;
+        flame::draw_stacks(stacks, style, flame::FILE_BUDGET, flame::script(style)?)
+            .map(Self::with_graph)
     }
 
     /// A flame graph of both sides at once, coloured by the change in each box's total. A stack

@@ -192,3 +192,35 @@ fn a_pdfs_text_can_be_extracted() {
     let text = String::from_utf8(output.stdout).unwrap();
     assert!(text.contains("tiles::größe (87.9 KiB)") && text.contains("of heap"), "{text}");
 }
+
+#[test]
+fn infernos_script_comes_with_its_licence_notice() {
+    for arguments in ["", "report"] {
+        let output = run(arguments, peak_of(&["main 1"])).ok();
+        let notice = output.find("Common Development and Distribution License").unwrap();
+        assert!(notice < output.find("function init(").unwrap());
+    }
+}
+
+#[test]
+fn a_deep_chain_with_bytes_at_each_level_is_drawn_from_its_allocation_site() {
+    let depth = 20_000;
+    let line = |level| {
+        format!(
+            "  n{}: {} 0x{level:X}: f{level} (a.c:1)\n",
+            u8::from(level < depth),
+            depth + 1 - level
+        )
+    };
+    let chain: String = (1..=depth).map(line).collect();
+    let text = massif(&[("peak", &chain[1..])]);
+    let drawn = boxes(&run("--reverse --min-width 0 -f static-svg", &text).ok());
+    assert_eq!(drawn.len(), depth + 1);
+    for level in [1, 63, 64, 65, 10_001, depth] {
+        let DrawnBox { x, y, width, .. } = *box_of(&drawn, &format!("f{level} ("));
+        let expected = (depth + 1 - level) as f64 / 200.0;
+        assert_eq!((x, y, width), (0.0, 18.0 * (depth - level) as f64, expected));
+    }
+    assert_eq!(run("top -f json", &text).json()["rows"][0]["own"], depth);
+    run("-f folded", &text).fails(1, "written out whole");
+}

@@ -3,6 +3,7 @@
 use super::{
     boxes::{self, Block, Weights},
     graph::{CONTROLS, FILE_BUDGET, Graph, Look},
+    layout,
 };
 use crate::{Diff, Result, Style, write::page::Page};
 
@@ -59,6 +60,7 @@ pub(in crate::write) fn draw_diff(diff: &Diff, style: &Style) -> Result<(Page, G
             fill: ink.changes[if after > before { 3 + strength } else { 3 - strength }].to_owned(),
         }
     };
-    let graph = Graph::new(&diff.after.tree, &blocks, look, &mut page, style)?;
+    let graph =
+        Graph::new(&diff.after.tree, &blocks, look, &mut page, style, layout::script(style)?)?;
     Ok((page, graph))
 }

@@ -1,6 +1,6 @@
 //! The boxes of a flame graph, as SVG.
 
-use std::fmt::Write;
+use std::{fmt::Write, sync::Arc};
 
 use html_escape::{encode_double_quoted_attribute, encode_text};
 
@@ -57,7 +57,7 @@ pub(in crate::write) struct Graph {
     pub(super) text_fill: Option<&'static str>,
     total: u64,
     boxes: Vec<DrawnBox>,
-    script: String,
+    script: Arc<str>,
 }
 
 impl Graph {
@@ -68,6 +68,7 @@ impl Graph {
         look: impl Fn(&Block) -> Look,
         page: &mut Page,
         style: &Style,
+        script: Arc<str>,
     ) -> Result<Self> {
         if blocks[0].weights.width() == 0 {
             return Err(Error::no_data(
@@ -93,7 +94,7 @@ impl Graph {
             text_fill: None,
             total: layout.total,
             boxes: boxes.collect(),
-            script: format!("{}\n{}", layout.script, include_str!("labels.js")),
+            script,
         };
         let rows = blocks.iter().map(|block| block.depth + 1).max().unwrap_or(1);
         page.height += rows as f64 * row_height + page.font_size + MARGIN;

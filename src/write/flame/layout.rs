@@ -4,7 +4,7 @@
 //! count, and draws a box twice when a sibling's name extends its own. So each box goes in as
 //! its index, and its place is read back from the SVG.
 
-use std::fmt::Write;
+use std::{fmt::Write, sync::Arc};
 
 use foldhash::HashMap;
 use inferno::flamegraph::{self, Direction, Options, Palette, color::PaletteMap};
@@ -19,6 +19,13 @@ use crate::{
 
 /// inferno's script counts in doubles.
 const EXACT_BITS: u32 = 53;
+/// inferno takes whole stacks, whose size grows with the square of the depth, so it is given this
+/// many rows at a time.
+const BAND_ROWS: usize = 64;
+const SPACER: &str = "gap";
+const SCRIPT_NOTICE: &str = "/* The zoom and search, up to the next comment like this, are inferno's, under the \
+    Common Development and Distribution License 1.0. Licence and source: https://github.com/jonhoo/inferno */";
+const OWN_NOTICE: &str = "/* The rest is heapflame's, under MIT or Apache-2.0. */";
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Place {
@@ -36,10 +43,43 @@ pub(super) struct Layout {
     /// Each block's index and place.
     pub places: Vec<(usize, Place)>,
     pub total: u64,
-    pub script: String,
+}
+
+/// inferno's script with ours after it, for the style's font size, direction and theme.
+pub(in crate::write) fn script(style: &Style) -> Result<Arc<str>> {
+    let svg = run_inferno("b0 1", style)?;
+    let mut reader = quick_xml::Reader::from_reader(&*svg);
+    let mut theirs = String::new();
+    loop {
+        match reader.read_event().map_err(failed)? {
+            Event::CData(script) => theirs.push_str(&String::from_utf8_lossy(&script)),
+            Event::Eof if theirs.is_empty() => return Err(failed("it gave no script")),
+            Event::Eof => break,
+            _ => {}
+        }
+    }
+    Ok(format!("{SCRIPT_NOTICE}\n{theirs}\n{OWN_NOTICE}\n{}", include_str!("labels.js")).into())
 }
 
 pub(super) fn by_inferno(blocks: &[Block], row_height: f64, style: &Style) -> Result<Layout> {
+    let shift = (u128::BITS - blocks[0].weights.width().leading_zeros()).saturating_sub(EXACT_BITS);
+    let widths: Vec<u64> =
+        blocks.iter().map(|block| (block.weights.width() >> shift) as u64).collect();
+    let mut places = vec![];
+    for lines in stand_ins(blocks, &widths) {
+        read_back(&run_inferno(&lines, style)?, &mut places)?;
+    }
+    places.sort_unstable_by_key(|&(index, _)| index);
+    check_all_came(&places, &widths)?;
+    let deepest = places.iter().map(|&(index, _)| blocks[index].depth).max().unwrap_or(0);
+    for (index, place) in &mut places {
+        let depth = blocks[*index].depth;
+        place.y = row_height * if style.icicle { depth } else { deepest - depth } as f64;
+    }
+    Ok(Layout { places, total: widths[0] })
+}
+
+fn run_inferno(lines: &str, style: &Style) -> Result<Vec<u8>> {
     let mut options = Options::default();
     // This keeps the lines' order, reversed.
     options.flame_chart = true;
@@ -48,55 +88,70 @@ pub(super) fn by_inferno(blocks: &[Block], row_height: f64, style: &Style) -> Re
     options.image_width = Some(style.width as usize);
     options.font_size = style.font_size as usize;
     options.font_width = CHARACTER_WIDTH;
-    options.frame_height = row_height as usize;
     options.direction = if style.icicle { Direction::Inverted } else { Direction::Straight };
     options.name_type = String::new();
     options.search_color = style.ink().found.parse().map_err(failed)?;
     let mut svg = vec![];
-    flamegraph::from_lines(&mut options, stand_ins(blocks).lines().rev(), &mut svg)
-        .map_err(failed)?;
-
-    let mut layout = read_back(&svg)?;
-    layout.places.sort_unstable_by_key(|&(index, _)| index);
-    layout.places.retain(|&(index, _)| index < blocks.len());
-    // The spacer's row may lie above every box.
-    let top = layout.places.iter().map(|(_, place)| place.y).fold(f64::INFINITY, f64::min);
-    layout.places.iter_mut().for_each(|(_, place)| place.y -= top);
-    Ok(layout)
+    flamegraph::from_lines(&mut options, lines.lines().rev(), &mut svg).map_err(failed)?;
+    Ok(svg)
 }
 
-/// One folded line for the width of each block that no child covers, after its children's.
-fn stand_ins(blocks: &[Block]) -> String {
+/// The folded lines of some rows, from left to right.
+#[derive(Default)]
+struct Band {
+    lines: String,
+    /// The stand-ins from the band's first row to the latest block, each after a semicolon.
+    path: String,
+    /// How far from the left the lines reach.
+    covered: u64,
+}
+
+impl Band {
+    /// Has the latest block reach as far as `end`, or a spacer if there is none.
+    fn cover(&mut self, end: u64) {
+        if end > self.covered {
+            let stack = self.path.get(1..).unwrap_or(SPACER);
+            let _ = writeln!(self.lines, "{stack} {}", end - self.covered);
+            self.covered = end;
+        }
+    }
+}
+
+/// The folded lines of each band, which all span the whole width.
+fn stand_ins(blocks: &[Block], widths: &[u64]) -> Vec<String> {
     struct Open {
-        uncovered: u128,
+        end: u64,
+        next_child: u64,
+        /// Of its band's path before it.
         path_length: usize,
     }
-    let shift = (u128::BITS - blocks[0].weights.width().leading_zeros()).saturating_sub(EXACT_BITS);
-    let (mut lines, mut path, mut open) = (String::new(), String::new(), Vec::<Open>::new());
-    for index in 0..=blocks.len() {
-        let depth = blocks.get(index).map_or(0, |block| block.depth);
-        for Open { uncovered, path_length } in
-            open.drain(depth..).rev().filter(|open| open.uncovered > 0)
-        {
-            // inferno has no line for the root's own width, so a spacer holds it.
-            let _ = match &path[..path_length] {
-                "" => writeln!(lines, "b{} {uncovered}", blocks.len()),
-                path => writeln!(lines, "{} {uncovered}", &path[1..]),
-            };
+    let (mut bands, mut open) = (Vec::<Band>::new(), Vec::<Open>::new());
+    let close = |open: &mut Vec<Open>, bands: &mut Vec<Band>, depth: usize| {
+        for (above, done) in open.drain(depth..).enumerate().rev() {
+            let band = &mut bands[(depth + above) / BAND_ROWS];
+            band.cover(done.end);
+            band.path.truncate(done.path_length);
         }
-        let Some(block) = blocks.get(index) else { break };
+    };
+    for (index, (block, &width)) in blocks.iter().zip(widths).enumerate() {
+        close(&mut open, &mut bands, block.depth);
+        let start = open.last().map_or(0, |parent| parent.next_child);
         if let Some(parent) = open.last_mut() {
-            parent.uncovered -= block.weights.width() >> shift;
-            path.truncate(parent.path_length);
-            let _ = write!(path, ";b{index}");
+            parent.next_child += width;
         }
-        open.push(Open { uncovered: block.weights.width() >> shift, path_length: path.len() });
+        bands.resize_with(bands.len().max(block.depth / BAND_ROWS + 1), Band::default);
+        let band = &mut bands[block.depth / BAND_ROWS];
+        band.cover(start);
+        open.push(Open { end: start + width, next_child: start, path_length: band.path.len() });
+        let _ = write!(band.path, ";b{index}");
     }
-    lines
+    close(&mut open, &mut bands, 0);
+    bands.iter_mut().for_each(|band| band.cover(widths[0]));
+    bands.into_iter().map(|band| band.lines).collect()
 }
 
-fn read_back(svg: &[u8]) -> Result<Layout> {
-    let mut layout = Layout { places: vec![], total: 0, script: String::new() };
+/// Adds each stand-in's index and place.
+fn read_back(svg: &[u8], places: &mut Vec<(usize, Place)>) -> Result<()> {
     let mut reader = quick_xml::Reader::from_reader(svg);
     let (mut in_title, mut index) = (false, None);
     loop {
@@ -104,20 +159,33 @@ fn read_back(svg: &[u8]) -> Result<Layout> {
             Event::Start(element) => in_title = element.name().as_ref() == b"title",
             Event::Text(text) if std::mem::take(&mut in_title) => {
                 let name = text.split(|&byte| byte == b' ').next().unwrap_or_default();
-                index = if name == b"all" { Some(0) } else { name.get(1..).and_then(number) };
+                index = name.strip_prefix(b"b").and_then(number);
             }
             Event::Empty(element) => {
                 if let Some(index) = index.take() {
-                    let place = place(&element).ok_or_else(|| failed("a box has no place"))?;
-                    layout.total = layout.total.max(place.weight);
-                    layout.places.push((index, place));
+                    places.push((
+                        index,
+                        place(&element).ok_or_else(|| failed("a box has no place"))?,
+                    ));
                 }
             }
-            Event::CData(script) => layout.script.push_str(&String::from_utf8_lossy(&script)),
-            Event::Eof => return Ok(layout),
+            Event::Eof => return Ok(()),
             _ => {}
         }
     }
+}
+
+/// Every block that has any width must have come back once, as wide as it went in.
+fn check_all_came(places: &[(usize, Place)], widths: &[u64]) -> Result<()> {
+    let sent = widths.iter().copied().enumerate().filter(|&(_, width)| width > 0);
+    if places.iter().map(|&(index, place)| (index, place.weight)).eq(sent.clone()) {
+        return Ok(());
+    }
+    Err(failed(format!(
+        "its {} boxes are not the {} that it was given",
+        places.len(),
+        sent.count()
+    )))
 }
 
 fn place(rect: &BytesStart<'_>) -> Option<Place> {
@@ -127,7 +195,6 @@ fn place(rect: &BytesStart<'_>) -> Option<Place> {
         let value = attribute.value.strip_suffix(b"%").unwrap_or(&attribute.value);
         match attribute.key.as_ref() {
             b"x" => place.x = number(value)?,
-            b"y" => place.y = number(value)?,
             b"width" => place.width = number(value)?,
             b"fg:x" => place.start = number(value)?,
             b"fg:w" => place.weight = number(value)?,
@@ -170,4 +237,23 @@ pub(super) fn palette_colours(
 
 fn failed(cause: impl std::fmt::Display) -> Error {
     Error::new(ErrorKind::Io, format!("inferno could not lay out the picture: {cause}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_box_that_is_lost_doubled_or_resized_is_an_error() {
+        let came = |lines: &str| {
+            let mut places = vec![];
+            read_back(&run_inferno(lines, &Style::default()).unwrap(), &mut places).unwrap();
+            places.sort_by_key(|&(index, _)| index);
+            check_all_came(&places, &[5, 2, 3]).is_ok()
+        };
+        assert!(came("b0;b1 2\nb0;b2 3"));
+        assert!(!came("b0;b1 2\nb0 3"));
+        assert!(!came("b0;b2 1\nb0;b1 2\nb0;b2 2"));
+        assert!(!came("b0;b1 3\nb0;b2 2"));
+    }
 }

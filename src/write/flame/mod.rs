@@ -9,4 +9,5 @@ mod stacks;
 
 pub(super) use diff::draw_diff;
 pub(super) use graph::{FILE_BUDGET, Graph};
+pub(super) use layout::script;
 pub(super) use stacks::draw_stacks;

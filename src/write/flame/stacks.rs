@@ -1,5 +1,7 @@
 //! The flame graph of one snapshot.
 
+use std::sync::Arc;
+
 use super::{
     boxes::{self, Block, Weights},
     graph::{CONTROLS, Graph, Look},
@@ -12,13 +14,14 @@ use crate::{
     write::{page::Page, style::TEXT_ON_PALETTE},
 };
 
-/// Without a minimum width in the style, the SVG is kept within about `budget` bytes.
+/// Without a minimum width in the style, the SVG is kept within about `budget` bytes. Pictures in
+/// one style can share their `script`.
 pub(in crate::write) fn draw_stacks(
     stacks: &Stacks,
     style: &Style,
     budget: usize,
+    script: Arc<str>,
 ) -> Result<(Page, Graph)> {
-    style.validate()?;
     let samples =
         stacks.samples.iter().map(|sample| (sample.stack, Weights::new(0, sample.weight)));
     let blocks = boxes::build(stacks, &samples.collect::<Vec<_>>(), style.min_width, budget)?;
@@ -59,7 +62,7 @@ pub(in crate::write) fn draw_stacks(
             fill: fill.to_owned(),
         }
     };
-    let mut graph = Graph::new(&stacks.tree, &blocks, look, &mut page, style)?;
+    let mut graph = Graph::new(&stacks.tree, &blocks, look, &mut page, style, script)?;
     graph.text_fill = palette.map(|_| TEXT_ON_PALETTE);
     Ok((page, graph))
 }

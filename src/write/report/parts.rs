@@ -50,6 +50,7 @@ impl Report {
         transform: &Transform,
         style: &Style,
     ) -> Result<Self> {
+        style.validate()?;
         let overview = Overview::new(profile, opening, transform)?;
         let (figures, opening) = (figures(profile, &overview), overview.opening);
         // The report's own title is not each picture's.
@@ -113,10 +114,12 @@ fn section_id(stacks: &Stacks) -> String {
 }
 
 fn sections(all: &[Stacks], opening_id: &str, style: &Style) -> Result<Vec<Section>> {
+    let script = flame::script(style)?;
     let section = |stacks: &Stacks| {
         let id = section_id(stacks);
         let budget = PICTURES_BUDGET / if id == opening_id { 4 } else { all.len().max(4) };
-        let picture = Picture::with_graph(flame::draw_stacks(stacks, style, budget)?);
+        let picture =
+            Picture::with_graph(flame::draw_stacks(stacks, style, budget, script.clone())?);
         Ok(Section { id, title: stacks.title(), picture, table: Table::top(stacks, TABLE_ROWS) })
     };
     all.iter().map(section).collect()
