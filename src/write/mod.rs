@@ -4,6 +4,7 @@ mod flame;
 mod folded;
 #[cfg(feature = "images")]
 mod image;
+mod json;
 mod page;
 mod picture;
 mod report;

@@ -4,6 +4,8 @@ use std::fmt::Write;
 
 use html_escape::encode_text;
 
+use super::json::Json;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Cell {
     Number,
@@ -12,26 +14,53 @@ pub(super) enum Cell {
     Name,
 }
 
+/// The texts of all cells, row by row, without an allocation for each.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Cells {
+    text: String,
+    ends: Vec<usize>,
+}
+
+impl<T: AsRef<str>> Extend<T> for Cells {
+    fn extend<I: IntoIterator<Item = T>>(&mut self, cells: I) {
+        for cell in cells {
+            self.text.push_str(cell.as_ref());
+            self.ends.push(self.text.len());
+        }
+    }
+}
+
+impl<T: AsRef<str>> FromIterator<T> for Cells {
+    fn from_iter<I: IntoIterator<Item = T>>(cells: I) -> Self {
+        let mut all = Self::default();
+        all.extend(cells);
+        all
+    }
+}
+
 /// Figures laid out for a terminal, a document or a script.
 #[derive(Clone, Debug, Default)]
 pub struct Table {
     pub(super) heading: String,
     pub(super) columns: Vec<(String, Cell)>,
-    pub(super) rows: Vec<Vec<String>>,
+    pub(super) cells: Cells,
     pub(super) notes: Vec<String>,
-    pub(super) json: String,
+    pub(super) json: Json,
 }
 
 impl Table {
     /// Aligned columns, free of escape sequences.
     pub fn text(&self) -> String {
-        let titles: Vec<String> = self.columns.iter().map(|(title, _)| title.clone()).collect();
-        let rows = || [&titles].into_iter().chain(&self.rows);
-        let widths: Vec<usize> = (0..titles.len())
-            .map(|column| rows().map(|row| row[column].chars().count()).max().unwrap_or(0))
-            .collect();
+        let rows = || [self.titles()].into_iter().chain(self.rows());
+        let mut widths = vec![0; self.columns.len()];
+        for row in rows() {
+            widths
+                .iter_mut()
+                .zip(row)
+                .for_each(|(width, cell)| *width = cell.chars().count().max(*width));
+        }
         let mut text = format!("{}\n\n", self.heading);
-        for row in rows().filter(|_| !self.rows.is_empty()) {
+        for row in rows().filter(|_| !self.is_empty()) {
             for (column, cell) in row.iter().enumerate() {
                 let is_number = self.columns[column].1 == Cell::Number;
                 let padding = if is_number || column + 1 < row.len() {
@@ -49,7 +78,7 @@ impl Table {
             text.truncate(text.trim_end_matches(' ').len());
             text.push('\n');
         }
-        if !self.notes.is_empty() && !self.rows.is_empty() {
+        if !self.notes.is_empty() && !self.is_empty() {
             text.push('\n');
         }
         self.notes.iter().for_each(|note| text.extend([note, "\n"]));
@@ -58,52 +87,77 @@ impl Table {
 
     /// A GitHub-flavoured Markdown table under its heading.
     pub fn markdown(&self) -> String {
-        format!("{}\n\n{}", markdown_text(&self.heading), self.markdown_body())
+        let mut text = markdown_text(&self.heading) + "\n\n";
+        self.add_markdown_body(&mut text);
+        text
     }
 
     /// One JSON object, with exact numbers. `docs/outputs.md` lists its fields.
     pub fn json(&self) -> String {
-        format!("{}\n", self.json)
+        serde_json::to_string_pretty(&self.json).expect("numbers and strings always serialise")
+            + "\n"
     }
 
     pub(super) fn markdown_body(&self) -> String {
-        let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
         let mut text = String::new();
-        if !self.rows.is_empty() {
-            text += &line(self.columns.iter().map(|(title, _)| markdown_text(title)).collect());
-            text += &line(
+        self.add_markdown_body(&mut text);
+        text
+    }
+
+    fn is_empty(&self) -> bool {
+        self.cells.ends.is_empty()
+    }
+
+    fn titles(&self) -> Vec<&str> {
+        self.columns.iter().map(|(title, _)| title.as_str()).collect()
+    }
+
+    fn rows(&self) -> impl Iterator<Item = Vec<&str>> {
+        let mut start = 0;
+        let mut cell =
+            move |&end: &usize| &self.cells.text[std::mem::replace(&mut start, end)..end];
+        self.cells
+            .ends
+            .chunks(self.columns.len().max(1))
+            .map(move |ends| ends.iter().map(&mut cell).collect())
+    }
+
+    fn add_markdown_body(&self, text: &mut String) {
+        let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
+        if !self.is_empty() {
+            *text += &line(self.columns.iter().map(|(title, _)| markdown_text(title)).collect());
+            *text += &line(
                 self.columns
                     .iter()
                     .map(|(_, cell)| if *cell == Cell::Number { "---:" } else { ":---" }.to_owned())
                     .collect(),
             );
         }
-        for row in &self.rows {
+        for row in self.rows() {
             let cells = row.iter().zip(&self.columns).map(|(text, (_, cell))| match cell {
                 // A backslash before a bar would undo the bar's escape.
                 Cell::Name if !text.contains("\\|") => markdown_code(text).replace('|', "\\|"),
                 _ => markdown_text(text),
             });
-            text += &line(cells.collect());
+            *text += &line(cells.collect());
         }
         self.notes.iter().for_each(|note| text.extend(["\n", &markdown_text(note), "\n"]));
-        text
     }
 
     pub(super) fn html(&self) -> String {
         let mut html = String::new();
-        let mut add_row = |tag: &str, cells: &mut dyn Iterator<Item = &String>| {
+        let mut add_row = |tag: &str, cells: Vec<&str>| {
             html.push_str("<tr>");
-            for (text, (_, cell)) in cells.zip(&self.columns) {
+            for (text, (_, cell)) in cells.into_iter().zip(&self.columns) {
                 let class = if *cell == Cell::Number { " class=\"number\"" } else { "" };
                 let _ = write!(html, "<{tag}{class}>{}</{tag}>", encode_text(text));
             }
             html.push_str("</tr>\n");
         };
-        add_row("th", &mut self.columns.iter().map(|(title, _)| title));
-        self.rows.iter().for_each(|row| add_row("td", &mut row.iter()));
+        add_row("th", self.titles());
+        self.rows().for_each(|row| add_row("td", row));
         let table =
-            if self.rows.is_empty() { String::new() } else { format!("<table>\n{html}</table>\n") };
+            if self.is_empty() { String::new() } else { format!("<table>\n{html}</table>\n") };
         self.notes.iter().fold(table, |html, note| format!("{html}<p>{}</p>\n", encode_text(note)))
     }
 }

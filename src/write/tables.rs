@@ -1,12 +1,12 @@
 //! The tables of snapshots, of functions and of changes.
 
-use serde::Serialize;
-use serde_json::json;
-
-use super::table::{Cell, Table};
+use super::{
+    json::{ChangeRow, Json, List},
+    table::{Cell, Table},
+};
 use crate::{
-    Diff, Function, Profile, Stacks, Unit,
-    profile::{Series, Time, TimeUnit, TreeState},
+    Diff, Profile, Stacks, Unit,
+    profile::{Series, TimeUnit, TreeState},
     text::excerpt,
     unit::{percent, with_commas},
 };
@@ -17,10 +17,6 @@ fn columns(titles: &[(&str, Cell)]) -> Vec<(String, Cell)> {
     titles.iter().map(|&(title, cell)| (title.to_owned(), cell)).collect()
 }
 
-fn to_json(value: &impl Serialize) -> String {
-    serde_json::to_string_pretty(value).expect("numbers and strings always serialise")
-}
-
 fn bar(value: u64, most: u64) -> String {
     "#".repeat((u128::from(value) * BAR_WIDTH).div_ceil(u128::from(most.max(1))) as usize)
 }
@@ -29,7 +25,7 @@ impl Table {
     /// A profile's snapshots or, if it has no time axis, its metrics.
     pub fn list(profile: &Profile) -> Self {
         let about = &profile.about;
-        let mut table = Self { json: list_json(profile), ..Self::default() };
+        let mut table = Self { json: Json::List(List::of(profile)), ..Self::default() };
         let subject =
             if about.command.is_empty() { about.subject() } else { excerpt(&about.command, 100) };
         table.heading = format!("{subject} ({})", about.format);
@@ -38,7 +34,7 @@ impl Table {
                 columns(&[("metric", Cell::Words), ("total", Cell::Number), ("", Cell::Words)]);
             for metric in profile.metrics() {
                 let chosen = if metric.name == about.metric.name { "  <- selected" } else { "" };
-                table.rows.push(vec![
+                table.cells.extend([
                     metric.name.clone(),
                     metric.unit.format(metric.total),
                     format!("{}{chosen}", metric.meaning),
@@ -83,7 +79,7 @@ impl Table {
             let marks: Vec<&str> =
                 marks.into_iter().filter_map(|(applies, mark)| applies.then_some(mark)).collect();
             row.extend([bar(snapshot.heap, most), marks.join(", ")]);
-            table.rows.push(row);
+            table.cells.extend(row);
         }
         if !is_heap {
             table.notes.push(format!("sum: {}", about.metric.describe(about.metric.total)));
@@ -93,12 +89,6 @@ impl Table {
 
     /// The first `most` functions by own weight.
     pub fn top(stacks: &Stacks, most: usize) -> Self {
-        #[derive(Serialize)]
-        struct Top {
-            total: u64,
-            unit: String,
-            rows: Vec<Function>,
-        }
         let (ranking, unit) = (stacks.ranking(), stacks.unit());
         let shown = &ranking[..most.min(ranking.len())];
         let share = |weight: u64| format!("{:.2}%", percent(weight, stacks.total));
@@ -131,40 +121,14 @@ impl Table {
                 ("total %", number),
                 ("function", Cell::Name),
             ]),
-            rows: rows.collect(),
+            cells: rows.flatten().collect(),
             notes: more.into_iter().chain(stacks.filter_note()).collect(),
-            json: to_json(&Top { total: stacks.total, unit: unit.to_string(), rows: functions }),
+            json: Json::Top { total: stacks.total, unit: unit.to_string(), rows: functions },
         }
     }
 
     /// The `most` largest changes in a function's own weight.
     pub fn changes(diff: &Diff, most: usize) -> Self {
-        #[derive(Serialize)]
-        struct Change {
-            before: u64,
-            after: u64,
-            change: i128,
-        }
-        #[derive(Serialize)]
-        struct Row<'a> {
-            name: &'a str,
-            file: Option<&'a str>,
-            #[serde(flatten)]
-            own: Change,
-        }
-        #[derive(Serialize)]
-        struct Changes<'a> {
-            #[serde(flatten)]
-            total: Change,
-            unit: String,
-            below_threshold: Change,
-            rows: Vec<Row<'a>>,
-        }
-        let change = |[before, after]: [u64; 2]| Change {
-            before,
-            after,
-            change: i128::from(after) - i128::from(before),
-        };
         let (changes, unit, names) = (diff.changes(), diff.after.unit(), &diff.after.tree.names);
         let shown = &changes[..most.min(changes.len())];
         let rows = shown.iter().map(|&(id, [before, after])| {
@@ -177,10 +141,10 @@ impl Table {
         });
         let json_rows = shown.iter().map(|&(id, own)| {
             let name = names.get(id);
-            Row {
-                name: &name.text,
-                file: Some(&*name.file).filter(|file| !file.is_empty()),
-                own: change(own),
+            ChangeRow {
+                name: name.text.clone(),
+                file: Some(name.file.to_string()).filter(|file| !file.is_empty()),
+                own: own.into(),
             }
         });
         let more = match changes.len() - shown.len() {
@@ -197,52 +161,14 @@ impl Table {
                 ("after", number),
                 ("function", Cell::Name),
             ]),
-            rows: rows.collect(),
+            cells: rows.flatten().collect(),
             notes: more.into_iter().chain(diff.threshold_note()).collect(),
-            json: to_json(&Changes {
-                total: change([diff.before.total, diff.after.total]),
+            json: Json::Changes {
+                total: [diff.before.total, diff.after.total].into(),
                 unit: unit.to_string(),
-                below_threshold: change(diff.below_threshold),
+                below_threshold: diff.below_threshold.into(),
                 rows: json_rows.collect(),
-            }),
+            },
         }
     }
-}
-
-fn list_json(profile: &Profile) -> String {
-    #[derive(Serialize)]
-    struct Row {
-        number: u64,
-        time: Time,
-        heap: u64,
-        overhead: u64,
-        stacks: u64,
-        has_tree: bool,
-    }
-    #[derive(Serialize)]
-    struct List {
-        #[serde(flatten)]
-        about: serde_json::Value,
-        snapshots: Vec<Row>,
-    }
-    let metrics = profile.metrics().iter().map(|metric| json!({"name": metric.name, "unit": metric.unit.to_string(), "total": metric.total}));
-    let about = json!({
-        "format": profile.format().to_string(),
-        "command": profile.command(),
-        "time_unit": profile.about.time_unit.code(),
-        "metric": profile.metric().name,
-        "unit": profile.metric().unit.to_string(),
-        "metrics": metrics.collect::<Vec<_>>(),
-        "peak": profile.peak().map(|peak| peak.number),
-        "marked_peak": profile.snapshots().iter().rfind(|snapshot| snapshot.marked_peak).map(|peak| peak.number),
-    });
-    let rows = profile.snapshots().iter().map(|snapshot| Row {
-        number: snapshot.number,
-        time: snapshot.time,
-        heap: snapshot.heap,
-        overhead: snapshot.overhead,
-        stacks: snapshot.stacks,
-        has_tree: snapshot.has_tree(),
-    });
-    to_json(&List { about, snapshots: rows.collect() })
 }

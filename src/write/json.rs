@@ -1,0 +1,106 @@
+//! The JSON form of each table. `docs/outputs.md` lists these fields, which are promises.
+
+use serde::Serialize;
+
+use crate::{Function, Profile, profile::Time};
+
+#[derive(Clone, Debug, Default, Serialize)]
+#[serde(untagged)]
+pub(super) enum Json {
+    #[default]
+    Nothing,
+    List(List),
+    Top {
+        total: u64,
+        unit: String,
+        rows: Vec<Function>,
+    },
+    Changes {
+        #[serde(flatten)]
+        total: Change,
+        unit: String,
+        below_threshold: Change,
+        rows: Vec<ChangeRow>,
+    },
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Change {
+    before: u64,
+    after: u64,
+    change: i128,
+}
+
+impl From<[u64; 2]> for Change {
+    fn from([before, after]: [u64; 2]) -> Self {
+        Self { before, after, change: i128::from(after) - i128::from(before) }
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct ChangeRow {
+    pub name: String,
+    pub file: Option<String>,
+    #[serde(flatten)]
+    pub own: Change,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct List {
+    command: Option<String>,
+    format: String,
+    marked_peak: Option<u64>,
+    metric: String,
+    metrics: Vec<MetricRow>,
+    peak: Option<u64>,
+    time_unit: &'static str,
+    unit: String,
+    snapshots: Vec<SnapshotRow>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct MetricRow {
+    name: String,
+    total: u64,
+    unit: String,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct SnapshotRow {
+    number: u64,
+    time: Time,
+    heap: u64,
+    overhead: u64,
+    stacks: u64,
+    has_tree: bool,
+}
+
+impl List {
+    pub fn of(profile: &Profile) -> Self {
+        let metrics = profile.metrics().iter().map(|metric| MetricRow {
+            name: metric.name.clone(),
+            total: metric.total,
+            unit: metric.unit.to_string(),
+        });
+        let snapshots = profile.snapshots().iter().map(|snapshot| SnapshotRow {
+            number: snapshot.number,
+            time: snapshot.time,
+            heap: snapshot.heap,
+            overhead: snapshot.overhead,
+            stacks: snapshot.stacks,
+            has_tree: snapshot.has_tree(),
+        });
+        let marked = profile.snapshots().iter().rfind(|snapshot| snapshot.marked_peak);
+        Self {
+            command: profile.command().map(str::to_owned),
+            format: profile.format().to_string(),
+            marked_peak: marked.map(|peak| peak.number),
+            metric: profile.metric().name.clone(),
+            metrics: metrics.collect(),
+            peak: profile.peak().map(|peak| peak.number),
+            time_unit: profile.about.time_unit.code(),
+            unit: profile.metric().unit.to_string(),
+            snapshots: snapshots.collect(),
+        }
+    }
+}
