@@ -12,8 +12,7 @@ use super::{
 };
 use crate::{
     Error, ErrorKind, InputFormat, Metric, Result, Unit,
-    input::{Aside, Lines},
-    limits,
+    input::{Aside, Lines, hold},
     profile::{FrameId, Marker},
     warning::Warnings,
 };
@@ -136,7 +135,7 @@ fn read(lines: &mut Lines<'_>, _: &ReadOptions) -> Result<Reading> {
 
 /// Parses the first object that holds [`FIRST_KEY`], whatever text is around it.
 fn parse(lines: &mut Lines<'_>, warnings: &mut Warnings) -> Result<File> {
-    let (mut json, mut lines_before, mut files) = (String::new(), 0, 0);
+    let (mut json, mut lines_before, mut files) = (vec![], 0, 0);
     let mut has_started = false;
     while lines.advance()? {
         files += usize::from(lines.text().contains(FIRST_KEY));
@@ -154,15 +153,17 @@ fn parse(lines: &mut Lines<'_>, warnings: &mut Warnings) -> Result<File> {
         }
         has_started = files > 0;
         if has_started || !json.is_empty() || opens_object {
-            json.extend([if is_prose { "" } else { lines.text() }, "\n"]);
-            limits::HELD_BYTES.check(json.len())?;
+            if !is_prose {
+                hold(&mut json, lines.text().as_bytes())?;
+            }
+            hold(&mut json, b"\n")?;
         }
     }
     if files > 1 {
         warnings
             .damage("profiles", format!("this text has {files} DHAT profiles; using the first"));
     }
-    File::deserialize(&mut serde_json::Deserializer::from_str(json.trim_end())).map_err(|error| {
+    File::deserialize(&mut serde_json::Deserializer::from_slice(json.trim_ascii_end())).map_err(|error| {
         let line = lines_before + error.line() as u64;
         let cause = error.to_string();
         match cause.rsplit_once(" at line ") {

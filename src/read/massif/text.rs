@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::line::{Dialect, NodeLine};
 use crate::{
     Result,
-    input::{Lines, PlainFile},
+    input::{Lines, PlainFile, hold},
     limits, parallel,
 };
 
@@ -93,10 +93,13 @@ impl TreeText {
             }
             (Store::Memory(copy), _) => {
                 // Comments stand for the lines that were joined or passed by, to keep the count.
-                (self.last_line + 1..lines.number()).for_each(|_| copy.extend(b"#\n"));
-                copy.extend(lines.text().as_bytes());
-                copy.extend(lines.terminated().then_some(b'\n'));
-                limits::HELD_BYTES.check(copy.len())?;
+                for _ in self.last_line + 1..lines.number() {
+                    hold(copy, b"#\n")?;
+                }
+                hold(copy, lines.text().as_bytes())?;
+                if lines.terminated() {
+                    hold(copy, b"\n")?;
+                }
             }
         }
         self.last_line = lines.number();
@@ -108,10 +111,7 @@ impl TreeText {
         let first_line = self.first_line;
         lines.pass_indented(|passed| {
             if let Store::Memory(copy) = &mut self.store {
-                limits::HELD_BYTES
-                    .check(copy.len() + passed.len())
-                    .map_err(|error| error.at(first_line))?;
-                copy.extend_from_slice(passed);
+                hold(copy, passed).map_err(|error| error.at(first_line))?;
             }
             Ok(())
         })?;
