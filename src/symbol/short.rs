@@ -86,6 +86,8 @@ impl ShortName {
         }
         let mut short = Self::default();
         let (mut current, mut rest) = (String::new(), name);
+        // So many bytes at the end have no bracket.
+        let plain_end = name.rfind(['(', '<', '{']).map_or(name.len(), |at| name.len() - at - 1);
         while let Some(next) = rest.chars().next() {
             let group = || &rest[..group_length(rest)];
             let used = match next {
@@ -134,7 +136,7 @@ impl ShortName {
                     current.push(' ');
                     1
                 }
-                ' ' if !rest.contains(['(', '<', '{']) => {
+                ' ' if rest.len() <= plain_end => {
                     current.push_str(rest);
                     rest.len()
                 }
