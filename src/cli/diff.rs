@@ -134,9 +134,9 @@ impl Compare {
         let chosen = |side: &Option<Selection>| side.as_ref().or(self.snapshot.as_ref()).cloned();
         if let [old, new] = inputs {
             let tree = |input: &Input, selection: Selection| {
-                let profile = self.read.open_among(input, inputs, &selection, console);
-                profile
-                    .and_then(|mut profile| profile.tree(&selection))
+                self.read
+                    .open(input, &selection, console)?
+                    .tree(&selection)
                     .map_err(|error| input.blame(error))
             };
             return Ok([

@@ -107,7 +107,7 @@ impl Drawing {
         stacks: &Stacks,
         style: &Style,
         target: &Target,
-        outputs: &mut Outputs,
+        outputs: &mut Outputs<'_>,
     ) -> Outcome {
         match target.format {
             Format::Speedscope => {

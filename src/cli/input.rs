@@ -1,6 +1,7 @@
 //! Opening the inputs, and passing on what is wrong with them.
 
 use std::{
+    collections::HashMap,
     io::{self, IsTerminal},
     num::NonZeroUsize,
     path::{Path, PathBuf},
@@ -44,30 +45,37 @@ pub struct ReadArgs {
 }
 
 /// A file, or standard input.
-#[derive(Clone, PartialEq)]
-pub struct Input(Option<PathBuf>);
+#[derive(Clone)]
+pub struct Input {
+    path: Option<PathBuf>,
+    /// Another input has the same file name, so titles need the whole path.
+    has_namesake: bool,
+}
 
 impl Input {
     pub fn new(path: &Path) -> Self {
-        Self((path != Path::new("-")).then(|| path.to_owned()))
+        Self { path: (path != Path::new("-")).then(|| path.to_owned()), has_namesake: false }
     }
 
     /// The files named, or else standard input if something is piped to it.
     pub fn all(paths: &[PathBuf]) -> Outcome<Vec<Self>> {
-        let inputs: Vec<Self> = paths.iter().map(|path| Self::new(path)).collect();
+        let mut inputs: Vec<Self> = paths.iter().map(|path| Self::new(path)).collect();
+        let mut counts: HashMap<String, usize> = HashMap::new();
+        inputs.iter().for_each(|input| *counts.entry(input.file_name()).or_default() += 1);
+        inputs.iter_mut().for_each(|input| input.has_namesake = counts[&input.file_name()] > 1);
         if inputs.is_empty() && io::stdin().is_terminal() {
             Err(Failure::usage(
                 "name a profile, such as massif.out.1234, or pipe one in; see --help",
             ))
-        } else if inputs.iter().filter(|input| input.0.is_none()).count() > 1 {
+        } else if inputs.iter().filter(|input| input.path.is_none()).count() > 1 {
             Err(Failure::usage("standard input can be read only once"))
         } else {
-            Ok(if inputs.is_empty() { vec![Self(None)] } else { inputs })
+            Ok(if inputs.is_empty() { vec![Self::new(Path::new("-"))] } else { inputs })
         }
     }
 
     pub fn path(&self) -> Option<&Path> {
-        self.0.as_deref()
+        self.path.as_deref()
     }
 
     /// For messages.
@@ -91,33 +99,13 @@ impl Input {
 impl ReadArgs {
     /// Reads a profile, keeping the trees of `keep`, and prints its warnings.
     pub fn open(&self, input: &Input, keep: &Selection, console: Console) -> Outcome<Profile> {
-        let profile =
-            self.open_quietly(input, keep, None, console).map_err(|error| input.blame(error))?;
-        console.warnings(&input.name(), profile.warnings());
-        Ok(profile)
+        self.open_or_error(input, keep, console).map_err(|error| input.blame(error))
     }
 
-    /// Like [`Self::open`] for one of several inputs, which titles then tell apart.
-    pub fn open_among(
-        &self,
-        input: &Input,
-        all: &[Input],
-        keep: &Selection,
-        console: Console,
-    ) -> heapflame::Result<Profile> {
-        let is_ambiguous =
-            all.iter().filter(|other| other.file_name() == input.file_name()).count() > 1;
-        let profile =
-            self.open_quietly(input, keep, is_ambiguous.then(|| input.name()), console)?;
-        console.warnings(&input.name(), profile.warnings());
-        Ok(profile)
-    }
-
-    fn open_quietly(
+    fn open_or_error(
         &self,
         input: &Input,
         keep: &Selection,
-        name: Option<String>,
         console: Console,
     ) -> heapflame::Result<Profile> {
         let read = Arc::new(AtomicU64::new(0));
@@ -129,17 +117,19 @@ impl ReadArgs {
         options.cumulative = self.cumulative;
         options.strict = self.strict;
         options.keep = keep.clone();
-        options.name = name;
+        options.name = input.has_namesake.then(|| input.name());
         options.progress = Some(read.clone());
         let size = input
             .path()
             .and_then(|path| path.metadata().ok())
             .map(|metadata| metadata.len())
             .filter(|&size| size > 0);
-        console.with_progress(&read, size, || match input.path() {
+        let profile = console.with_progress(&read, size, || match input.path() {
             Some(path) => Profile::open(path, &options),
             None => Profile::from_reader(io::stdin(), &options),
-        })
+        })?;
+        console.warnings(&input.name(), profile.warnings());
+        Ok(profile)
     }
 
     /// The selected stacks of every input, with their warnings printed.
@@ -153,7 +143,7 @@ impl ReadArgs {
         let (mut trees, mut sources): (Vec<Tree>, Vec<&Input>) = (vec![], vec![]);
         for input in inputs {
             match self
-                .open_among(input, inputs, selection, console)
+                .open_or_error(input, selection, console)
                 .and_then(|mut profile| profile.trees(selection))
             {
                 Ok(found) => trees.extend(found),

@@ -105,24 +105,26 @@ impl Target {
 }
 
 /// Outputs that have been written beside their places, and are moved in by [`Self::commit`].
-pub struct Outputs {
-    inputs: Vec<Handle>,
+pub struct Outputs<'a> {
+    inputs: &'a [Input],
     staged: Vec<(TempPath, PathBuf, bool)>,
     places: std::collections::HashSet<PathBuf>,
 }
 
-impl Outputs {
-    pub fn sparing(inputs: &[Input]) -> Self {
+impl<'a> Outputs<'a> {
+    pub fn sparing(inputs: &'a [Input]) -> Self {
+        Self { inputs, staged: vec![], places: Default::default() }
+    }
+
+    /// Opens one input at a time, since there may be more than a process can have open.
+    fn is_input(&self, path: &Path) -> bool {
         // Opening a pipe again would wait for a writer that has gone.
         let handle = |input: &Input| match input.path() {
             Some(path) => path.is_file().then(|| Handle::from_path(path).ok())?,
             None => Handle::stdin().ok(),
         };
-        Self {
-            inputs: inputs.iter().filter_map(handle).collect(),
-            staged: vec![],
-            places: Default::default(),
-        }
+        Handle::from_path(path)
+            .is_ok_and(|output| self.inputs.iter().filter_map(handle).any(|input| input == output))
     }
 
     pub fn write_bytes(&mut self, target: &Target, bytes: impl AsRef<[u8]>) -> Outcome {
@@ -151,9 +153,7 @@ impl Outputs {
         {
             return Err(Failure::new("it is a directory"));
         }
-        if existing.as_ref().is_some_and(|metadata| metadata.is_file())
-            && Handle::from_path(path).is_ok_and(|handle| self.inputs.contains(&handle))
-        {
+        if existing.as_ref().is_some_and(|metadata| metadata.is_file()) && self.is_input(path) {
             return Err(Failure::usage("it is an input, which is never overwritten"));
         }
         // A device or a pipe cannot be replaced, only written to.

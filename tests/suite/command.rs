@@ -133,3 +133,17 @@ fn help_is_short_and_has_longer_forms() {
             && run("man diff", "").ok().contains(r"\-\-fail\-above")
     );
 }
+
+#[cfg(unix)]
+#[test]
+fn there_may_be_more_inputs_than_open_files() {
+    let folder = Folder::with(&[("top.json", "old")]);
+    for number in 0..100 {
+        std::fs::write(folder.path(&format!("m.{number}")), peak_of(&["main 7"])).unwrap();
+    }
+    let mut shell = assert_cmd::Command::new("sh");
+    let script = r#"ulimit -n 20; "$0" top m.* -o top.json && "$0" top m.* -f json -o m.99"#;
+    shell.current_dir(folder.path("")).args(["-c", script, env!("CARGO_BIN_EXE_heapflame")]);
+    finish(&mut shell).fails(2, "never overwritten");
+    assert!(folder.read("top.json").contains("\"total\": 700,"));
+}
