@@ -1,16 +1,16 @@
 //! heapflame beside `wc -l`, `ms_print` and the decompressors: `cargo bench`.
 //!
-//! `cargo bench -- speed` and `cargo bench -- scaling` run one half. `docs/speed.md` has the method.
+//! `cargo bench -- speed`, `scaling` or `extremes` prints one table. `docs/speed.md` has the method.
 
+mod extremes;
+mod generated;
 mod measure;
 mod recorded;
 mod scaling;
 
 use std::{io, path::Path};
 
-use measure::{Job, side_by_side};
-
-const HEAPFLAME: &str = env!("CARGO_BIN_EXE_heapflame");
+use measure::{HEAPFLAME, Job, side_by_side};
 
 enum Target {
     /// Of the peer's time.
@@ -27,11 +27,14 @@ fn main() -> io::Result<()> {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("bench");
     std::fs::create_dir_all(&folder)?;
     std::env::set_current_dir(folder)?;
-    if !arguments.iter().any(|argument| argument == "scaling") {
-        speed()?;
-    }
-    if !arguments.iter().any(|argument| argument == "speed") {
-        scaling::run()?;
+    let tables: [(&str, fn() -> _); 3] =
+        [("speed", speed), ("scaling", scaling::run), ("extremes", extremes::run)];
+    let is_named = |name: &str| arguments.iter().any(|argument| argument == name);
+    let wants_all = !tables.iter().any(|(name, _)| is_named(name));
+    for (name, print) in tables {
+        if wants_all || is_named(name) {
+            print()?;
+        }
     }
     Ok(())
 }
@@ -58,6 +61,27 @@ fn speed() -> io::Result<()> {
             ours("medium -s all -o out.json"),
             ms_print("medium"),
             TimesFaster(15.0),
+            3,
+        ),
+        (
+            "peak SVG, dense".to_owned(),
+            ours("dense -o out.svg"),
+            ms_print("dense"),
+            TimesFaster(30.0),
+            5,
+        ),
+        (
+            "`timeline`, large".to_owned(),
+            ours("timeline large -o out.svg"),
+            wc("large"),
+            AtMost(4.0),
+            3,
+        ),
+        (
+            "`report`, large".to_owned(),
+            ours("report large -o out.html"),
+            wc("large"),
+            AtMost(4.0),
             3,
         ),
         (

@@ -6,10 +6,14 @@ use std::{
     time::Instant,
 };
 
+pub const HEAPFLAME: &str = env!("CARGO_BIN_EXE_heapflame");
+
 pub struct Job {
     words: Vec<String>,
     /// A file that `cat` feeds to it.
     piped: Option<String>,
+    /// The status that it has to end with.
+    status: i32,
 }
 
 impl Job {
@@ -21,11 +25,17 @@ impl Job {
                 .map(str::to_owned)
                 .collect(),
             piped: None,
+            status: 0,
         }
     }
 
     pub fn piped(self, file: &str) -> Self {
         Self { piped: Some(file.to_owned()), ..self }
+    }
+
+    /// Expects it to refuse its input.
+    pub fn failing(self) -> Self {
+        Self { status: 1, ..self }
     }
 
     pub fn name(&self) -> String {
@@ -46,18 +56,24 @@ impl Job {
             .args(&self.words[1..])
             .stdin(input)
             .stdout(Stdio::null())
+            .stderr(if self.status == 0 { Stdio::inherit() } else { Stdio::null() })
             .status();
         let failure = |cause: &dyn std::fmt::Display| {
             io::Error::other(format!("{}: {cause}", self.words.join(" ")))
         };
         let status = status.map_err(|error| failure(&error))?;
         cat.map(|mut cat| cat.wait()).transpose()?;
-        if status.success() { Ok(start.elapsed().as_secs_f64()) } else { Err(failure(&status)) }
+        if status.code() == Some(self.status) {
+            Ok(start.elapsed().as_secs_f64())
+        } else {
+            Err(failure(&status))
+        }
     }
 
     /// The largest resident size, by GNU time.
     pub fn peak_bytes(&self) -> io::Result<f64> {
-        let mut timed = Self::new("time", "-f %M -o memory");
+        let mut timed = Self::new("time", "-q -f %M -o memory");
+        timed.status = self.status;
         timed.words.extend(self.words.clone());
         timed.piped.clone_from(&self.piped);
         timed.seconds()?;

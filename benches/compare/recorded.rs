@@ -24,6 +24,7 @@ valgrind -q --tool=massif --threshold=0 --detailed-freq=1 --depth=60 --massif-ou
 pub fn make() -> io::Result<()> {
     once("large", || shell(RECORD))?;
     once("medium", excerpt)?;
+    once("dense", || fs::write("part", crate::generated::dense()))?;
     for (program, file) in COMPRESSED {
         once(file, || {
             shell(&format!(

@@ -3,8 +3,8 @@
 use std::{fmt::Write, fs, io};
 
 use crate::{
-    HEAPFLAME,
-    measure::{Job, side_by_side},
+    generated,
+    measure::{HEAPFLAME, Job, side_by_side},
 };
 
 /// Each snapshot has `stacks` stacks that share no frame, `depth` frames each.
@@ -99,14 +99,7 @@ fn weight(snapshot: usize) -> usize {
 
 /// Indentation is collapsed, or the bytes would grow with the square of the depth.
 fn massif(shape: Shape) -> String {
-    let start = |snapshot| {
-        let heap = shape.stacks * weight(snapshot);
-        format!(
-            "#-----------\nsnapshot={snapshot}\n#-----------\ntime={snapshot}\nmem_heap_B={heap}\nmem_heap_extra_B=0\n\
-             mem_stacks_B=0\nheap_tree=detailed\nn{}: {heap} (heap allocation functions) malloc/new/new[], --alloc-fns, etc.\n",
-            shape.stacks
-        )
-    };
+    let start = |number| generated::snapshot(number, shape.stacks * weight(number), shape.stacks);
     let stack = |frames: &[String], bytes| {
         let line = |(level, frame)| {
             format!(
@@ -116,7 +109,7 @@ fn massif(shape: Shape) -> String {
         };
         frames.iter().enumerate().map(line).collect()
     };
-    "desc: (none)\ncmd: app\ntime_unit: i\n".to_owned() + &shape.print(start, stack)
+    generated::file([shape.print(start, stack)])
 }
 
 fn ms_print(shape: Shape) -> String {

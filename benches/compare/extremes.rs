@@ -1,0 +1,72 @@
+//! Inputs that are extreme in one way: each at a tenth of its size, and whole.
+
+use std::{fs, io};
+
+use crate::{
+    generated,
+    measure::{HEAPFLAME, Job, side_by_side},
+};
+
+const MOST_BYTES: f64 = (1u64 << 30) as f64;
+
+/// Writes an input of some size under a name, and gives the arguments that stand for it.
+type Make = fn(&str, usize) -> io::Result<String>;
+
+fn one_file(name: &str, text: String) -> io::Result<String> {
+    fs::write(name, text).map(|()| name.to_owned())
+}
+
+fn many_files(name: &str, count: usize) -> io::Result<String> {
+    let folder = format!("{name}.d");
+    fs::create_dir_all(&folder)?;
+    let paths =
+        (0..count).map(|number| one_file(&format!("{folder}/{number}"), generated::tiny_trees(3)));
+    Ok(paths.collect::<io::Result<Vec<_>>>()?.join(" "))
+}
+
+pub fn run() -> io::Result<()> {
+    let cases: [(&str, &str, usize, Make); 6] = [
+        (
+            "a chain 20,000 deep, with bytes at each level",
+            "--reverse -o out.svg",
+            20_000,
+            |name, depth| one_file(name, generated::chain(depth)),
+        ),
+        ("10,000 files", "top -o out.txt", 10_000, many_files),
+        ("2 million snapshots", "list", 2_000_000, |name, count| {
+            one_file(name, generated::bare_snapshots(count))
+        }),
+        ("2 million snapshots", "list -f json", 2_000_000, |name, count| {
+            one_file(name, generated::bare_snapshots(count))
+        }),
+        ("40,000 tiny trees", "report", 40_000, |name, count| {
+            one_file(name, generated::tiny_trees(count))
+        }),
+        ("a name of 200 KB, full of blanks", "top", 200_000, |name, bytes| {
+            one_file(name, generated::spaced_name(bytes))
+        }),
+    ];
+    println!("\n| Input | Command | Time | Memory | Time over a tenth's |\n|---|---|--:|--:|--:|");
+    for (input, command, size, make) in cases {
+        let tenth = Job::new(HEAPFLAME, &format!("{command} -q {}", make("once", size / 10)?));
+        let whole = Job::new(HEAPFLAME, &format!("{command} -q {}", make("tenfold", size)?));
+        let [short, long] = side_by_side([&tenth, &whole], 3)?;
+        let (bytes, ratio) = (whole.peak_bytes()?, long / short);
+        let verdict = if bytes > MOST_BYTES || ratio > 12.0 { ", **missed**" } else { "" };
+        println!(
+            "| {input} | `{command}` | {long:.3} s | {:.0} MB | {ratio:.1}×{verdict} |",
+            bytes / 1e6
+        );
+    }
+
+    let start = generated::tiny_trees(1);
+    let line = format!(" n0: 0 0x1: {} (app.c:1)\n", "f".repeat(1000));
+    fs::write("tenfold", start + &line.repeat(700_000))?;
+    let refused = Job::new(HEAPFLAME, "-q").piped("tenfold").failing();
+    let (seconds, bytes) = (refused.seconds()?, refused.peak_bytes()?);
+    println!(
+        "| a piped tree past the limit | refused | {seconds:.3} s | {:.0} MB | |",
+        bytes / 1e6
+    );
+    Ok(())
+}
