@@ -1,6 +1,6 @@
 //! Spreading a few large jobs over the cores.
 
-use std::{panic, thread};
+use std::{panic, sync::mpsc, thread};
 
 /// Beyond a few threads, memory bandwidth is the limit.
 pub(crate) fn threads() -> usize {
@@ -21,4 +21,28 @@ pub(crate) fn map<J: Send, R: Send>(
             .map(|other| other.join().unwrap_or_else(|cause| panic::resume_unwind(cause)));
         first.map(&work).into_iter().chain(joined).collect()
     })
+}
+
+/// Works on several jobs at once, and hands each result to `take` on this thread, in the jobs'
+/// order. Only a few results are ever waiting.
+pub(crate) fn in_order<'a, J: Sync, R: Send>(
+    jobs: &'a [J],
+    work: impl Fn(&'a J) -> R + Sync,
+    mut take: impl FnMut(&J, R),
+) {
+    let (threads, work) = (threads(), &work);
+    thread::scope(|scope| {
+        let start = |first: usize| {
+            let (sender, results) = mpsc::sync_channel(1);
+            let mut own_jobs = jobs.iter().skip(first).step_by(threads);
+            scope.spawn(move || own_jobs.try_for_each(|job| sender.send(work(job)).ok()));
+            results
+        };
+        let workers: Vec<_> = (0..threads).map(start).collect();
+        for (job, results) in jobs.iter().zip(workers.iter().cycle()) {
+            // A worker stops early only by panicking, which the scope passes on.
+            let Ok(result) = results.recv() else { return };
+            take(job, result);
+        }
+    });
 }

@@ -20,10 +20,11 @@ impl Profile {
     pub fn trees(&mut self, selection: &Selection) -> Result<Vec<Tree>> {
         let all_chosen = self.resolve(selection)?;
         // With every tree parsed first, they all share one table.
-        for &chosen in &all_chosen {
-            if let Chosen::Snapshot(index) = chosen {
-                self.parse(index)?;
-            }
+        let positions: Vec<usize> =
+            all_chosen.iter().filter_map(|chosen| chosen.position()).collect();
+        self.parse_together(&positions);
+        for index in positions {
+            self.parse(index)?;
         }
         let peak = self.peak_index().map(Chosen::Snapshot);
         let depths = self.tables.stacks().scan(0, |depth, _, _| depth + 1);

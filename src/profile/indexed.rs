@@ -6,7 +6,10 @@ use super::{
     About, InputFormat, Metric, Role, Snapshot, Tables, Tree, TreeSamples, TreeSlot,
     selection::{self, Choice, Chosen},
 };
-use crate::{Error, Result, Warning, stack_table::merge_samples, warning::Warnings};
+use crate::{Error, Result, Warning, parallel, stack_table::merge_samples, warning::Warnings};
+
+/// A smaller tree is not worth passing between threads, and several larger ones take too much memory.
+const SHARED_TREE_BYTES: std::ops::Range<u64> = 64 << 10..128 << 20;
 
 /// A profile that has been indexed. Its trees are parsed when they are asked for.
 #[derive(Debug)]
@@ -60,6 +63,29 @@ impl Profile {
 
     pub(crate) fn peak_index(&self) -> Option<usize> {
         selection::pick(Choice::Peak, &self.snapshots)
+    }
+
+    /// Parses the trees at these positions side by side, where that pays. Any error waits in its slot.
+    pub(crate) fn parse_together(&mut self, positions: &[usize]) {
+        let unparsed = |&index: &usize| match &self.slots[index] {
+            TreeSlot::Unparsed(text) if SHARED_TREE_BYTES.contains(&text.size()) => {
+                Some((index, text))
+            }
+            _ => None,
+        };
+        let jobs: Vec<_> = positions.iter().filter_map(unparsed).collect();
+        if jobs.len() < 2 {
+            return;
+        }
+        let (tables, mut parsed) = (Arc::make_mut(&mut self.tables), vec![]);
+        parallel::in_order(
+            &jobs,
+            |&(index, text)| text.start(self.snapshots[index], 1),
+            |&(index, _), parsing| parsed.push((index, parsing.and_then(|finish| finish(tables)))),
+        );
+        for (index, content) in parsed {
+            self.slots[index] = TreeSlot::Parsed(Box::new(content));
+        }
     }
 
     pub(crate) fn parse(&mut self, index: usize) -> Result<&TreeSamples> {

@@ -21,4 +21,4 @@ pub use snapshot::{Metric, Snapshot};
 pub(crate) use snapshot::{Time, TimeUnit, TreeState};
 pub(crate) use tables::Tables;
 pub use tree::Tree;
-pub(crate) use tree::{Role, TreeSamples, TreeSlot, Unparsed};
+pub(crate) use tree::{Parsing, Role, TreeSamples, TreeSlot, Unparsed};

@@ -27,6 +27,15 @@ pub(crate) enum Chosen {
     Sum,
 }
 
+impl Chosen {
+    pub fn position(self) -> Option<usize> {
+        match self {
+            Self::Snapshot(index) => Some(index),
+            Self::Sum => None,
+        }
+    }
+}
+
 /// Which snapshots to use.
 ///
 /// It parses from a comma list of `peak`, `first`, `last`, `all`, `sum`, a number and `@TIME`.

@@ -18,6 +18,8 @@ use crate::{
 struct Place {
     address: Option<u64>,
     module: Option<Arc<Module>>,
+    /// The latest location that started with the frame, which is nearly always the only one.
+    location: LocationId,
 }
 
 #[derive(Clone, Debug)]
@@ -163,14 +165,19 @@ impl Tables {
             }
         });
         self.frames.push(frame);
-        self.places.push(Place { address, module });
+        self.places.push(Place { address, module, location: LocationId::default() });
     }
 
     #[inline]
     fn intern_location(&mut self, frames: &[FrameId]) -> LocationId {
+        let latest = self.places[frames[0].0 as usize].location;
+        if !self.locations.is_empty() && self.location_labels.get(latest.0).iter().eq(frames) {
+            return latest;
+        }
         let (id, is_new) = self.location_labels.intern(frames);
+        self.places[frames[0].0 as usize].location = LocationId(id);
         if is_new {
-            let Place { address, module } =
+            let Place { address, module, .. } =
                 self.places[frames[frames.len() - 1].0 as usize].clone();
             self.locations.push(Location { address, module, frames: frames.into() });
         }

@@ -15,9 +15,20 @@ pub(crate) struct TreeSamples {
     pub warnings: Warnings,
 }
 
+/// The rest of a tree's parsing, which needs the profile's tables and so cannot run beside another's.
+pub(crate) type Parsing<'a> = Box<dyn FnOnce(&mut Tables) -> Result<TreeSamples> + Send + 'a>;
+
 /// A tree that a reader has found but not yet parsed.
 pub(crate) trait Unparsed: std::fmt::Debug + Send + Sync {
-    fn parse(&self, snapshot: &Snapshot, tables: &mut Tables) -> Result<TreeSamples>;
+    /// The bytes that are to be read.
+    fn size(&self) -> u64;
+
+    /// Does as much as needs no tables, on at most so many threads.
+    fn start(&self, snapshot: Snapshot, threads: usize) -> Result<Parsing<'_>>;
+
+    fn parse(&self, snapshot: &Snapshot, tables: &mut Tables) -> Result<TreeSamples> {
+        self.start(*snapshot, crate::parallel::threads())?(tables)
+    }
 }
 
 #[derive(Debug, Default)]

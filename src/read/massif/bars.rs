@@ -62,7 +62,7 @@ pub(super) fn find(nodes: &[Node], text: &TreeText, has_separators: bool) -> Res
                  left, so it is larger than its parent or lines are missing",
                 node.bytes
             );
-            Error::malformed(text.first_line + u64::from(node.line), message)
+            Error::malformed(text.line_of(node), message)
         })?;
         if after_gap {
             shape.orphans.push(index);

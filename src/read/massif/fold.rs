@@ -1,38 +1,50 @@
 //! From a tree's text to stacks that add up to the snapshot's heap, with every loss reported.
 
 use super::{
-    line::{Dialect, NodeLine, is_filler},
-    nodes::{self, Break, Node, Nodes, Root, Separator},
+    nodes::{self, Node, Nodes, Root},
     parents,
-    shape::{Doubt, Shape},
+    shape::Shape,
     text::TreeText,
 };
 use crate::{
-    Error, Result, Snapshot, limits,
-    profile::{FrameId, Marker, Tables, TreeSamples, TreeState, Unparsed},
+    Error, Result, Snapshot, limits, parallel,
+    profile::{FrameId, Marker, Parsing, Tables, TreeSamples, Unparsed},
     stack_table::{Sample, StackId, merge_samples},
-    symbol::is_entry_point,
-    warning::Warnings,
 };
 
-const WRAPPED: &str = "this frame's name is cut short or wrapped onto the next line";
-
 impl Unparsed for TreeText {
-    fn parse(&self, snapshot: &Snapshot, tables: &mut Tables) -> Result<TreeSamples> {
-        let mut nodes = nodes::parse(self, tables)?;
-        let mut content = TreeSamples { threshold: nodes.threshold, ..TreeSamples::default() };
+    fn size(&self) -> u64 {
+        self.range().end - self.range().start
+    }
+
+    fn start(&self, snapshot: Snapshot, threads: usize) -> Result<Parsing<'_>> {
+        let mut nodes = nodes::parse(self, threads)?;
         let (root, heap) = (nodes.list[0].bytes, snapshot.heap);
-        let is_made_up = nodes.root == Root::MadeUp;
-        if root > heap && !is_made_up {
+        if nodes.root == Root::MadeUp {
+            nodes.list[0].bytes = heap;
+        } else if root > heap {
             let message =
                 format!("the tree's root has {root} bytes, more than the {heap} of its snapshot");
             return Err(Error::malformed(self.first_line, message));
         }
-        if is_made_up {
-            nodes.list[0].bytes = heap;
-        }
         let shape = parents::find(&nodes, self)?;
-        content.samples = self.samples(&nodes.list, &shape, heap, tables)?;
+        Ok(Box::new(move |tables| self.finish(&nodes, &shape, &snapshot, tables)))
+    }
+}
+
+impl TreeText {
+    fn finish(
+        &self,
+        nodes: &Nodes,
+        shape: &Shape,
+        snapshot: &Snapshot,
+        tables: &mut Tables,
+    ) -> Result<TreeSamples> {
+        let (root, heap) = (nodes.list[0].bytes, snapshot.heap);
+        let frames = nodes.labels.frames(tables)?;
+        let samples = self.samples(&nodes.list, shape, heap, &frames, tables)?;
+        let mut content =
+            TreeSamples { samples, threshold: nodes.labels.threshold, ..TreeSamples::default() };
         if root < heap {
             let message = format!(
                 "line {}: the tree's root has {root} of its snapshot's {heap} bytes; the rest are in [no stack]",
@@ -40,14 +52,18 @@ impl Unparsed for TreeText {
             );
             content.warnings.damage("root", message);
         }
-        self.report_losses(&nodes, &shape, snapshot, tables, &mut content.warnings);
+        self.report_losses(nodes, shape, snapshot, &frames, tables, &mut content.warnings);
         Ok(content)
     }
-}
 
-impl TreeText {
-    fn line_of(&self, node: &Node) -> u64 {
-        self.first_line + u64::from(node.line)
+    /// The bytes in an excerpt that has neither a root nor a snapshot to say.
+    pub(super) fn fragment_bytes(&self) -> Result<u64> {
+        let nodes = nodes::parse(self, parallel::threads())?;
+        let shape = parents::find(&nodes, self)?;
+        let mut top_level = nodes.list.iter().zip(shape.depths).filter(|(_, depth)| *depth == 1);
+        top_level
+            .try_fold(0u64, |sum, (node, _)| sum.checked_add(node.bytes))
+            .ok_or_else(Error::overflow)
     }
 
     /// What a node's children do not claim belongs to the stack that ends at the node.
@@ -56,6 +72,7 @@ impl TreeText {
         nodes: &[Node],
         shape: &Shape,
         heap: u64,
+        frames: &[FrameId],
         tables: &mut Tables,
     ) -> Result<Vec<Sample>> {
         /// A node whose children may still come.
@@ -97,12 +114,12 @@ impl TreeText {
                         .intern_call(stack, &[Marker::Missing.frame()])
                         .map_err(at_this_line)?;
                 }
-                location.push(node.frame);
+                location.push(frames[node.label as usize]);
                 let goes_on = nodes.get(index + 1).is_some_and(|next| {
                     next.bytes == node.bytes
                         && shape.depths[index + 1] > depth
                         && orphans.peek() != Some(&(index + 1))
-                        && tables.is_inlined_into(&location, next.frame)
+                        && tables.is_inlined_into(&location, frames[next.label as usize])
                 });
                 if !goes_on {
                     stack = tables.intern_call(stack, &location).map_err(at_this_line)?;
@@ -119,184 +136,4 @@ impl TreeText {
         merge_samples(&mut samples);
         Ok(samples)
     }
-
-    fn report_losses(
-        &self,
-        nodes: &Nodes,
-        shape: &Shape,
-        snapshot: &Snapshot,
-        tables: &Tables,
-        warnings: &mut Warnings,
-    ) {
-        let list = &nodes.list;
-        let mut warn =
-            |topic, line: u64, words: &str| warnings.damage(topic, format!("line {line}: {words}"));
-        if !self.has_root {
-            warn(
-                "no root",
-                self.first_line,
-                "the tree starts in the middle, so the allocation sites above this line are missing",
-            );
-        }
-
-        // Text between code fences is harmless where the counts or the sums show nothing lost.
-        let is_raw = self.dialect == Dialect::Raw;
-        let is_intact = || {
-            shape.doubt.is_none()
-                && shape.orphans.is_empty()
-                && (is_raw || shape.is_exact(list) == Some(true))
-        };
-        let breaks: Vec<usize> =
-            (1..list.len()).filter(|&index| list[index].before != Break::None).collect();
-        let harmless = if breaks.is_empty() || is_intact() { Break::Fenced } else { Break::None };
-        let mut gaps = breaks
-            .iter()
-            .filter(|&&index| list[index].before > harmless)
-            .chain(&shape.orphans)
-            .peekable();
-        let has_gaps = gaps.peek().is_some();
-        let left_out = "lines of the tree are left out above this one; their bytes stay on the deepest frame known, \
-                        and frames after the gap may be joined to the wrong ones";
-        let mut gaps: Vec<usize> = gaps.copied().collect();
-        gaps.sort_unstable();
-        gaps.dedup();
-        gaps.iter().for_each(|&index| warn("elided", self.line_of(&list[index]), left_out));
-
-        let last = &list[list.len() - 1];
-        let is_unfinished = matches!(shape.doubt, Some((_, Doubt::Unfinished))) && !has_gaps;
-        let ends_early = match self.dialect {
-            Dialect::Raw => is_unfinished || nodes.lost_last_line,
-            Dialect::Report => {
-                self.report_ends_early(nodes, tables) || nodes.trailing == Break::Ellipsis
-            }
-        };
-        if ends_early || snapshot.tree == TreeState::Cut {
-            let words = "the tree is cut short or lacks lines; the bytes that it no longer explains stay on the deepest frame known";
-            warn("unfinished", self.line_of(last), words);
-        }
-        match shape.doubt.filter(|_| !has_gaps) {
-            Some((index, Doubt::WrongCount)) => {
-                warn(
-                    "counts",
-                    self.line_of(&list[index]),
-                    "the child counts are wrong from here on; lines may be missing or added",
-                );
-            }
-            Some((index, Doubt::Guessed)) => {
-                warn(
-                    "guess",
-                    self.line_of(&list[index]),
-                    "too much of the indentation is lost to be sure of this frame's place; the tree's shape is a guess",
-                );
-            }
-            _ => {}
-        }
-
-        // ms_print's own cuts fall inside a closure's braces, and Valgrind's end in dots.
-        let is_clipped = |frame: FrameId| {
-            let symbol = &tables.frame(frame).symbol;
-            lacks_location(frame, tables)
-                && symbol.matches('(').count() > symbol.matches(')').count()
-                && !symbol.ends_with("...")
-                && (self.dialect == Dialect::Raw || !symbol.contains('{'))
-        };
-        if let Some(node) = list.iter().find(|node| node.bytes > 0 && is_clipped(node.frame)) {
-            warn("wrapped", self.line_of(node), WRAPPED);
-        }
-
-        // Valgrind gives every named frame a location, so one without has lost its end.
-        let is_bare = |node: &Node| lacks_location(node.frame, tables);
-        let suspects =
-            breaks.iter().map(|index| &list[index - 1]).chain(self.may_be_cut.then_some(last));
-        for node in suspects.filter(|node| is_raw && !self.loose_counts && is_bare(node)) {
-            if list.iter().any(|other| {
-                other.bytes > 0 && !is_bare(other) && tables.address(other.frame).is_some()
-            }) {
-                warn("wrapped", self.line_of(node), WRAPPED);
-                break;
-            }
-        }
-    }
-
-    /// A report has no counts, but its bars promise siblings and its leaves have separators.
-    fn report_ends_early(&self, nodes: &Nodes, tables: &Tables) -> bool {
-        let (root, last) = (&nodes.list[0], &nodes.list[nodes.list.len() - 1]);
-        if nodes.lost_last_line || last.count > 0 || last.after == Separator::MoreSiblings {
-            return true;
-        }
-        let is_outermost = last.is_threshold() || is_entry_point(&tables.frame(last.frame).symbol);
-        let top_level =
-            nodes.list[1..].iter().filter(|node| node.indent == last.indent && node.count == 0);
-        let root_is_short = || {
-            let is_top = nodes.list.get(1).is_some_and(|first| first.indent == last.indent);
-            is_top
-                && self.has_root
-                && top_level.map(|node| u128::from(node.bytes)).sum::<u128>() < root.bytes.into()
-        };
-        self.may_be_cut
-            && last.after == Separator::None
-            && root.bytes > 0
-            && (!is_outermost || root_is_short())
-    }
-
-    /// Whether the text ends inside the tree. This costs far less than parsing it, and leaves any
-    /// other fault to be reported if the tree is drawn.
-    pub(super) fn is_cut(&self, warnings: &mut Warnings) -> bool {
-        #[derive(Default)]
-        struct Count {
-            unwritten: i64,
-            stray: bool,
-            gap: bool,
-            lost_last_line: bool,
-            ends_unknown: bool,
-        }
-        if self.dialect == Dialect::Report {
-            let mut tables = Tables::default();
-            return nodes::parse(self, &mut tables)
-                .is_ok_and(|nodes| self.report_ends_early(&nodes, &tables));
-        }
-        let parts = self.scan(Count::default, |count, line, terminated| {
-            let node = NodeLine::parse(line, Dialect::Raw);
-            if !terminated {
-                count.lost_last_line = nodes::is_cut_line(line, node.as_ref());
-                count.ends_unknown = line.ends_with(b": ???");
-            }
-            match node {
-                Some(node) => {
-                    count.unwritten += i64::from(node.count) - 1;
-                    count.gap |= count.stray;
-                }
-                None => count.stray |= !is_filler(line),
-            }
-            true
-        });
-        let parts = parts.unwrap_or_default();
-        if parts.iter().any(|part| part.ends_unknown) {
-            let message = format!(
-                "line {}: the input ends without a newline, so this frame may be cut short",
-                self.last_line
-            );
-            warnings.damage("last line", message);
-        }
-        let unwritten = 1 + parts.iter().map(|part| part.unwritten).sum::<i64>();
-        let is_counted = self.has_root && !self.loose_counts && !parts.iter().any(|part| part.gap);
-        parts.iter().any(|part| part.lost_last_line) || (is_counted && unwritten > 0)
-    }
-
-    /// The bytes in an excerpt that has neither a root nor a snapshot to say.
-    pub(super) fn fragment_bytes(&self) -> Result<u64> {
-        let nodes = nodes::parse(self, &mut Tables::default())?;
-        let shape = parents::find(&nodes, self)?;
-        let mut top_level = nodes.list.iter().zip(shape.depths).filter(|(_, depth)| *depth == 1);
-        top_level
-            .try_fold(0u64, |sum, (node, _)| sum.checked_add(node.bytes))
-            .ok_or_else(Error::overflow)
-    }
-}
-
-/// Whether the frame has an address and a name, but neither a source file nor a module.
-fn lacks_location(frame: FrameId, tables: &Tables) -> bool {
-    tables.is_nowhere(frame)
-        && tables.address(frame).is_some()
-        && !tables.frame(frame).symbol.is_empty()
 }

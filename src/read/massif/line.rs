@@ -32,7 +32,7 @@ pub(super) struct NodeLine<'a> {
 }
 
 impl<'a> NodeLine<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn parse(line: &'a [u8], dialect: Dialect) -> Option<Self> {
         match dialect {
             Dialect::Raw => Self::raw(line),
@@ -40,7 +40,7 @@ impl<'a> NodeLine<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn raw(line: &'a [u8]) -> Option<Self> {
         let (indent, rest) = split_indent(line);
         let (children, rest) = split_digits(rest.strip_prefix(b"n")?)?;

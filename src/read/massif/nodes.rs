@@ -1,18 +1,11 @@
 //! A tree's lines as a list of nodes, in preorder, with every clue to its shape.
 
 use super::{
-    line::{Dialect, NodeLine, is_filler, is_threshold, split_bars},
+    labels::{Labels, THRESHOLD, UNNAMED},
+    line::{Dialect, NodeLine, is_filler, split_bars},
     text::TreeText,
 };
-use crate::{
-    Error, Result,
-    input::Aside,
-    interner::Interner,
-    limits,
-    profile::{FrameId, Marker, Tables},
-    read::label,
-    text::decode,
-};
+use crate::{Error, Result, input::Aside, limits, read::label, text::decode};
 
 /// What stood between a node and the one before it, from harmless to certain loss.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -52,7 +45,8 @@ pub(super) enum Separator {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Node {
     pub bytes: u64,
-    pub frame: FrameId,
+    /// Its number among the tree's labels.
+    pub label: u32,
     /// Counted from the tree's first line.
     pub line: u32,
     /// Children in a raw file; bars in a report.
@@ -64,7 +58,7 @@ pub(super) struct Node {
 
 impl Node {
     pub fn is_threshold(&self) -> bool {
-        self.frame == Marker::BelowThreshold.frame()
+        self.label == THRESHOLD
     }
 }
 
@@ -81,8 +75,7 @@ pub(super) struct Nodes {
     /// The first is the root.
     pub list: Vec<Node>,
     pub root: Root,
-    /// The largest threshold that a line names, in percent.
-    pub threshold: f64,
+    pub labels: Labels,
     /// What follows the last node.
     pub trailing: Break,
     /// The last line was cut, and is left out.
@@ -91,14 +84,11 @@ pub(super) struct Nodes {
     pub has_tabs: bool,
 }
 
-/// An empty node is checked like any other, but needs no name.
-const UNNAMED: FrameId = FrameId(u32::MAX);
-
-/// A share of the lines. Its nodes' frames number its own labels until the parts are joined.
+/// A share of the lines. Its nodes number its own labels until the parts are joined.
 #[derive(Default)]
 struct Part {
     nodes: Vec<Node>,
-    labels: Interner<u8>,
+    labels: Labels,
     lines: u32,
     pending: Break,
     lost_last_line: bool,
@@ -107,7 +97,7 @@ struct Part {
 }
 
 impl Part {
-    #[inline]
+    #[inline(always)]
     fn take(&mut self, line: &[u8], terminated: bool, dialect: Dialect) -> Result<()> {
         limits::LINE_BYTES.check(line.len())?;
         let node = NodeLine::parse(line, dialect);
@@ -115,17 +105,17 @@ impl Part {
             self.lost_last_line = true;
         } else if let Some(node) = node {
             let bytes = node.bytes.ok_or_else(Error::overflow)?;
-            let frame = if bytes == 0 && dialect == Dialect::Raw {
+            let label = if bytes == 0 && dialect == Dialect::Raw {
                 UNNAMED
             } else {
-                self.intern(node.label)?
+                self.labels.intern(node.label)?
             };
             self.has_tabs |= line.get(node.indent) != Some(&b'n') || line[0] == b'\t';
             let (line, before) = (self.lines, std::mem::take(&mut self.pending));
             let indent = u16::try_from(node.indent).unwrap_or(u16::MAX);
             self.nodes.push(Node {
                 bytes,
-                frame,
+                label,
                 line,
                 count: node.count,
                 indent,
@@ -149,15 +139,6 @@ impl Part {
         }
         self.lines += 1;
         Ok(())
-    }
-
-    fn intern(&mut self, label: &[u8]) -> Result<FrameId> {
-        let (id, is_new) = self.labels.intern(label);
-        if is_new {
-            limits::FRAMES.check(self.labels.len())?;
-            limits::NAME_BYTES.check(self.labels.item_count())?;
-        }
-        Ok(FrameId(id))
     }
 }
 
@@ -187,12 +168,12 @@ pub(super) fn is_cut_line(line: &[u8], node: Option<&NodeLine<'_>>) -> bool {
     }
 }
 
-pub(super) fn parse(text: &TreeText, tables: &mut Tables) -> Result<Nodes> {
+pub(super) fn parse(text: &TreeText, threads: usize) -> Result<Nodes> {
     let line_count = usize::try_from(text.last_line - text.first_line).unwrap_or(usize::MAX);
     limits::TREE_LINES.check(line_count).map_err(|error| error.at(text.first_line))?;
     // Room that is never written costs nothing, and the first part becomes the whole list.
     let start = || Part { nodes: Vec::with_capacity(line_count + 2), ..Part::default() };
-    let parts = text.scan(start, |part, line, terminated| {
+    let parts = text.scan(threads, start, |part, line, terminated| {
         match part.take(line, terminated, text.dialect) {
             Ok(()) => true,
             Err(error) => {
@@ -207,20 +188,14 @@ pub(super) fn parse(text: &TreeText, tables: &mut Tables) -> Result<Nodes> {
         if let Some(error) = part.error {
             return Err(error.at(text.first_line + u64::from(lines_before + part.lines)));
         }
-        let mut frame_of = |id: u32| match part.labels.get(id) {
-            label if is_threshold(label) => {
-                nodes.threshold =
-                    nodes.threshold.max(threshold_percent(&decode(label)).unwrap_or(0.0));
-                Ok(Marker::BelowThreshold.frame())
+        if lines_before == 0 {
+            nodes.labels = part.labels;
+        } else {
+            let new_labels = nodes.labels.absorb(&part.labels)?;
+            for node in &mut part.nodes {
+                node.label = new_labels[node.label as usize];
+                node.line += lines_before;
             }
-            label => tables.intern_label(label, label::parse),
-        };
-        let frames: Vec<FrameId> =
-            (0..part.labels.len() as u32).map(&mut frame_of).collect::<Result<_>>()?;
-        for node in &mut part.nodes {
-            node.frame =
-                frames.get(node.frame.0 as usize).copied().unwrap_or(Marker::NoStack.frame());
-            node.line += lines_before;
         }
         if let Some(first) = part.nodes.first_mut() {
             first.before = first.before.max(std::mem::take(&mut nodes.trailing));
@@ -237,15 +212,11 @@ pub(super) fn parse(text: &TreeText, tables: &mut Tables) -> Result<Nodes> {
     }
     if !text.has_root || nodes.list.is_empty() {
         nodes.root = Root::MadeUp;
-        let (frame, before, after) = (Marker::NoStack.frame(), Break::None, Separator::None);
+        let (label, before, after) = (UNNAMED, Break::None, Separator::None);
         nodes.list.insert(
             0,
-            Node { bytes: u64::MAX, frame, line: 0, count: u32::MAX, indent: 0, before, after },
+            Node { bytes: u64::MAX, label, line: 0, count: u32::MAX, indent: 0, before, after },
         );
     }
     Ok(nodes)
-}
-
-fn threshold_percent(label: &str) -> Option<f64> {
-    label.rsplit_once('(')?.1.trim_end_matches(['%', ')']).parse().ok()
 }

@@ -21,6 +21,12 @@ pub(super) enum Doubt {
     Guessed,
 }
 
+impl TreeText {
+    pub fn line_of(&self, node: &Node) -> u64 {
+        self.first_line + u64::from(node.line)
+    }
+}
+
 impl Shape {
     pub fn with_root(nodes: &[Node]) -> Self {
         let mut depths = Vec::with_capacity(nodes.len());
@@ -30,9 +36,7 @@ impl Shape {
 
     #[inline]
     pub fn push(&mut self, depth: usize, node: &Node, text: &TreeText) -> Result<()> {
-        limits::DEPTH
-            .check(depth)
-            .map_err(|error| error.at(text.first_line + u64::from(node.line)))?;
+        limits::DEPTH.check(depth).map_err(|error| error.at(text.line_of(node)))?;
         self.depths.push(depth as u16);
         Ok(())
     }

@@ -71,6 +71,14 @@ impl TreeText {
         matches!(self.store, Store::File(..))
     }
 
+    /// Where it is in its file or its copy.
+    pub fn range(&self) -> Range<u64> {
+        match &self.store {
+            Store::File(_, range) => range.clone(),
+            Store::Memory(copy) => 0..copy.len() as u64,
+        }
+    }
+
     pub fn into_buffer(self) -> Vec<u8> {
         match self.store {
             Store::File(..) => vec![],
@@ -126,19 +134,14 @@ impl TreeText {
     /// the text. A raw tree's lines stand alone, so a large one is shared among the cores.
     pub fn scan<S: Send>(
         &self,
+        threads: usize,
         start: impl Fn() -> S + Sync,
         take: impl Fn(&mut S, &[u8], bool) -> bool + Sync,
     ) -> Result<Vec<S>> {
-        let whole = match &self.store {
-            Store::File(_, range) => range.clone(),
-            Store::Memory(copy) => 0..copy.len() as u64,
-        };
+        let whole = self.range();
         let size = whole.end - whole.start;
-        let shares = if self.dialect == Dialect::Raw && size >= SHARED_BYTES {
-            parallel::threads() as u64
-        } else {
-            1
-        };
+        let shares =
+            if self.dialect == Dialect::Raw && size >= SHARED_BYTES { threads as u64 } else { 1 };
         let mut cuts = vec![whole.start];
         for share in 1..shares {
             cuts.extend(self.line_start_after(whole.start + size * share / shares, whole.end)?);
