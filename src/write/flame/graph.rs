@@ -53,7 +53,7 @@ impl std::fmt::Display for Percent {
 pub(in crate::write) struct Graph {
     top: f64,
     controls_y: f64,
-    box_height: f64,
+    row_height: usize,
     pub(super) text_fill: Option<&'static str>,
     total: u64,
     boxes: Vec<DrawnBox>,
@@ -65,7 +65,7 @@ impl Graph {
     pub(super) fn new(
         tree: &CallTree,
         blocks: &[Block],
-        look: impl Fn(&Block) -> Look,
+        mut look: impl FnMut(&Block) -> Look,
         page: &mut Page,
         style: &Style,
         script: Arc<str>,
@@ -76,7 +76,7 @@ impl Graph {
             ));
         }
         let row_height = (page.font_size * 1.5).round();
-        let layout = layout::by_inferno(blocks, row_height, style)?;
+        let layout = layout::by_inferno(blocks, style)?;
         let mut labels = foldhash::HashMap::default();
         let boxes = layout.places.into_iter().map(|(index, place)| {
             let (block, Look { size, figures, fill }) = (&blocks[index], look(&blocks[index]));
@@ -90,7 +90,7 @@ impl Graph {
         let graph = Self {
             top: page.height,
             controls_y: page.height - 8.0 - page.font_size * 0.15,
-            box_height: row_height - 1.0,
+            row_height: row_height as usize,
             text_fill: None,
             total: layout.total,
             boxes: boxes.collect(),
@@ -137,9 +137,12 @@ impl Graph {
             r#"<svg{id} x="{MARGIN}" y="{}" width="{width}" overflow="visible"{total}{fill}>"#,
             self.top
         );
-        let (height, gap) = (self.box_height, 100.0 / width);
+        let (height, gap) = (self.row_height - 1, 100.0 / width);
+        // Twice the distance from a box's top, since it may end in a half.
+        let text_drop = (height as f64 + page.font_size * 0.7).round() as usize;
         for DrawnBox { place, tooltip, label, fill } in &self.boxes {
-            let Place { x, width: share, y, start, weight } = *place;
+            let Place { x, width: share, row, start, weight } = *place;
+            let y = row * self.row_height;
             svg.push_str("<g");
             if is_scripted {
                 let _ = write!(
@@ -167,10 +170,11 @@ impl Graph {
                 (share * width / 100.0 - 2.0 * LABEL_PADDING) / (page.font_size * CHARACTER_WIDTH);
             let text = label.fit(room as usize);
             if is_scripted || !text.is_empty() {
-                let baseline = y + (height + page.font_size * 0.7).round() / 2.0;
+                let (baseline, half) =
+                    (y + text_drop / 2, if text_drop % 2 == 1 { ".5" } else { "" });
                 let _ = write!(
                     svg,
-                    r#"<text x="{}" y="{baseline}">{}</text>"#,
+                    r#"<text x="{}" y="{baseline}{half}">{}</text>"#,
                     Percent(x + LABEL_PADDING * gap),
                     encode_text(&text)
                 );

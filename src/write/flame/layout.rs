@@ -32,8 +32,8 @@ pub(super) struct Place {
     /// In percent.
     pub x: f64,
     pub width: f64,
-    /// In pixels from the top row.
-    pub y: f64,
+    /// From the top.
+    pub row: usize,
     /// `x` and `width` in the units of [`Layout::total`], for zooming.
     pub start: u64,
     pub weight: u64,
@@ -61,22 +61,50 @@ pub(in crate::write) fn script(style: &Style) -> Result<Arc<str>> {
     Ok(format!("{SCRIPT_NOTICE}\n{theirs}\n{OWN_NOTICE}\n{}", include_str!("labels.js")).into())
 }
 
-pub(super) fn by_inferno(blocks: &[Block], row_height: f64, style: &Style) -> Result<Layout> {
+pub(super) fn by_inferno(blocks: &[Block], style: &Style) -> Result<Layout> {
     let shift = (u128::BITS - blocks[0].weights.width().leading_zeros()).saturating_sub(EXACT_BITS);
-    let widths: Vec<u64> =
-        blocks.iter().map(|block| (block.weights.width() >> shift) as u64).collect();
-    let mut places = vec![];
-    for lines in stand_ins(blocks, &widths) {
-        read_back(&run_inferno(&lines, style)?, &mut places)?;
+    let widths = blocks.iter().map(|block| (block.weights.width() >> shift) as u64);
+    // Most boxes are as wide as their parents, and so have their place.
+    let (mut sent, mut stands_for, mut path) = (Vec::<StandIn>::new(), vec![], Vec::<usize>::new());
+    for (block, width) in blocks.iter().zip(widths) {
+        path.truncate(block.depth);
+        let parent = path.last().map(|&parent| (parent, sent[parent]));
+        path.push(match parent {
+            Some((parent, stand_in)) if stand_in.width == width => parent,
+            _ => {
+                sent.push(StandIn {
+                    width,
+                    depth: parent.map_or(0, |(_, parent)| parent.depth + 1),
+                });
+                sent.len() - 1
+            }
+        });
+        stands_for.push(path[block.depth]);
     }
-    places.sort_unstable_by_key(|&(index, _)| index);
-    check_all_came(&places, &widths)?;
+    let mut came = vec![];
+    for lines in folded_lines(&sent) {
+        read_back(&run_inferno(&lines, style)?, &mut came)?;
+    }
+    let placed = check_all_came(came, &sent)?;
+
+    let drawn = stands_for
+        .into_iter()
+        .enumerate()
+        .filter_map(|(index, stand_in)| Some((index, placed[stand_in]?)));
+    let mut places: Vec<(usize, Place)> = drawn.collect();
     let deepest = places.iter().map(|&(index, _)| blocks[index].depth).max().unwrap_or(0);
     for (index, place) in &mut places {
         let depth = blocks[*index].depth;
-        place.y = row_height * if style.icicle { depth } else { deepest - depth } as f64;
+        place.row = if style.icicle { depth } else { deepest - depth };
     }
-    Ok(Layout { places, total: widths[0] })
+    Ok(Layout { places, total: sent[0].width })
+}
+
+/// A box as inferno gets it. Its name is its index.
+#[derive(Clone, Copy)]
+struct StandIn {
+    width: u64,
+    depth: usize,
 }
 
 fn run_inferno(lines: &str, style: &Style) -> Result<Vec<u8>> {
@@ -118,7 +146,7 @@ impl Band {
 }
 
 /// The folded lines of each band, which all span the whole width.
-fn stand_ins(blocks: &[Block], widths: &[u64]) -> Vec<String> {
+fn folded_lines(stand_ins: &[StandIn]) -> Vec<String> {
     struct Open {
         end: u64,
         next_child: u64,
@@ -133,20 +161,20 @@ fn stand_ins(blocks: &[Block], widths: &[u64]) -> Vec<String> {
             band.path.truncate(done.path_length);
         }
     };
-    for (index, (block, &width)) in blocks.iter().zip(widths).enumerate() {
-        close(&mut open, &mut bands, block.depth);
+    for (index, &StandIn { width, depth }) in stand_ins.iter().enumerate() {
+        close(&mut open, &mut bands, depth);
         let start = open.last().map_or(0, |parent| parent.next_child);
         if let Some(parent) = open.last_mut() {
             parent.next_child += width;
         }
-        bands.resize_with(bands.len().max(block.depth / BAND_ROWS + 1), Band::default);
-        let band = &mut bands[block.depth / BAND_ROWS];
+        bands.resize_with(bands.len().max(depth / BAND_ROWS + 1), Band::default);
+        let band = &mut bands[depth / BAND_ROWS];
         band.cover(start);
         open.push(Open { end: start + width, next_child: start, path_length: band.path.len() });
         let _ = write!(band.path, ";b{index}");
     }
     close(&mut open, &mut bands, 0);
-    bands.iter_mut().for_each(|band| band.cover(widths[0]));
+    bands.iter_mut().for_each(|band| band.cover(stand_ins[0].width));
     bands.into_iter().map(|band| band.lines).collect()
 }
 
@@ -175,21 +203,23 @@ fn read_back(svg: &[u8], places: &mut Vec<(usize, Place)>) -> Result<()> {
     }
 }
 
-/// Every block that has any width must have come back once, as wide as it went in.
-fn check_all_came(places: &[(usize, Place)], widths: &[u64]) -> Result<()> {
-    let sent = widths.iter().copied().enumerate().filter(|&(_, width)| width > 0);
-    if places.iter().map(|&(index, place)| (index, place.weight)).eq(sent.clone()) {
-        return Ok(());
+/// Every stand-in that has any width must have come back once, as wide as it went in. Gives the
+/// place of each.
+fn check_all_came(mut came: Vec<(usize, Place)>, sent: &[StandIn]) -> Result<Vec<Option<Place>>> {
+    came.sort_unstable_by_key(|&(index, _)| index);
+    let expected =
+        sent.iter().map(|stand_in| stand_in.width).enumerate().filter(|&(_, width)| width > 0);
+    if !came.iter().map(|&(index, place)| (index, place.weight)).eq(expected.clone()) {
+        let (came, expected) = (came.len(), expected.count());
+        return Err(failed(format!("its {came} boxes are not the {expected} that it was given")));
     }
-    Err(failed(format!(
-        "its {} boxes are not the {} that it was given",
-        places.len(),
-        sent.count()
-    )))
+    let mut places = vec![None; sent.len()];
+    came.into_iter().for_each(|(index, place)| places[index] = Some(place));
+    Ok(places)
 }
 
 fn place(rect: &BytesStart<'_>) -> Option<Place> {
-    let mut place = Place { x: 0.0, width: 0.0, y: 0.0, start: 0, weight: 0 };
+    let mut place = Place { x: 0.0, width: 0.0, row: 0, start: 0, weight: 0 };
     for attribute in rect.attributes().with_checks(false) {
         let attribute = attribute.ok()?;
         let value = attribute.value.strip_suffix(b"%").unwrap_or(&attribute.value);
@@ -248,8 +278,11 @@ mod tests {
         let came = |lines: &str| {
             let mut places = vec![];
             read_back(&run_inferno(lines, &Style::default()).unwrap(), &mut places).unwrap();
-            places.sort_by_key(|&(index, _)| index);
-            check_all_came(&places, &[5, 2, 3]).is_ok()
+            check_all_came(
+                places,
+                &[(5, 0), (2, 1), (3, 1)].map(|(width, depth)| StandIn { width, depth }),
+            )
+            .is_ok()
         };
         assert!(came("b0;b1 2\nb0;b2 3"));
         assert!(!came("b0;b1 2\nb0 3"));

@@ -48,19 +48,22 @@ pub(in crate::write) fn draw_stacks(
         shown.map(|&(owner, words)| (ink.owner(owner), words.to_owned())).collect();
     page.add_legend(&legend, page.text_width(CONTROLS));
 
+    let mut latest = (0, String::new(), String::new());
     let look = |block: &Block| {
-        let size = unit.format(block.weights.after);
+        // Most boxes weigh what the one before them does, and formatting is slow.
+        if latest.0 != block.weights.after {
+            let weight = block.weights.after;
+            let size = unit.format(weight);
+            latest = (weight, format!("{size}, {:.2}%", percent(weight, stacks.total)), size);
+        }
+        let (_, figures, size) = latest.clone();
         let fill = match (block.name, &palette) {
             (None, None) => ink.root,
             (None, Some(_)) => "#d9d9d9",
             (Some(frame), Some(palette)) => &palette[&frame],
             (Some(_), None) => ink.owner(block.owner),
         };
-        Look {
-            figures: format!("{size}, {:.2}%", percent(block.weights.after, stacks.total)),
-            size,
-            fill: fill.to_owned(),
-        }
+        Look { figures, size, fill: fill.to_owned() }
     };
     let mut graph = Graph::new(&stacks.tree, &blocks, look, &mut page, style, script)?;
     graph.text_fill = palette.map(|_| TEXT_ON_PALETTE);
