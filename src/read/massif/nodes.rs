@@ -122,6 +122,9 @@ impl Part {
                 before,
                 after: Separator::None,
             });
+            if label == UNNAMED && node.count == 0 {
+                self.drop_empty_leaves();
+            }
         } else if !is_filler(line) {
             self.pending = self.pending.and(&decode(line));
         } else if let (Some(last), (_, bars, [])) =
@@ -139,6 +142,21 @@ impl Part {
         }
         self.lines += 1;
         Ok(())
+    }
+
+    /// Without a threshold, most of a raw tree is empty. An empty leaf under an empty node is
+    /// forgotten, provided that the count and the indentation agree on where it belongs.
+    #[inline]
+    fn drop_empty_leaves(&mut self) {
+        while let [.., parent, leaf] = self.nodes.as_mut_slice()
+            && (leaf.count, leaf.before) == (0, Break::None)
+            && parent.label == UNNAMED
+            && parent.count > 0
+            && parent.indent.checked_add(1) == Some(leaf.indent)
+        {
+            parent.count -= 1;
+            self.nodes.pop();
+        }
     }
 }
 
