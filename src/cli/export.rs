@@ -99,6 +99,9 @@ impl Drawing {
                 _ => outputs.write(target, |out| write_speedscope(&all, out))?,
             }
         }
+        // The process is about to end, which frees a large tree much sooner.
+        std::mem::forget(one);
+        std::mem::forget(all);
         outputs.commit(console)
     }
 
