@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use crate::{
     Error, Profile, Result, Stacks, Warning,
     profile::{FrameKind, Marker, Series},
-    symbol::{Owner, ShortName, is_allocator_wrapper},
+    symbol::{Owner, ShortName, Wrapping, wrapping_by_name},
     transform::{CallTree, Label, Name, NameId},
 };
 
@@ -112,7 +112,7 @@ fn holders(tree: &CallTree) -> Vec<Option<NameId>> {
     let can_hold = |name: &Name| {
         name.text != "[unknown]"
             && !(name.kind == FrameKind::Code
-                && is_allocator_wrapper(ShortName::new(&name.text).last()))
+                && wrapping_by_name(ShortName::new(&name.text).last()) != Wrapping::No)
     };
     let can_hold: Vec<bool> = tree.names.list().iter().map(can_hold).collect();
     let found = tree.stacks.scan(

@@ -1,9 +1,12 @@
 //! Handing out a profile's trees, each with what should be known about it.
 
+use std::sync::Arc;
+
 use super::gaps;
 use crate::{
     Error, Profile, Result, Selection, Tree, Warning,
     profile::{Chosen, Finding, Lack, Role, Series, exceeds_by_a_percent},
+    stack_table::Sample,
 };
 
 impl Profile {
@@ -26,11 +29,13 @@ impl Profile {
         for index in positions {
             self.parse(index)?;
         }
+        let reference = self.reference();
         let peak = self.peak_index().map(Chosen::Snapshot);
         let depths = self.tables.stacks().scan(0, |depth, _, _| depth + 1);
         let mut trees = vec![];
         for chosen in all_chosen {
             let mut tree = self.tree_of(chosen)?;
+            tree.reference.clone_from(&reference);
             if self.strict {
                 tree.content.warnings.refuse_damage()?;
             }
@@ -49,6 +54,11 @@ impl Profile {
             trees.push(tree);
         }
         Ok(trees)
+    }
+
+    /// A fault in the peak's tree is reported only if that is asked for.
+    pub(super) fn reference(&mut self) -> Option<Arc<[Sample]>> {
+        Some(self.parse(self.peak_index()?).ok()?.samples.as_slice().into())
     }
 
     /// Says when the peak that was chosen is not the marked one, or not the largest snapshot.

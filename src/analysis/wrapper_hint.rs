@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use crate::{
     Stacks, Unit, Warning,
     profile::Marker,
-    symbol::{Owner, ShortName, is_allocator_wrapper},
+    symbol::{Owner, ShortName, Wrapping, wrapping_by_name},
     transform::{NameId, Subtree},
     unit::percent,
 };
@@ -18,7 +18,8 @@ impl Stacks {
             return None;
         }
         let name = |id: NameId| self.tree.names.get(id).function();
-        let is_wrapper = |id: NameId| is_allocator_wrapper(ShortName::new(name(id)).last());
+        let is_wrapper =
+            |id: NameId| wrapping_by_name(ShortName::new(name(id)).last()) != Wrapping::No;
         let mut wrappers = vec![top];
         let mut callers = self.callers(&wrappers);
         // Massif folds small callers into one line, which stands for several.

@@ -118,6 +118,7 @@ impl Profile {
 
             role: intervals.map_or(Role::Snapshot, |intervals| Role::Sum { intervals }),
             content,
+            reference: None,
             findings: vec![],
         })
     }

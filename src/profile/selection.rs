@@ -95,11 +95,11 @@ impl Selection {
     /// never is, which lets a stream forget its tree.
     pub(crate) fn contenders(&self, snapshots: &[Snapshot]) -> Vec<usize> {
         let mut contenders = vec![];
-        for &choice in &self.0 {
-            contenders.extend(pick(choice, snapshots));
-            if matches!(choice, Choice::Default | Choice::Peak) {
-                contenders.extend(largest(snapshots));
-            }
+        contenders.extend(self.0.iter().filter_map(|&choice| pick(choice, snapshots)));
+        // Any tree's owners are decided by the peak.
+        if !self.0.is_empty() {
+            contenders.extend(pick(Choice::Peak, snapshots));
+            contenders.extend(largest(snapshots));
         }
         contenders
     }

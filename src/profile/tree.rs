@@ -68,6 +68,8 @@ pub struct Tree {
     pub(crate) snapshot: Snapshot,
     pub(crate) role: Role,
     pub(crate) content: TreeSamples,
+    /// The samples that owners are decided by, whichever snapshot this is: the peak's, if it can be read.
+    pub(crate) reference: Option<Arc<[Sample]>>,
     pub(crate) findings: Vec<Finding>,
 }
 

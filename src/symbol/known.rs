@@ -6,34 +6,10 @@ const ENTRY_POINTS: &[&str] = &[
     "main", "clone", "clone3", "start", "start_thread", "thread_start",
 ];
 #[rustfmt::skip]
-const WRAPPER_WORDS: &[&str] = &[
-    "malloc", "calloc", "realloc", "memalign", "aligned_alloc", "strdup", "strndup", "memdup",
-    "xalloc", "zalloc", "slice_alloc",
-];
-#[rustfmt::skip]
-const RUNTIME_NAMESPACES: &[&str] = &[
-    "std", "core", "alloc", "hashbrown", "__rustc", "__gnu_cxx", "__cxxabiv1", "panic_unwind",
-    "compiler_builtins", "dhat", "collections",
-];
-#[rustfmt::skip]
-const LIBRARY_NAMESPACES: &[&str] = &[
-    "boost", "llvm", "clang", "google", "absl", "folly", "fmt", "spdlog", "nlohmann", "Eigen", "cv",
-    "grpc", "tbb", "testing", "QtPrivate", "tokio", "serde", "serde_json", "rayon", "rayon_core",
-    "regex", "regex_automata", "hyper", "futures", "clap", "clap_builder", "indexmap", "smallvec",
-    "bytes",
-];
-#[rustfmt::skip]
 const RUNTIME_PREFIXES: &[&str] = &[
     "_IO_", "_dl_", "__GI_", "__libc_", "__rust_", "__rdl_", "__rg_", "__cxa_", "__cxx_",
-    "__gthread", "__pthread", "pthread_", "_nl_", "__nss", "__gconv", "_GLOBAL__sub_I", "_M_",
-    "_S_", "__x64_sys", "__static_initialization",
-];
-#[rustfmt::skip]
-const RUNTIME_FUNCTIONS: &[&str] = &[
-    "malloc", "calloc", "realloc", "memalign", "posix_memalign", "aligned_alloc", "strdup",
-    "strndup", "getdelim", "mmap", "mmap64", "sbrk", "brk", "fopen", "fopen64", "__fopen_internal",
-    "opendir", "__alloc_dir", "setlocale", "allocate_dtv", "allocate_stack", "clone", "clone3",
-    "_start", "start_thread",
+    "__gthread", "__pthread", "pthread_", "_nl_", "__nss", "__gconv", "_M_", "_S_", "__x64_sys",
+    "__tls_", "__vfprintf", "__vasprintf", "__gcov",
 ];
 #[rustfmt::skip]
 const SCAFFOLDING_PATHS: &[&str] = &[
@@ -55,35 +31,11 @@ const RUNTIME_OBJECTS: &[&str] = &[
     "libstd-", "libsystem_", "libSystem", "vgpreload_", "[kernel", "[vdso",
 ];
 #[rustfmt::skip]
-const RUNTIME_FOLDERS: &[&str] = &[
-    "/rustc/", "library/std/", "library/core/", "library/alloc/", "/include/c++/", "libstdc++-v3/",
-    "sysdeps/", "/glibc", "libio/", "nptl/", "/rust/deps/", "src/libcore/", "src/libstd/",
-    "src/liballoc/",
-];
-#[rustfmt::skip]
-const RUNTIME_ROOTS: &[&str] = &[
-    "alloc/src/", "core/src/", "std/src/", "src/raw_vec/", "src/vec/", "src/raw/",
-];
-#[rustfmt::skip]
-const LIBRARY_FOLDERS: &[&str] = &[
-    ".cargo/registry", ".cargo/git", "/usr/include/", "/usr/local/include/", "third_party/",
-    "vendor/", "_deps/",
-];
-#[rustfmt::skip]
 const RUNTIME_FILE_PREFIXES: &[&str] = &[
     "stl_", "dl-", "rtld", "basic_string.", "hashtable_policy", "shared_ptr", "std_function",
-    "std_thread", "vg_replace_malloc", "pthread_", "iofopen", "iogetdelim", "iofdopen", "ioputs",
+    "std_thread",
+    "vg_replace_malloc", "pthread_", "iofopen", "iogetdelim", "iofdopen", "ioputs",
     "libc-", "libc_start", "spec_from_", "spec_extend", "regex_", "vfprintf",
-];
-#[rustfmt::skip]
-const RUNTIME_FILES: &[&str] = &[
-    "new_allocator.h", "alloc_traits.h", "allocator.h", "allocated_ptr.h", "hashtable.h",
-    "unordered_map.h", "unordered_set.h", "unique_ptr.h", "invoke.h", "vector.tcc", "deque.tcc",
-    "list.tcc", "fstream.tcc", "sstream.tcc", "ostream.tcc", "istream.tcc", "streambuf.tcc",
-    "gthr-default.h", "filedoalloc.c", "genops.c", "fileops.c", "wfileops.c", "allocatestack.c",
-    "clone.S", "clone3.S", "loadlocale.c", "findlocale.c", "l10nflist.c", "dcigettext.c",
-    "raw_vec.rs", "boxed.rs", "panicking.rs", "unwind_safe.rs", "stack_overflow.rs",
-    "in_place_collect.rs",
 ];
 #[rustfmt::skip]
 const RUST_STD_FILES: &[&str] = &[
@@ -100,13 +52,46 @@ const RUST_STD_PREFIXES: &[&str] = &[
     "resize", "finish_grow", "exchange_malloc", "collect", "fold", "for_each", "write_fmt",
     "write_str", "format", "UnknownInlinedFun", "spawn", "{closure",
 ];
+#[rustfmt::skip]
+const CPP_NAMESPACES: &[&str] = &[
+    "std", "__gnu_cxx", "__gnu_pbds", "__cxxabiv1",
+];
+#[rustfmt::skip]
+const RUST_CRATES: &[&str] = &[
+    "std", "core", "alloc", "hashbrown", "__rustc", "panic_unwind", "compiler_builtins", "dhat",
+    "collections", "test",
+];
+#[rustfmt::skip]
+const ZIG_MODULES: &[&str] = &[
+    "std", "start", "heap", "mem", "array_list", "hash_map", "array_hash_map", "multi_array_list",
+    "segmented_list", "priority_queue", "fmt", "json", "Thread", "process", "fs", "io", "Io", "os",
+    "posix",
+];
+#[rustfmt::skip]
+const RUNTIME_FUNCTIONS: &[&str] = &[
+    "malloc", "calloc", "realloc", "memalign", "posix_memalign", "aligned_alloc", "strdup",
+    "strndup", "getdelim", "getline", "mmap", "mremap", "sbrk", "brk", "fopen", "fdopen",
+    "fopen_internal", "opendir", "alloc_dir", "setlocale", "allocate_dtv", "allocate_stack",
+    "clone", "clone3", "start_thread", "sysmalloc", "sysmalloc_mmap", "int_malloc", "morecore",
+    "asprintf", "vasprintf", "open_memstream", "getaddrinfo", "qsort", "qsort_r", "regcomp",
+    "tzset_internal", "tzfile_read",
+];
+#[rustfmt::skip]
+const RUNTIME_FILES: &[&str] = &[
+    "new_allocator.h", "alloc_traits.h", "allocator.h", "allocated_ptr.h", "hashtable.h",
+    "unordered_map.h", "unordered_set.h", "unique_ptr.h", "invoke.h", "vector.tcc", "deque.tcc",
+    "list.tcc", "fstream.tcc", "sstream.tcc", "ostream.tcc", "istream.tcc", "streambuf.tcc",
+    "forward_list.h", "forward_list.tcc", "node_handle.h", "char_traits.h", "uses_allocator.h",
+    "uses_allocator_args.h", "ranges_algo.h", "ranges_algobase.h", "predefined_ops.h",
+    "ostream_insert.h", "gthr-default.h", "filedoalloc.c", "genops.c", "fileops.c", "wfileops.c",
+    "allocatestack.c", "clone.S", "clone3.S", "loadlocale.c", "findlocale.c", "l10nflist.c",
+    "dcigettext.c", "strdup.c", "strndup.c", "mmap64.c", "vasprintf.c", "raw_vec.rs", "boxed.rs",
+    "panicking.rs", "unwind_safe.rs", "stack_overflow.rs", "in_place_collect.rs", "Allocator.zig",
+    "start.zig", "array_list.zig", "hash_map.zig",
+];
 
 fn starts_with_any(prefixes: &[&str], name: &str) -> bool {
     prefixes.iter().any(|prefix| name.starts_with(prefix))
-}
-
-fn contains_any(parts: &[&str], name: &str) -> bool {
-    parts.iter().any(|part| name.contains(part))
 }
 
 /// A function at which a whole stack ends.
@@ -115,31 +100,30 @@ pub(crate) fn is_entry_point(name: &str) -> bool {
         || ENTRY_POINTS.contains(&name.trim_start_matches("__GI_").trim_start_matches('_'))
 }
 
-/// A function whose name says that it allocates on its caller's behalf.
-pub(crate) fn is_allocator_wrapper(name: &str) -> bool {
-    let name = name.to_ascii_lowercase();
-    contains_any(WRAPPER_WORDS, &name)
-        || name.starts_with("operator new")
-        || matches!(&*name, "alloc" | "allocate")
+pub(super) fn is_cpp_runtime_namespace(name: &str) -> bool {
+    CPP_NAMESPACES.contains(&name)
 }
 
-pub(super) fn is_runtime_namespace(name: &str) -> bool {
-    RUNTIME_NAMESPACES.contains(&name)
+pub(super) fn is_rust_runtime_crate(name: &str) -> bool {
+    RUST_CRATES.contains(&name)
 }
 
-pub(super) fn is_library_namespace(name: &str) -> bool {
-    LIBRARY_NAMESPACES.contains(&name)
+/// A function of Zig's standard library, which starts with its module: `mem.Allocator.alloc`.
+pub(super) fn is_zig_runtime_function(name: &str) -> bool {
+    name.split_once('.').is_some_and(|(module, _)| ZIG_MODULES.contains(&module))
 }
 
+/// Knows glibc's inner names too, such as `__GI___mmap64` for `mmap`.
 pub(super) fn is_runtime_function(name: &str) -> bool {
     let unversioned = name.split('@').next().unwrap_or(name);
-    name == BELOW_MAIN
+    let public = unversioned.trim_start_matches('_').trim_end_matches("64");
+    matches!(name, BELOW_MAIN | "_start")
         || starts_with_any(RUNTIME_PREFIXES, name)
-        || RUNTIME_FUNCTIONS.contains(&unversioned)
+        || RUNTIME_FUNCTIONS.contains(&public)
 }
 
 /// Start-up, thread and panic plumbing: never what the program asked for.
-pub(super) fn is_scaffolding(path: &str, own_name: &str) -> bool {
+pub(crate) fn is_scaffolding(path: &str, own_name: &str) -> bool {
     (is_entry_point(path) && path != "main")
         || starts_with_any(SCAFFOLDING_PATHS, path)
         || (SCAFFOLDING_FUNCTIONS.contains(&own_name) && !path.contains("Once::"))
@@ -147,15 +131,6 @@ pub(super) fn is_scaffolding(path: &str, own_name: &str) -> bool {
 
 pub(super) fn is_runtime_object(name: &str) -> bool {
     starts_with_any(RUNTIME_OBJECTS, name)
-}
-
-pub(super) fn is_runtime_path(path: &str) -> bool {
-    path.contains('/')
-        && (contains_any(RUNTIME_FOLDERS, path) || starts_with_any(RUNTIME_ROOTS, path))
-}
-
-pub(super) fn is_library_path(path: &str) -> bool {
-    path.contains('/') && contains_any(LIBRARY_FOLDERS, path)
 }
 
 /// A file of glibc, libstdc++ or Rust's standard library that no program is likely to have too.

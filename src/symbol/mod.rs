@@ -1,11 +1,25 @@
 //! Function names: demangling them, shortening them, and telling whose they are.
 
+mod addresses;
 mod demangle;
+mod function;
+mod judge;
 mod known;
+mod learn;
+mod libraries;
 mod owner;
+mod paths;
+mod program;
+mod program_name;
 mod short;
+mod wrapper;
 
 pub use demangle::demangle;
-pub(crate) use known::{is_allocator_wrapper, is_entry_point};
-pub(crate) use owner::{Evidence, Judge, Owner, Verdict};
+pub(crate) use function::enclosing_function;
+pub(crate) use known::{is_entry_point, is_scaffolding};
+pub use owner::Owner;
+pub(crate) use owner::{Evidence, Reference};
+pub(crate) use paths::{is_source_file, package};
+pub(crate) use program::Program;
 pub(crate) use short::ShortName;
+pub(crate) use wrapper::{Wrapping, wrapping_by_name};

@@ -50,7 +50,7 @@ const OPERATORS: [&str; 43] = [
 ];
 
 #[derive(Clone, Debug)]
-enum Segment {
+pub(super) enum Segment {
     Name(String),
     /// Rust's `<Type>`, `<Type as Trait>` and `<impl Trait for Type>`.
     Qualified {
@@ -62,7 +62,7 @@ enum Segment {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ShortName {
-    segments: Vec<Segment>,
+    pub(super) segments: Vec<Segment>,
     /// C++ names have a parameter list, and Rust names do not.
     pub has_parameters: bool,
 }
@@ -227,7 +227,7 @@ impl ShortName {
                     .into_iter()
                     .chain(as_trait.iter().filter_map(Self::namespace));
                 let first = both.clone().next();
-                both.find(|name| !super::known::is_runtime_namespace(name))
+                both.find(|name| !super::known::is_rust_runtime_crate(name))
                     .or(first)
                     .or(Some("core"))
             }
@@ -273,7 +273,7 @@ fn split_outside_groups<'a>(text: &'a str, separator: &str) -> Option<(&'a str, 
 }
 
 /// The length of the bracketed group that starts the text, or all of it if ms_print cut it.
-fn group_length(text: &str) -> usize {
+pub(super) fn group_length(text: &str) -> usize {
     let bytes = text.as_bytes();
     let (mut angles, mut brackets, mut at) = (0usize, 0usize, 0);
     while let Some(&byte) = bytes.get(at) {

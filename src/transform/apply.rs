@@ -35,6 +35,10 @@ impl Transform {
     pub(crate) fn apply_to_pair(&self, trees: &[Tree; 2]) -> Result<(Vec<Stacks>, [u64; 2])> {
         let mut draft = Draft::new(trees);
         draft.parts[0].module_name = trees[1].about.subject();
+        if let [before, after] = draft.parts.as_mut_slice() {
+            before.program.learn_from(&after.program);
+            after.program.learn_from(&before.program);
+        }
         let limit =
             |tree: &Tree| (tree.snapshot.total() as f64 * tree.content.threshold / 100.0) as u64;
         threshold::reconcile(&mut draft, trees.each_ref().map(limit));

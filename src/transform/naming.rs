@@ -11,7 +11,7 @@ use super::{
 use crate::{
     profile::{FrameKind, Marker},
     stack_table::{StackId, StackTable},
-    symbol::Owner,
+    symbol::{Owner, is_source_file, package},
     text::base_name,
 };
 
@@ -92,14 +92,12 @@ fn find_namesakes<'a>(
     transform: &Transform,
     namesakes: &mut HashMap<&'a str, Distinction>,
 ) {
-    let is_source = |file: &str| {
-        file.rsplit_once('.')
-            .is_some_and(|(_, end)| matches!(end, "c" | "cc" | "cpp" | "cxx" | "rs" | "zig"))
-    };
     let mut files: HashMap<&str, HashMap<&str, &str>> = HashMap::default();
     for site in sites {
         let file = &*site.frame.file;
-        if file.is_empty() || !site.symbol.short.is_bare() || !(site.is_inlined || is_source(file))
+        if file.is_empty()
+            || !site.symbol.short.is_bare()
+            || !(site.is_inlined || is_source_file(file))
         {
             continue;
         }
@@ -144,7 +142,7 @@ fn name(site: &Site, transform: &Transform) -> Name {
 fn module_name(site: &Site, program: &str) -> String {
     let (object, file) = (base_name(site.object()), &*site.frame.file);
     // A capital marks a class outside any namespace.
-    let namespace = site.symbol.short.namespace().filter(|name| {
+    let namespace = site.short_name().namespace().filter(|name| {
         !name.starts_with(|c: char| c.is_ascii_uppercase()) || site.symbol.short.parts().len() > 2
     });
     match (namespace, site.owner) {
@@ -160,6 +158,9 @@ fn module_name(site: &Site, program: &str) -> String {
         }
         (_, Owner::Runtime) => "std".to_owned(),
         _ if file.is_empty() => "[unknown library]".to_owned(),
+        _ if file.ends_with(".rs") => {
+            package(file).map_or("[unknown crate]".to_owned(), |name| name.replace('-', "_"))
+        }
         _ => format!("[{}]", base_name(file)),
     }
 }

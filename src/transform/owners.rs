@@ -1,4 +1,4 @@
-//! Settling whose code each site is.
+//! Settling whose code each site is, and which are allocator wrappers.
 
 use super::{
     draft::Draft,
@@ -7,50 +7,31 @@ use super::{
 };
 use crate::{
     profile::FrameKind,
-    symbol::{Evidence, Judge, Owner, Verdict},
+    symbol::{Owner, Wrapping},
 };
 
 pub(super) fn settle(draft: &mut Draft, matches: &Matches) {
-    // In Rust, `main` is a stub that starts the runtime.
-    let starts_rust: Vec<bool> =
-        draft.sites.iter().map(|site| site.symbol.short.last().starts_with("lang_start")).collect();
-    let mut is_stub = vec![false; draft.sites.len()];
-    for (_, callee, site) in draft.stacks.iter() {
-        is_stub[site.index()] |= starts_rust[draft.stacks.frame(callee).index()];
-    }
     for part in &draft.parts {
-        let verdicts = verdicts(part.program.as_deref(), &draft.sites[part.sites.clone()]);
-        // From the outermost frame of each location inwards.
-        for (index, verdict) in part.sites.clone().zip(verdicts).rev() {
-            let (site, id) = (&draft.sites[index], SiteId(index as u32));
-            let host = site.is_inlined.then(|| draft.sites[index + 1].owner);
-            let is_code = site.frame.kind == FrameKind::Code;
-            draft.sites[index].owner = match verdict {
-                _ if is_code && matches.has(id, Role::Own) => Owner::Program,
-                _ if is_code && matches.has(id, Role::Library) => Owner::Library,
-                Verdict::Is(owner) => owner,
-                Verdict::Main if is_stub[index] => Owner::Runtime,
-                Verdict::Main => Owner::Program,
-                Verdict::RuntimeIfInlined(otherwise) => host.map_or(otherwise, |_| Owner::Runtime),
-                Verdict::CallersIfInlined(otherwise) => host.unwrap_or(otherwise),
-            };
+        let sites = &mut draft.sites[part.sites.clone()];
+        let has =
+            |offset: usize, role| matches.has(SiteId((part.sites.start + offset) as u32), role);
+        let frames: Vec<_> = sites.iter().map(Site::evidence).collect();
+        let given = |offset: usize| match frames[offset].kind {
+            FrameKind::Code if has(offset, Role::Own) => Some(Owner::Program),
+            FrameKind::Code if has(offset, Role::Library) => Some(Owner::Library),
+            _ => None,
+        };
+        let owners = part.program.owners(&frames, given);
+        let is_guessed: Vec<bool> = (0..frames.len())
+            .map(|offset| given(offset).is_none() && part.program.is_guessed(&frames[offset]))
+            .collect();
+        for (offset, site) in sites.iter_mut().enumerate() {
+            (site.owner, site.is_owner_guessed) = (owners[offset], is_guessed[offset]);
+            if site.frame.kind == FrameKind::Code && has(offset, Role::AllocFn) {
+                site.wrapping = Wrapping::Always;
+            } else if site.frame.kind == FrameKind::Code && !site.frame.symbol.is_empty() {
+                site.wrapping = part.program.wrapping(site.short_name());
+            }
         }
     }
-}
-
-fn verdicts(program: Option<&str>, sites: &[Site]) -> Vec<Verdict> {
-    let evidence = sites.iter().map(|site| Evidence {
-        kind: site.frame.kind,
-        symbol: &site.frame.symbol,
-        file: &site.frame.file,
-        object: site.object(),
-        address: site.address,
-        is_marked_inlined: site.frame.is_marked_inlined,
-        name: &site.symbol.short,
-    });
-    // Sorted, so that the result does not depend on which other trees were read before these.
-    let mut sorted: Vec<Evidence<'_>> = evidence.clone().collect();
-    sorted.sort_unstable_by_key(|frame| (frame.address, frame.symbol, frame.file));
-    let judge = Judge::new(program, &sorted);
-    evidence.map(|frame| judge.verdict(&frame)).collect()
 }

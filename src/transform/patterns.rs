@@ -54,7 +54,11 @@ impl Matches {
             let mut is_used = false;
             for (site, roles) in sites.iter().zip(&mut matches.roles) {
                 let function = site.function(transform.no_demangle);
-                if pattern.is_match(function) || is_at(&site.frame.file) || is_at(site.object()) {
+                let is_named = match role {
+                    Role::Own | Role::Library => names_function(pattern, function, site),
+                    _ => pattern.is_match(function),
+                };
+                if is_named || is_at(&site.frame.file) || is_at(site.object()) {
                     *roles |= 1 << role as u8;
                     is_used = true;
                 }
@@ -90,4 +94,16 @@ pub(super) fn describe(transform: &Transform) -> Option<String> {
     let words: Vec<String> =
         filters.map(|(_, flag, pattern)| format!("{flag} '{pattern}'")).collect();
     (!words.is_empty()).then(|| words.join(" "))
+}
+
+/// Whether the pattern matches the function itself, and not only a type among its template
+/// arguments or parameters. A match that takes in the bracket before those is meant.
+fn names_function(pattern: &regex::Regex, function: &str, site: &Site) -> bool {
+    let reaches_arguments = |found: regex::Match<'_>| {
+        let first_bracket = function.find(['<', '(']);
+        first_bracket.is_some_and(|at| found.range().contains(&at))
+    };
+    let is_mangled = function != &*site.symbol.name;
+    pattern.is_match(&site.short_name().path())
+        || pattern.find(function).is_some_and(|found| is_mangled || reaches_arguments(found))
 }

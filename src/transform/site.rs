@@ -4,7 +4,7 @@ use std::{borrow::Cow, sync::Arc};
 
 use crate::{
     profile::{Frame, FrameKind, Marker, Module},
-    symbol::{Owner, ShortName, demangle},
+    symbol::{Evidence, Owner, ShortName, Wrapping, demangle},
     text::base_name,
 };
 
@@ -54,7 +54,12 @@ pub(crate) struct Site {
     pub module: Option<Arc<Module>>,
     /// Whether it shares its address with the frame that calls it.
     pub is_inlined: bool,
+    /// For a closure that has no name of its own, the function that it stands in, if that is known.
+    pub enclosing: Option<Arc<ShortName>>,
     pub owner: Owner,
+    /// Whether only full paths could make its owner certain.
+    pub is_owner_guessed: bool,
+    pub wrapping: Wrapping,
 }
 
 impl Site {
@@ -62,7 +67,39 @@ impl Site {
     pub fn named(kind: FrameKind, name: &str, owner: Owner) -> Self {
         let frame = Frame::named(kind, name);
         let symbol = Arc::new(Symbol::of(&frame, ""));
-        Self { frame, symbol, address: None, module: None, is_inlined: false, owner }
+        Self { owner, ..Self::new(frame, symbol) }
+    }
+
+    pub fn new(frame: Frame, symbol: Arc<Symbol>) -> Self {
+        Self {
+            frame,
+            symbol,
+            address: None,
+            module: None,
+            is_inlined: false,
+            enclosing: None,
+            owner: Owner::Unknown,
+            is_owner_guessed: false,
+            wrapping: Wrapping::No,
+        }
+    }
+
+    /// The name that says best which function it is in.
+    pub fn short_name(&self) -> &ShortName {
+        self.enclosing.as_deref().unwrap_or(&self.symbol.short)
+    }
+
+    pub fn evidence(&self) -> Evidence<'_> {
+        Evidence {
+            kind: self.frame.kind,
+            symbol: &self.frame.symbol,
+            name: self.short_name(),
+            file: &self.frame.file,
+            line: self.frame.line,
+            object: self.object(),
+            address: self.address,
+            is_inlined: self.is_inlined,
+        }
     }
 
     /// Its module's path, or nothing.

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     stack_table::{StackId, StackTable},
-    symbol::{Judge, Owner},
+    symbol::{Owner, is_scaffolding},
 };
 
 /// How well a runtime frame says what was called, from worst to best.
@@ -79,7 +79,9 @@ fn worth(site: &Site) -> Option<Worth> {
     let symbol = &*site.frame.symbol;
     if site.owner != Owner::Runtime {
         None
-    } else if symbol == "main" || Judge::is_scaffolding(&site.symbol.short) {
+    } else if symbol == "main"
+        || is_scaffolding(&site.symbol.short.path(), site.symbol.short.last())
+    {
         Some(Worth::Scaffolding)
     } else if matches!(symbol, "" | "UnknownInlinedFun") || symbol.starts_with('{') {
         Some(Worth::Nameless)

@@ -1,0 +1,74 @@
+//! Which object an address is in. Valgrind does not say where it knows the source line.
+
+use super::owner::Owner;
+
+/// Valgrind maps shared libraries from here up, and executables below, except that recent
+/// versions put a position-independent one first in line.
+const LIBRARIES_START: u64 = 0x400_0000;
+const EXECUTABLES_START: u64 = 0x10_0000;
+/// It then leaves at least this much room before the first library.
+const GAP_AFTER_EXECUTABLE: u64 = 0x70_0000;
+/// How far from a library's known frames its others are looked for.
+const REACH: u64 = 0x20_0000;
+
+#[derive(Default)]
+pub(super) struct Addresses {
+    /// `None` where the addresses are not Valgrind's.
+    executable_end: Option<u64>,
+    /// Addresses outside the executable whose owner is known, in order.
+    landmarks: Vec<(u64, Owner)>,
+}
+
+impl Addresses {
+    /// `inside` is the highest address that is known to be the executable's.
+    pub fn new(mut all: Vec<u64>, inside: Option<u64>) -> Self {
+        let executable_end = match inside {
+            Some(mut last @ LIBRARIES_START..0x1000_0000) => {
+                all.sort_unstable();
+                for address in all {
+                    if (last..last + GAP_AFTER_EXECUTABLE).contains(&address) {
+                        last = address;
+                    }
+                }
+                Some(last + GAP_AFTER_EXECUTABLE)
+            }
+            Some(0x1000_0000..) => None,
+            _ => {
+                let is_low = |address: &u64| (EXECUTABLES_START..LIBRARIES_START).contains(address);
+                all.iter().any(is_low).then_some(LIBRARIES_START)
+            }
+        };
+        Self { executable_end, landmarks: vec![] }
+    }
+
+    pub fn set_landmarks(&mut self, mut landmarks: Vec<(u64, Owner)>) {
+        landmarks.sort_unstable();
+        self.landmarks = landmarks;
+    }
+
+    pub fn is_in_executable(&self, address: Option<u64>) -> Option<bool> {
+        Some(address? < self.executable_end?)
+    }
+
+    /// Whose the library at this address is.
+    pub fn library_owner(&self, address: u64) -> Owner {
+        let (below, above) =
+            self.landmarks.split_at(self.landmarks.partition_point(|&(at, _)| at < address));
+        let near = |landmark: Option<&(u64, Owner)>| {
+            landmark
+                .map(|&(at, owner)| (at.abs_diff(address), owner))
+                .filter(|&(distance, _)| distance < REACH)
+        };
+        let (below, above) = (near(below.last()), near(above.first()));
+        match (below, above, below.into_iter().chain(above).min()) {
+            // Other libraries lie close to the C library, so only what is inside it counts.
+            (Some((down, Owner::Runtime)), Some((up, Owner::Runtime)), _)
+                if down + up < REACH / 16 =>
+            {
+                Owner::Runtime
+            }
+            (_, _, Some((_, Owner::Program))) => Owner::Program,
+            _ => Owner::Library,
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! The function that a person would name: without closures, or the endings that compilers add.
+
+use super::short::{Segment, ShortName, group_length};
+
+const CLONE_ENDINGS: [&str; 9] = [
+    "@",
+    ".part.",
+    ".isra.",
+    ".constprop.",
+    ".cold",
+    ".lto_priv.",
+    ".llvm.",
+    "._omp_fn.",
+    "__anon_",
+];
+
+/// `{{closure}}`, `{async_fn#0}`, `{lambda#1}`, and Clang's `$_0` and `'lambda'`.
+fn is_closure(part: &str) -> bool {
+    part.starts_with(['{', '$', '\''])
+}
+
+/// What is left of a lambda's name where it was inlined, or follows it where it was not.
+fn is_call_operator(part: &str) -> bool {
+    matches!(part, "operator()" | "_FUN" | "__invoke")
+}
+
+fn without_endings(name: &str) -> &str {
+    if name.starts_with('[') || !name.contains(['@', '.']) && !name.contains("__anon_") {
+        return name;
+    }
+    let end =
+        CLONE_ENDINGS.iter().filter_map(|ending| name.find(ending)).filter(|&at| at > 0).min();
+    &name[..end.unwrap_or(name.len())]
+}
+
+impl ShortName {
+    fn names(&self) -> impl DoubleEndedIterator<Item = &str> + Clone {
+        self.segments.iter().filter_map(|segment| match segment {
+            Segment::Name(name) => Some(name.as_str()),
+            Segment::Qualified { .. } => None,
+        })
+    }
+
+    /// The own name of the function, or of the one that a closure stands in. `None` if it has none.
+    pub fn function_name(&self) -> Option<&str> {
+        let mut names = self.names().rev().peekable();
+        let last = *names.peek()?;
+        if is_call_operator(last) && names.clone().nth(1).is_none_or(is_closure) {
+            names.next();
+        }
+        let name =
+            names.find(|name| !is_closure(name)).filter(|&name| name != "UnknownInlinedFun")?;
+        Some(without_endings(name))
+    }
+
+    /// The same with its namespaces, as parts: `store`, `Index`, `add`.
+    pub fn function_parts(&self) -> Vec<String> {
+        let mut parts = self.parts();
+        let Some(name) = self.function_name() else { return parts };
+        let last = parts.iter().rposition(|part| without_endings(part) == name);
+        parts.truncate(last.unwrap_or(parts.len() - 1));
+        parts.retain(|part| !is_closure(part));
+        parts.push(name.to_owned());
+        parts
+    }
+
+    /// `app::main`, or a closure in it.
+    pub(super) fn is_crate_main(&self) -> bool {
+        matches!(self.segments.as_slice(), [Segment::Name(_), Segment::Name(second), ..] if second == "main")
+            && self.function_name() == Some("main")
+    }
+
+    /// Whether what follows the outermost namespace is named as a Rust module is.
+    pub(super) fn is_in_module(&self) -> bool {
+        match self.segments.as_slice() {
+            [Segment::Qualified { .. }, ..] => true,
+            [_, Segment::Name(second), _, ..] => {
+                second.starts_with(|c: char| c.is_ascii_lowercase())
+            }
+            _ => false,
+        }
+    }
+
+    pub(super) fn is_trait_method(&self) -> bool {
+        matches!(self.segments.first(), Some(Segment::Qualified { .. }))
+    }
+
+    pub(super) fn is_constructor(&self) -> bool {
+        let mut names = self.names().rev();
+        names.next().is_some_and(|last| names.next() == Some(last))
+    }
+}
+
+/// The function that a bare Rust closure stands in, where the generic arguments of the frame that
+/// it was inlined into name it:
+///
+/// ```text
+/// {closure#0}   in   call_once<app::load::{closure_env#0}>   is in   app::load
+/// ```
+pub(crate) fn enclosing_function<'a>(closure: &str, host: &'a str) -> Option<&'a str> {
+    let (own_name, arguments) =
+        closure.split_at(group_length(closure.strip_prefix('{').map(|_| closure)?));
+    let environment = format!("::{}", own_name.replacen('#', "_env#", 1));
+    let path = |(at, _): (usize, &str)| {
+        let start =
+            host[..at].rfind(|c: char| " <>(),&*[;".contains(c)).map_or(0, |before| before + 1);
+        &host[start..at]
+    };
+    // A generic closure has the environments that were passed to its function as arguments too.
+    let is_its_own = |path: &&str| !arguments.contains(&format!("{path}{environment}"));
+    let mut paths = host.match_indices(&environment).take(8).map(path).filter(is_its_own);
+    let first = paths
+        .next()
+        .filter(|path| path.contains("::") && !path.starts_with(':') && own_name.contains('#'))?;
+    paths.all(|other| other == first).then_some(first)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_closure_counts_for_the_function_that_it_stands_in() {
+        for (name, function) in [
+            ("gateway::handle::{{closure}}", Some("gateway::handle")),
+            ("app::run::<u8>::{closure#0}::{closure#1}", Some("app::run")),
+            ("Server::start()::{lambda(int)#2}::operator()(int) const", Some("Server::start")),
+            ("main::$_0::operator()() const", Some("main")),
+            ("Hasher::operator()(int) const", Some("Hasher::operator()")),
+            ("<app::Grid as core::clone::Clone>::clone", Some("app::Grid::clone")),
+            ("luaV_concat.part.0", Some("luaV_concat")),
+            ("ops.im2col__anon_24730", Some("ops.im2col")),
+            ("[libfoo.part.so]", Some("[libfoo.part.so]")),
+            ("{async_fn#0}", None),
+            ("operator()", None),
+            ("UnknownInlinedFun", None),
+        ] {
+            let short = ShortName::new(name);
+            let whole = short.function_name().map(|_| short.function_parts().join("::"));
+            assert_eq!(whole.as_deref(), function, "{name}");
+        }
+    }
+
+    #[test]
+    fn generic_arguments_name_a_closure_only_when_they_leave_no_doubt() {
+        let host = "call_once<(&str), app::load::{closure_env#0}>";
+        assert_eq!(enclosing_function("{closure#0}", host), Some("app::load"));
+        assert_eq!(enclosing_function("{closure#1}", host), None);
+        assert_eq!(enclosing_function("{closure#0}<app::load::{closure_env#0}>", host), None);
+        assert_eq!(
+            enclosing_function("{closure#0}", "f<a::b::{closure_env#0}, c::d::{closure_env#0}>"),
+            None
+        );
+        assert_eq!(enclosing_function("load", host), None);
+    }
+}

@@ -1,0 +1,120 @@
+//! What a source file's path says about whose it is.
+
+use super::owner::Owner;
+
+#[rustfmt::skip]
+const RUST_RUNTIME_FOLDERS: &[&str] = &[
+    "/rustc/", "/rust/deps/", "library/std/", "library/core/", "library/alloc/", "library/test/",
+    "src/libcore/", "src/libstd/", "src/liballoc/",
+];
+/// The `dhat` crate keeps only the ends of paths.
+#[rustfmt::skip]
+const RUST_RUNTIME_STARTS: &[&str] = &[
+    "alloc/src/", "core/src/", "std/src/", "src/raw_vec/", "src/vec/", "src/raw/",
+];
+#[rustfmt::skip]
+const RUNTIME_FOLDERS: &[&str] = &[
+    "/include/c++/", "libstdc++-v3/", "/libcxx/", "sysdeps/", "/glibc", "./libio/", "./nptl/",
+    "./malloc/", "./elf/", "./string/", "./stdio-common/", "/lib/std/", "/lib/zig/std/",
+];
+#[rustfmt::skip]
+const SYSTEM_FOLDERS: &[&str] = &[
+    "/usr/include/", "/usr/local/include/", "/opt/homebrew/", "/nix/store/",
+];
+#[rustfmt::skip]
+const DEPENDENCY_FOLDERS: &[&str] = &[
+    ".cargo", "third_party", "third-party", "thirdparty", "3rdparty", "3rd_party", "vendor",
+    "vendored", "deps", "_deps", "external", "extern", "subprojects", "vcpkg", "vcpkg_installed",
+    ".conan", ".conan2", "site-packages", "node_modules",
+];
+
+pub(crate) fn is_source_file(file: &str) -> bool {
+    let extension = file.rsplit_once('.').map_or("", |(_, extension)| extension);
+    matches!(extension, "c" | "cc" | "cpp" | "cxx" | "rs" | "zig")
+}
+
+pub(super) fn has_folder(file: &str) -> bool {
+    file.contains('/')
+}
+
+/// The source tree around the file that has `main`.
+#[derive(Default)]
+pub(super) struct Project {
+    pub main_file: String,
+}
+
+impl Project {
+    /// `None` unless the path is that of a runtime or a dependency.
+    pub fn foreign_owner(&self, file: &str) -> Option<Owner> {
+        if !has_folder(file) {
+            return None;
+        }
+        let has_any = |folders: &[&str]| folders.iter().any(|folder| file.contains(folder));
+        let is_runtime = match file.ends_with(".rs") {
+            true => {
+                has_any(RUST_RUNTIME_FOLDERS)
+                    || RUST_RUNTIME_STARTS.iter().any(|start| file.starts_with(start))
+            }
+            false => has_any(RUNTIME_FOLDERS),
+        };
+        // The project itself may lie in a folder called `vendor`, or be unpacked from a release.
+        let mut unshared = folders(file).skip(self.shared_folders(file));
+        let is_dependency =
+            unshared.any(|folder| DEPENDENCY_FOLDERS.contains(&folder) || is_release(folder));
+        if self.is_beside_main(file) && !is_dependency {
+            None
+        } else if is_runtime {
+            Some(Owner::Runtime)
+        } else {
+            (is_dependency || has_any(SYSTEM_FOLDERS)).then_some(Owner::Library)
+        }
+    }
+
+    /// Whether a full path lies in the same tree, taking `main` to be at most two folders down.
+    pub fn contains(&self, file: &str) -> bool {
+        // Everything that a person builds shares their home.
+        let least = match folders(&self.main_file).nth(1) {
+            Some("home" | "Users") => 4,
+            Some("root" | "tmp" | "opt" | "usr" | "var" | "build") => 3,
+            _ => 2,
+        };
+        let least = folders(&self.main_file).count().saturating_sub(2).max(least);
+        self.is_beside_main(file) || (file.starts_with('/') && self.shared_folders(file) >= least)
+    }
+
+    fn is_beside_main(&self, file: &str) -> bool {
+        let depth = folders(&self.main_file).count();
+        file.starts_with('/')
+            && depth > 1
+            && self.shared_folders(file) == depth
+            && folders(file).count() == depth
+    }
+
+    fn shared_folders(&self, file: &str) -> usize {
+        folders(file).zip(folders(&self.main_file)).take_while(|(a, b)| a == b).count()
+    }
+}
+
+/// The first of a full path's is empty.
+fn folders(file: &str) -> impl Iterator<Item = &str> {
+    file.rsplit_once('/').into_iter().flat_map(|(folder, _)| folder.split('/'))
+}
+
+/// `tokio-1.55.0`
+fn is_release(folder: &str) -> bool {
+    package_of(folder).is_some()
+}
+
+fn package_of(folder: &str) -> Option<&str> {
+    let is_version = |&(at, _): &(usize, &str)| {
+        let mut numbers = folder[at + 1..].split(['.', '-', '+']);
+        at > 0 && (0..2).all(|_| numbers.next().is_some_and(crate::text::is_digits))
+    };
+    let (at, _) = folder.match_indices('-').find(is_version)?;
+    folder[at..].contains('.').then(|| &folder[..at])
+}
+
+/// The innermost package that a path names by its release: `tokio`.
+pub(crate) fn package(file: &str) -> Option<&str> {
+    folders(file).filter_map(package_of).last()
+}
