@@ -2,7 +2,7 @@
 //! xtree, `perf trace`, BCC `argdist` and folded stacks.
 //!
 //! A [`Profile`] gives the [`Tree`] of any snapshot. A [`Transform`] names and filters it into
-//! [`Stacks`], which become a [`Picture`], a [`Table`], folded text or a speedscope file.
+//! [`Stacks`], which name their [`Holder`]s and become a [`Picture`], a [`Table`], folded text or a speedscope file.
 //!
 //! ```
 //! use heapflame::{Picture, Profile, ReadOptions, Selection, Style, Transform};
@@ -48,6 +48,7 @@ mod number;
 mod parallel;
 mod profile;
 mod read;
+mod source_folder;
 mod stack_table;
 mod symbol;
 mod text;
@@ -56,13 +57,13 @@ mod unit;
 mod warning;
 mod write;
 
-pub use analysis::{Diff, Function};
+pub use analysis::{Diff, Explanation, Function, Holder, HolderChange};
 pub use error::{Error, ErrorKind, Result};
 pub use profile::{InputFormat, Metric, Profile, Selection, Snapshot, Tree};
 pub use read::ReadOptions;
-pub use symbol::demangle;
+pub use symbol::{Owner, demangle};
 pub use text::printable;
-pub use transform::{Granularity, Pattern, Stacks, Transform};
+pub use transform::{Frame, Granularity, Pattern, Stacks, Transform};
 pub use unit::Unit;
 pub use warning::Warning;
-pub use write::{Colors, Picture, Report, Style, Table, Theme, write_speedscope};
+pub use write::{Colors, Order, Picture, Report, Style, Table, Theme, write_speedscope};

@@ -50,6 +50,16 @@ impl Unit {
         }
     }
 
+    /// Whether it can be memory. Folded stacks are plain counts unless the user says otherwise.
+    pub(crate) fn may_be_memory(self) -> bool {
+        matches!(self, Self::Bytes | Self::Blocks | Self::Count)
+    }
+
+    /// What a holder does with an amount of it.
+    pub(crate) fn holds(self) -> &'static str {
+        if self.may_be_memory() { "holds" } else { "accounts for" }
+    }
+
     pub(crate) fn format_change(self, before: u64, after: u64) -> String {
         let sign = match after.cmp(&before) {
             std::cmp::Ordering::Less => "-",
@@ -112,6 +122,15 @@ pub(crate) fn with_commas(value: u64) -> String {
 
 pub(crate) fn percent(part: u64, whole: u64) -> f64 {
     if whole == 0 { 0.0 } else { 100.0 * part as f64 / whole as f64 }
+}
+
+/// In whole percent, but never rounded to none or to all.
+pub(crate) fn rough_share(part: u64, whole: u64) -> String {
+    match percent(part, whole) {
+        ..0.5 if part > 0 => "under 1%".to_owned(),
+        99.5.. if part < whole => "over 99%".to_owned(),
+        share => format!("{share:.0}%"),
+    }
 }
 
 #[cfg(test)]

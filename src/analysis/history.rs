@@ -1,19 +1,22 @@
-//! The heap over time, split among the few functions that hold the most.
+//! The heap over time, split among its largest holders.
 
 use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use super::{
+    holders::{self, HolderKey},
+    holding::Holdings,
+};
 use crate::{
     Error, Profile, Result, Stacks, Warning,
     profile::{FrameKind, Marker, Series},
-    symbol::{Owner, ShortName, Wrapping, wrapping_by_name},
-    transform::{CallTree, Label, Name, NameId},
+    transform::{CallTree, Label, SiteId},
 };
 
 pub(crate) const MOST_BANDS: usize = 6;
 
-/// One function's part of the heap.
+/// One holder's part of the heap.
 pub(crate) struct Band {
     pub label: Label,
     /// In any tree.
@@ -63,38 +66,44 @@ impl<'a> History<'a> {
     }
 
     fn split(&mut self, tree: &CallTree, trees: &[Stacks]) {
-        let holders = holders(tree);
-        let mut bands: HashMap<NameId, NameId> = HashMap::default();
-        // A template's instances have one label, so the first that is met stands for them all.
-        let mut by_label: HashMap<String, NameId> = HashMap::default();
-        let mut most: HashMap<NameId, u64> = HashMap::default();
-        let mut held_by_tree = vec![];
+        let found = Holdings::find(tree, &tree.stacks);
+        let mut by_site: Vec<HashMap<SiteId, u64>> = vec![];
         for stacks in trees {
-            let mut held: HashMap<NameId, u64> = HashMap::default();
+            let mut held = HashMap::default();
             for sample in &stacks.samples {
-                let Some(id) = holders[sample.stack.index()] else { continue };
-                let band = bands.entry(id).or_insert_with(|| {
-                    *by_label.entry(Label::of(tree.names.get(id)).fit(usize::MAX)).or_insert(id)
-                });
-                *held.entry(*band).or_default() += sample.weight;
+                *held.entry(found.of(sample.stack).function).or_default() += sample.weight;
             }
-            for (&id, &weight) in &held {
-                most.entry(id).and_modify(|most| *most = weight.max(*most)).or_insert(weight);
+            // The chart has layers of its own for what is not heap.
+            held.retain(|&site, _| {
+                !matches!(
+                    tree.site(site).frame.kind,
+                    FrameKind::Marker(Marker::Overhead | Marker::ThreadStacks)
+                )
+            });
+            by_site.push(held);
+        }
+        let keys = holders::keys(tree, by_site.iter().flat_map(HashMap::keys).copied());
+        let mut most: HashMap<&HolderKey, u64> = HashMap::default();
+        let mut by_holder = vec![];
+        for sites in by_site {
+            let mut held: HashMap<&HolderKey, u64> = HashMap::default();
+            sites
+                .into_iter()
+                .for_each(|(site, weight)| *held.entry(&keys[&site]).or_default() += weight);
+            for (&key, &weight) in &held {
+                most.entry(key).and_modify(|most| *most = weight.max(*most)).or_insert(weight);
             }
-            held_by_tree.push(held);
+            by_holder.push(held);
         }
 
         let tallest = trees.iter().map(|stacks| stacks.snapshot.heap).max().unwrap_or(0);
-        let mut ranking: Vec<(NameId, u64)> =
+        let mut ranking: Vec<_> =
             most.into_iter().filter(|&(_, weight)| weight >= tallest / 200).collect();
-        ranking.sort_unstable_by_key(|&(id, weight)| {
-            let name = tree.names.get(id);
-            (std::cmp::Reverse(weight), &name.text, &name.file)
-        });
+        ranking.sort_unstable_by_key(|&(key, weight)| (std::cmp::Reverse(weight), key));
         ranking.truncate(MOST_BANDS);
-        for (stacks, held) in trees.iter().zip(held_by_tree) {
+        for (stacks, held) in trees.iter().zip(by_holder) {
             let weight = |band: usize| {
-                ranking.get(band).and_then(|(id, _)| held.get(id)).copied().unwrap_or(0)
+                ranking.get(band).and_then(|(key, _)| held.get(key)).copied().unwrap_or(0)
             };
             let heap = stacks.snapshot.heap.max(1) as f64;
             self.shares.insert(
@@ -102,31 +111,10 @@ impl<'a> History<'a> {
                 std::array::from_fn(|band| weight(band) as f64 / heap),
             );
         }
-        let band = |(id, most)| Band { label: Label::of(tree.names.get(id)), most };
+        let band = |(key, most): (&HolderKey, u64)| Band {
+            label: Label::of_function(&key.name, &key.file),
+            most,
+        };
         self.bands = ranking.into_iter().map(band).collect();
     }
-}
-
-/// For each stack, the innermost frame that is neither the runtime's nor an allocator's wrapper.
-fn holders(tree: &CallTree) -> Vec<Option<NameId>> {
-    let can_hold = |name: &Name| {
-        name.text != "[unknown]"
-            && !(name.kind == FrameKind::Code
-                && wrapping_by_name(ShortName::new(&name.text).last()) != Wrapping::No)
-    };
-    let can_hold: Vec<bool> = tree.names.list().iter().map(can_hold).collect();
-    let found = tree.stacks.scan(
-        (None, None),
-        |(holder, leaf): (Option<NameId>, Option<NameId>), _, site| {
-            let name = tree.name_id(site);
-            let holds = can_hold[name.0 as usize] && tree.site(site).owner != Owner::Runtime;
-            (holder.or(holds.then_some(name)), leaf.or(Some(name)))
-        },
-    );
-    let is_heap = |id: &NameId| {
-        ![Marker::Overhead, Marker::ThreadStacks]
-            .iter()
-            .any(|marker| marker.name() == tree.names.get(*id).text)
-    };
-    found.into_iter().map(|(holder, leaf)| holder.or(leaf).filter(is_heap)).collect()
 }

@@ -1,14 +1,24 @@
 //! What the stacks say, as data: who holds the most, what changed, and what cannot be known.
 
 mod diff;
+mod explanation;
 mod gaps;
 mod history;
+mod holder_changes;
+mod holders;
+mod holding;
 mod overview;
 mod top;
 mod trees;
+mod trend;
 mod wrapper_hint;
 
 pub use diff::Diff;
+pub use explanation::Explanation;
 pub(crate) use history::{History, MOST_BANDS};
+pub use holder_changes::HolderChange;
+pub(crate) use holders::HeldLine;
+pub use holders::Holder;
 pub(crate) use overview::Overview;
 pub use top::Function;
+pub(crate) use trend::{Point, Trend};

@@ -1,6 +1,6 @@
 //! Everything that a report says about one profile.
 
-use super::Diff;
+use super::{Diff, Explanation};
 use crate::{
     Error, ErrorKind, Profile, Result, Selection, Stacks, Transform, Tree, Warning, profile::Role,
 };
@@ -8,6 +8,7 @@ use crate::{
 pub(crate) struct Overview {
     /// The tree that was asked for.
     pub opening: Stacks,
+    pub explanation: Explanation,
     /// Which snapshot that is, in words.
     pub moment: String,
     /// Every snapshot with a tree, by number. A sum of intervals is not among them.
@@ -29,18 +30,20 @@ impl Overview {
             )));
         }
         let damage = all.iter().flat_map(Stacks::warnings).filter(|warning| warning.is_damage());
-        let warnings = Warning::summarise(
-            profile
-                .warnings()
-                .iter()
-                .chain(opening.warnings())
-                .chain(damage)
-                .chain(&opening.wrapper_hint()),
-        );
+        let warnings =
+            Warning::summarise(profile.warnings().iter().chain(opening.warnings()).chain(damage));
         all.retain(|stacks| !stacks.role.is_sum());
         all.sort_by_key(|stacks| stacks.snapshot.number);
         let growth = growth(&trees, transform)?;
-        Ok(Self { opening, moment: trees[0].moment(), snapshots: all, growth, warnings })
+        let explanation = Explanation::with_history(opening.clone(), &all);
+        Ok(Self {
+            opening,
+            explanation,
+            moment: trees[0].moment(),
+            snapshots: all,
+            growth,
+            warnings,
+        })
     }
 }
 

@@ -3,9 +3,10 @@
 use foldhash::HashMap;
 
 use crate::{
-    Stacks,
+    Owner, Stacks, Warning,
     stack_table::StackId,
     transform::{NameId, Subtree},
+    unit::rough_share,
 };
 
 /// A function's share of some [`Stacks`].
@@ -33,6 +34,24 @@ impl Stacks {
     /// Every function, by falling own weight.
     pub fn top(&self) -> Vec<Function> {
         self.ranking().into_iter().map(|(id, weights)| self.function(id, weights)).collect()
+    }
+
+    /// Names the largest holder, unless the first of [`Self::top`] is a holder itself.
+    pub fn holder_hint(&self) -> Option<Warning> {
+        let (first, holders) = (self.ranking().first()?.0, self.holders());
+        let mut holding =
+            holders.iter().flat_map(|holder| &holder.holdings).map(|(holding, _)| holding.line);
+        let largest = holders.iter().find(|holder| holder.owner != Owner::Unknown)?;
+        if holding.any(|site| self.tree.name_id(site) == first) || !self.unit().may_be_memory() {
+            return None;
+        }
+        let (size, share) =
+            (self.unit().format(largest.size), rough_share(largest.size, self.total));
+        let message = format!(
+            "the first row allocates for others; {} holds {size}, {share}. See `heapflame why`, or pass --by holder",
+            largest.title()
+        );
+        Some(Warning::note("holder", message))
     }
 
     pub(crate) fn function(&self, id: NameId, Weights { own, total }: Weights) -> Function {

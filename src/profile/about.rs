@@ -70,6 +70,12 @@ pub(crate) enum Lack {
     SmallCallers { threshold: f64 },
     /// Some weight has no frame at all.
     Stack,
+    /// Code has no symbols.
+    Symbols,
+    /// Functions have no source lines.
+    Lines,
+    /// Source files have no folders, which would say whose they are.
+    Paths,
     /// The largest snapshot has no tree.
     LargestTree,
     /// No snapshot has a tree with anything in it.

@@ -9,6 +9,15 @@ pub(crate) enum Finding {
     Incomplete,
     /// So much of a snapshot starts from a false root, or from none.
     MissingCallers { snapshot: Snapshot, weight: u64, lack: Lack, remedy: Option<String> },
+    /// So much is held by code without symbols, lines or a certain owner. `share` is in percent, and
+    /// `module` is the one without symbols that holds the most.
+    MissingNames {
+        lack: Lack,
+        weight: u64,
+        share: f64,
+        module: Option<String>,
+        remedy: Option<String>,
+    },
     /// The largest tree stands in for the peak that the file marks, or for the lack of one.
     OtherPeak { chosen: Snapshot, marked: Option<Snapshot>, unit: Unit },
     /// A snapshot is larger than the peak, but cannot be drawn whole.
@@ -24,6 +33,16 @@ pub(crate) enum Finding {
 }
 
 impl Finding {
+    /// How much weight it concerns. One that is about the whole snapshot outweighs any other.
+    pub fn weight(&self) -> u64 {
+        match self {
+            Self::MissingCallers { weight, .. } | Self::MissingNames { weight, .. } => *weight,
+            Self::InProcess { finding, .. } => finding.weight(),
+            Self::More(_) => 0,
+            _ => u64::MAX,
+        }
+    }
+
     /// What to tell the user who ran the command.
     pub fn note(&self) -> Option<Warning> {
         Some(match self {
@@ -42,7 +61,11 @@ impl Finding {
                 Warning::note("larger", format!("snapshot {}", is_larger(larger, *unit, remedy)))
             }
             Self::MixedFormats { .. } => Warning::note("formats", self.caveat()?),
-            Self::Incomplete | Self::DifferentMoments | Self::InProcess { .. } | Self::More(_) => {
+            Self::Incomplete
+            | Self::MissingNames { .. }
+            | Self::DifferentMoments
+            | Self::InProcess { .. }
+            | Self::More(_) => {
                 return None;
             }
         })
@@ -54,6 +77,17 @@ impl Finding {
             Self::Incomplete => "The input is incomplete: see heapflame's warnings".to_owned(),
             Self::MissingCallers { snapshot, weight, lack, remedy } => {
                 format!("{} {}", share(*weight, snapshot), missing_callers(*lack, remedy).1)
+            }
+            Self::MissingNames { lack, share, module, remedy, .. } => {
+                let problem = match (lack, module) {
+                    (Lack::Symbols, Some(module)) => {
+                        format!("is held by code without symbols, most of it in {module}")
+                    }
+                    (Lack::Symbols, None) => "is held by code without symbols".to_owned(),
+                    (Lack::Lines, _) => "is held by functions without line numbers".to_owned(),
+                    _ => "depends on a guess at which crates are the program's own".to_owned(),
+                };
+                format!("{share:.0}% {}", with_remedy(&problem, remedy))
             }
             Self::OtherPeak { .. } => return None,
             Self::LargerSnapshot { larger, unit, remedy } => {

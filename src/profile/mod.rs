@@ -16,7 +16,7 @@ pub(crate) use finding::Finding;
 pub use indexed::Profile;
 pub(crate) use location::{Frame, FrameId, FrameKind, Label, LocationId, Marker, Module};
 pub use selection::Selection;
-pub(crate) use selection::{Chosen, exceeds_by_a_percent};
+pub(crate) use selection::{Chosen, drawable, exceeds_by_a_percent};
 pub use snapshot::{Metric, Snapshot};
 pub(crate) use snapshot::{Time, TimeUnit, TreeState};
 pub(crate) use tables::Tables;

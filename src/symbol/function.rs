@@ -64,6 +64,11 @@ impl ShortName {
         parts
     }
 
+    pub fn is_same_function(&self, other: &Self) -> bool {
+        self.function_name() == other.function_name()
+            && self.function_parts() == other.function_parts()
+    }
+
     /// `app::main`, or a closure in it.
     pub(super) fn is_crate_main(&self) -> bool {
         matches!(self.segments.as_slice(), [Segment::Name(_), Segment::Name(second), ..] if second == "main")

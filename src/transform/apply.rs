@@ -66,7 +66,13 @@ impl Transform {
         }
         let (names, name_of) = naming::apply(&mut draft, self);
 
-        let call_tree = Arc::new(CallTree::new(draft.stacks, draft.sites, names, name_of));
+        let call_tree = Arc::new(CallTree::new(
+            draft.stacks,
+            draft.sites,
+            names,
+            name_of,
+            (self.granularity, self.no_demangle),
+        ));
         let describe =
             |(tree, samples)| self.describe(tree, call_tree.clone(), samples, &unmatched);
         Ok(trees.iter().zip(draft.samples).map(describe).collect())

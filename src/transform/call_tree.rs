@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use super::{
     name::{Name, NameId, Names},
+    options::Granularity,
     site::{Site, SiteId},
 };
 use crate::{
@@ -21,6 +22,9 @@ pub(crate) struct CallTree {
     pub stacks: StackTable<SiteId>,
     pub sites: Vec<Site>,
     pub names: Names,
+    pub granularity: Granularity,
+    /// Whether functions go by their symbols as they were read.
+    pub no_demangle: bool,
     /// For each site. It means nothing for one that no stack has.
     name_of: Vec<NameId>,
     /// For each stack, the first that has the same names.
@@ -41,8 +45,17 @@ impl CallTree {
         sites: Vec<Site>,
         names: Names,
         name_of: Vec<NameId>,
+        (granularity, no_demangle): (Granularity, bool),
     ) -> Self {
-        Self { stacks, sites, names, name_of, representatives: OnceLock::new() }
+        Self {
+            stacks,
+            sites,
+            names,
+            granularity,
+            no_demangle,
+            name_of,
+            representatives: OnceLock::new(),
+        }
     }
 
     pub fn site(&self, id: SiteId) -> &Site {
@@ -55,6 +68,16 @@ impl CallTree {
 
     pub fn name(&self, site: SiteId) -> &Name {
         self.names.get(self.name_id(site))
+    }
+
+    /// The function that a site is in, for a person: no arguments, closures or compilers' endings.
+    pub fn function(&self, id: SiteId) -> String {
+        let site = self.site(id);
+        match self.granularity {
+            Granularity::Module => self.name(id).text.clone(),
+            _ if self.no_demangle => site.function(true).to_owned(),
+            _ => site.short_name().function_parts().join("::"),
+        }
     }
 
     pub fn is_process(&self, site: SiteId) -> bool {

@@ -63,6 +63,16 @@ impl Label {
         }
     }
 
+    /// For a holder's name, and the file that tells it from its namesakes, if it has any.
+    pub fn of_function(name: &str, file: &str) -> Self {
+        let place =
+            if file.is_empty() { String::new() } else { format!(" in {}", base_name(file)) };
+        let parts = name.split_inclusive("::").map(|part| excerpt(part, MOST_CHARACTERS));
+        let mut parts: Vec<String> = parts.collect();
+        let last = parts.pop().unwrap_or_default() + &place;
+        Self { parts: parts.into_iter().chain([last]).collect(), size: String::new() }
+    }
+
     pub fn with_size(&self, size: String) -> Self {
         Self { parts: self.parts.clone(), size: format!(" ({size})") }
     }

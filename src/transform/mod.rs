@@ -4,6 +4,7 @@ mod apply;
 mod call_tree;
 mod draft;
 mod filter;
+mod frames;
 mod label;
 mod name;
 mod naming;
@@ -18,6 +19,7 @@ mod threshold;
 mod tidy;
 
 pub(crate) use call_tree::{CallTree, Subtree};
+pub use frames::Frame;
 pub(crate) use label::Label;
 pub(crate) use name::{Name, NameId};
 pub use options::{Granularity, Pattern, Transform};

@@ -38,7 +38,7 @@ impl Stacks {
             process.warnings.0.iter().for_each(|warning| combined.warnings.push(warning.clone()));
             joined.add(process, index, first.reversed);
         }
-        (combined.tree, combined.samples) = joined.finish();
+        (combined.tree, combined.samples) = joined.finish(&first.tree);
         let (count, has_moments) = (processes.len(), first.about.series == Series::Moments);
         combined.caption = match processes.iter().all(|process| process.role == Role::Peak) {
             true if has_moments => format!("{count} processes, each at its own peak"),
@@ -108,11 +108,20 @@ impl Joined {
         SiteId(self.sites.len() as u32 - 1)
     }
 
-    fn finish(mut self) -> (Arc<CallTree>, Vec<Sample>) {
+    fn finish(mut self, like: &CallTree) -> (Arc<CallTree>, Vec<Sample>) {
         let (stacks, new_ids) =
             self.stacks.in_preorder(self.samples.iter().map(|sample| sample.stack));
         self.samples.iter_mut().for_each(|sample| sample.stack = new_ids[sample.stack.index()]);
         merge_samples(&mut self.samples);
-        (Arc::new(CallTree::new(stacks, self.sites, self.names, self.name_of)), self.samples)
+        (
+            Arc::new(CallTree::new(
+                stacks,
+                self.sites,
+                self.names,
+                self.name_of,
+                (like.granularity, like.no_demangle),
+            )),
+            self.samples,
+        )
     }
 }

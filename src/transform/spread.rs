@@ -103,7 +103,7 @@ impl Draft {
             .flatten()
             .map(|site| self.sites[site as usize].evidence())
             .collect();
-        let reference = Reference { frames, stacks: tables.stacks(), is_used: is_used, frames_of };
+        let reference = Reference { frames, stacks: tables.stacks(), is_used, frames_of };
         Program::learn(command, &reference)
     }
 

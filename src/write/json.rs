@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::{Function, Profile, profile::Time};
+use crate::{Function, Holder, Profile, profile::Time};
 
 #[derive(Clone, Debug, Default, Serialize)]
 #[serde(untagged)]
@@ -15,13 +15,40 @@ pub(super) enum Json {
         unit: String,
         rows: Vec<Function>,
     },
+    TopHolders {
+        total: u64,
+        unit: String,
+        rows: Vec<Holder>,
+    },
+    Why {
+        total: u64,
+        unit: String,
+        holders: Vec<Holder>,
+    },
     Changes {
         #[serde(flatten)]
         total: Change,
         unit: String,
         below_threshold: Change,
         rows: Vec<ChangeRow>,
+        holders: Vec<HolderChangeRow>,
     },
+}
+
+impl Json {
+    pub fn text(&self) -> String {
+        serde_json::to_string_pretty(self).expect("numbers and strings always serialise") + "\n"
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct HolderChangeRow {
+    pub name: String,
+    pub file: Option<String>,
+    pub line: Option<u32>,
+    pub via: Option<String>,
+    #[serde(flatten)]
+    pub size: Change,
 }
 
 #[derive(Clone, Debug, Serialize)]

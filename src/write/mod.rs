@@ -2,9 +2,11 @@
 
 mod flame;
 mod folded;
+mod holder_tables;
 #[cfg(feature = "images")]
 mod image;
 mod json;
+mod markdown;
 mod page;
 mod picture;
 mod report;
@@ -14,9 +16,11 @@ mod table;
 mod tables;
 mod timeline;
 mod whole;
+mod why;
 
 pub use picture::Picture;
 pub use report::Report;
 pub use speedscope::write_speedscope;
 pub use style::{Colors, Style, Theme};
 pub use table::Table;
+pub use tables::Order;

@@ -4,7 +4,10 @@ use std::fmt::Write;
 
 use html_escape::encode_text;
 
-use super::json::Json;
+use super::{
+    json::Json,
+    markdown::{markdown_code, markdown_text},
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Cell {
@@ -12,6 +15,10 @@ pub(super) enum Cell {
     Words,
     /// The user's text.
     Name,
+}
+
+pub(super) fn columns(titles: &[(&str, Cell)]) -> Vec<(String, Cell)> {
+    titles.iter().map(|&(title, cell)| (title.to_owned(), cell)).collect()
 }
 
 /// The texts of all cells, row by row, without an allocation for each.
@@ -45,6 +52,8 @@ pub struct Table {
     pub(super) columns: Vec<(String, Cell)>,
     pub(super) cells: Cells,
     pub(super) notes: Vec<String>,
+    /// A second table that follows it. Its figures are in this one's JSON.
+    pub(super) sequel: Option<Box<Table>>,
     pub(super) json: Json,
 }
 
@@ -82,6 +91,9 @@ impl Table {
             text.push('\n');
         }
         self.notes.iter().for_each(|note| text.extend([note, "\n"]));
+        if let Some(sequel) = &self.sequel {
+            text.extend(["\n", &sequel.text()]);
+        }
         text
     }
 
@@ -94,8 +106,7 @@ impl Table {
 
     /// One JSON object, with exact numbers. `docs/outputs.md` lists its fields.
     pub fn json(&self) -> String {
-        serde_json::to_string_pretty(&self.json).expect("numbers and strings always serialise")
-            + "\n"
+        self.json.text()
     }
 
     pub(super) fn markdown_body(&self) -> String {
@@ -136,12 +147,17 @@ impl Table {
         for row in self.rows() {
             let cells = row.iter().zip(&self.columns).map(|(text, (_, cell))| match cell {
                 // A backslash before a bar would undo the bar's escape.
-                Cell::Name if !text.contains("\\|") => markdown_code(text).replace('|', "\\|"),
+                Cell::Name if !text.is_empty() && !text.contains("\\|") => {
+                    markdown_code(text).replace('|', "\\|")
+                }
                 _ => markdown_text(text),
             });
             *text += &line(cells.collect());
         }
         self.notes.iter().for_each(|note| text.extend(["\n", &markdown_text(note), "\n"]));
+        if let Some(sequel) = &self.sequel {
+            text.extend(["\n", &sequel.markdown()]);
+        }
     }
 
     pub(super) fn html(&self) -> String {
@@ -158,30 +174,8 @@ impl Table {
         self.rows().for_each(|row| add_row("td", row));
         let table =
             if self.is_empty() { String::new() } else { format!("<table>\n{html}</table>\n") };
-        self.notes.iter().fold(table, |html, note| format!("{html}<p>{}</p>\n", encode_text(note)))
+        let paragraph = |text: &String| format!("<p>{}</p>\n", encode_text(text));
+        let sequel = self.sequel.iter().map(|sequel| paragraph(&sequel.heading) + &sequel.html());
+        [table].into_iter().chain(self.notes.iter().map(paragraph)).chain(sequel).collect()
     }
-}
-
-pub(super) fn markdown_text(text: &str) -> String {
-    let mut escaped = String::new();
-    for (at, c) in text.char_indices() {
-        match c {
-            '<' => escaped.push_str("&lt;"),
-            '>' => escaped.push_str("&gt;"),
-            '&' => escaped.push_str("&amp;"),
-            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '#' | '$' | '@' => {
-                escaped.extend(['\\', c])
-            }
-            ':' if text[at..].starts_with("://") => escaped.extend(['\\', c]),
-            _ => escaped.push(c),
-        }
-    }
-    escaped
-}
-
-/// A code span, fenced by more backticks than the text has in a row.
-pub(super) fn markdown_code(text: &str) -> String {
-    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let (fence, pad) = ("`".repeat(longest + 1), if longest > 0 { " " } else { "" });
-    format!("{fence}{pad}{text}{pad}{fence}")
 }

@@ -1,8 +1,9 @@
 //! The tables of snapshots, of functions and of changes.
 
 use super::{
+    holder_tables,
     json::{ChangeRow, Json, List},
-    table::{Cell, Table},
+    table::{Cell, Table, columns},
 };
 use crate::{
     Diff, Profile, Stacks, Unit,
@@ -13,8 +14,28 @@ use crate::{
 
 const BAR_WIDTH: u128 = 20;
 
-fn columns(titles: &[(&str, Cell)]) -> Vec<(String, Cell)> {
-    titles.iter().map(|&(title, cell)| (title.to_owned(), cell)).collect()
+/// What [`Table::top_by`] ranks by. It parses from `own`, `total` or `holder`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Order {
+    /// The weight of the stacks that end in a function.
+    #[default]
+    Own,
+    /// The weight of the stacks that pass through it.
+    Total,
+    /// The weight that it is the [`Holder`](crate::Holder) of.
+    Holder,
+}
+
+impl std::str::FromStr for Order {
+    type Err = crate::Error;
+
+    fn from_str(name: &str) -> crate::Result<Self> {
+        crate::unit::named(
+            &[(Self::Own, "own"), (Self::Total, "total"), (Self::Holder, "holder")],
+            name,
+        )
+    }
 }
 
 fn bar(value: u64, most: u64) -> String {
@@ -89,7 +110,18 @@ impl Table {
 
     /// The first `most` functions by own weight.
     pub fn top(stacks: &Stacks, most: usize) -> Self {
-        let (ranking, unit) = (stacks.ranking(), stacks.unit());
+        Self::top_by(stacks, Order::Own, most)
+    }
+
+    /// The first `most` functions or holders, in that order.
+    pub fn top_by(stacks: &Stacks, order: Order, most: usize) -> Self {
+        if order == Order::Holder {
+            return holder_tables::largest(stacks, most);
+        }
+        let (mut ranking, unit) = (stacks.ranking(), stacks.unit());
+        if order == Order::Total {
+            ranking.sort_by_key(|(_, weights)| std::cmp::Reverse(weights.total));
+        }
         let shown = &ranking[..most.min(ranking.len())];
         let share = |weight: u64| format!("{:.2}%", percent(weight, stacks.total));
         let rows = shown.iter().map(|&(id, weights)| {
@@ -123,11 +155,12 @@ impl Table {
             ]),
             cells: rows.flatten().collect(),
             notes: more.into_iter().chain(stacks.filter_note()).collect(),
+            sequel: None,
             json: Json::Top { total: stacks.total, unit: unit.to_string(), rows: functions },
         }
     }
 
-    /// The `most` largest changes in a function's own weight.
+    /// The `most` largest changes in a function's own weight, and then in a holder's.
     pub fn changes(diff: &Diff, most: usize) -> Self {
         let (changes, unit, names) = (diff.changes(), diff.after.unit(), &diff.after.tree.names);
         let shown = &changes[..most.min(changes.len())];
@@ -147,6 +180,7 @@ impl Table {
                 own: own.into(),
             }
         });
+        let (sequel, holders) = holder_tables::changed(&diff.holders(), unit, most);
         let more = match changes.len() - shown.len() {
             0 if changes.is_empty() => Some("No function's own share changed".to_owned()),
             0 => None,
@@ -163,11 +197,13 @@ impl Table {
             ]),
             cells: rows.flatten().collect(),
             notes: more.into_iter().chain(diff.threshold_note()).collect(),
+            sequel: sequel.map(Box::new),
             json: Json::Changes {
                 total: [diff.before.total, diff.after.total].into(),
                 unit: unit.to_string(),
                 below_threshold: diff.below_threshold.into(),
                 rows: json_rows.collect(),
+                holders,
             },
         }
     }

@@ -3,6 +3,7 @@
 use crate::{
     InputFormat,
     profile::{About, Lack},
+    read::valgrind,
 };
 
 const MOST_DEPTH: usize = 200;
@@ -25,6 +26,7 @@ pub(super) fn of_massif(about: &About, lack: Lack) -> Option<String> {
             }
         }
         Lack::Stack => "try Valgrind's --threshold=0 and --keep-debuginfo=yes".to_owned(),
+        Lack::Symbols | Lack::Lines | Lack::Paths => return valgrind::remedy(about, lack),
         Lack::LargestTree if about.damaged => return None,
         Lack::LargestTree => "rerun Valgrind with --detailed-freq=1".to_owned(),
         Lack::Trees { any_heap, any_tree } => for_trees(about, any_heap, any_tree),

@@ -6,7 +6,7 @@ use base64::{Engine, engine::general_purpose::STANDARD};
 use flate2::{Compression, write::GzEncoder};
 use html_escape::encode_text;
 
-use super::parts::{Report, Section};
+use super::parts::{LEADING_HOLDERS, Report, Section};
 use crate::write::{page::Use, style::Ink};
 
 /// Nothing can be fetched, whatever a name in the profile holds.
@@ -41,6 +41,11 @@ impl Report {
             include_str!("report.css")
         );
         html.extend(self.subtitle().map(|subtitle| format!("<p>{}</p>\n", encode_text(&subtitle))));
+        let _ = writeln!(
+            html,
+            "<section id=\"holders\">\n{}</section>",
+            self.explanation.html_holders(LEADING_HOLDERS)
+        );
         self.add_summary(&mut html);
         if let Some([timeline, _]) = &self.timeline {
             let _ = writeln!(

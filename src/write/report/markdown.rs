@@ -2,8 +2,8 @@
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-use super::parts::Report;
-use crate::write::table::{markdown_code, markdown_text};
+use super::parts::{LEADING_HOLDERS, Report};
+use crate::write::markdown::{markdown_code, markdown_text};
 
 const UNSAFE_IN_LINK: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
 
@@ -20,6 +20,8 @@ impl Report {
         };
         let mut blocks = vec![format!("# {}", markdown_text(&self.title))];
         blocks.extend(self.subtitle().map(|subtitle| markdown_text(&subtitle)));
+        blocks.push(self.explanation.markdown_holders(LEADING_HOLDERS));
+        blocks.push("## The run".to_owned());
         let command = (!self.command.is_empty())
             .then(|| format!("- Command: {}\n", markdown_code(&self.command)));
         let figures = self

@@ -1,13 +1,15 @@
 //! The pictures, tables and figures that both forms of the report are made of.
 
 use crate::{
-    Profile, Result, Selection, Stacks, Transform, Warning,
+    Explanation, Order, Profile, Result, Selection, Stacks, Transform, Warning,
     analysis::{History, Overview},
+    parallel,
     profile::Series,
     unit::with_commas,
     write::{Picture, Style, Table, flame, timeline, write_speedscope},
 };
 
+pub(super) const LEADING_HOLDERS: usize = 3;
 const TABLE_ROWS: usize = 15;
 /// Bytes of SVG for all the flame graphs together.
 const PICTURES_BUDGET: usize = 8 << 20;
@@ -29,6 +31,7 @@ pub(super) struct Section {
 pub struct Report {
     pub(super) title: String,
     pub(super) style: Style,
+    pub(super) explanation: Explanation,
     pub(super) command: String,
     pub(super) figures: Vec<(&'static str, String)>,
     /// With and without the areas to click.
@@ -89,6 +92,7 @@ impl Report {
             style: style.clone(),
             command: profile.about.command.clone(),
             figures,
+            explanation: overview.explanation,
             timeline,
             opening: sections.iter().position(|section| section.id == opening_id).unwrap_or(0),
             sections,
@@ -120,9 +124,16 @@ fn sections(all: &[Stacks], opening_id: &str, style: &Style) -> Result<Vec<Secti
         let budget = PICTURES_BUDGET / if id == opening_id { 4 } else { all.len().max(4) };
         let picture =
             Picture::with_graph(flame::draw_stacks(stacks, style, budget, script.clone())?);
-        Ok(Section { id, title: stacks.title(), picture, table: Table::top(stacks, TABLE_ROWS) })
+        Ok(Section {
+            id,
+            title: stacks.title(),
+            picture,
+            table: Table::top_by(stacks, Order::Holder, TABLE_ROWS),
+        })
     };
-    all.iter().map(section).collect()
+    let mut sections = vec![];
+    parallel::in_order(all, section, |_, section| sections.push(section));
+    sections.into_iter().collect()
 }
 
 /// The file, and what it holds in words.

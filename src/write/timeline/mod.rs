@@ -13,7 +13,7 @@ use super::{
 use crate::{
     Profile, Result, Snapshot,
     analysis::{History, MOST_BANDS},
-    profile::{Finding, Series},
+    profile::{Finding, Series, exceeds_by_a_percent},
     symbol::Owner,
 };
 
@@ -113,8 +113,8 @@ fn caveats(history: &History<'_>) -> Vec<String> {
     let mut caveats = vec![];
     if history.profile.about.series == Series::Moments {
         caveats.push(match history.shares.is_empty() {
-            true => "There are no trees, so the heap cannot be split by function".to_owned(),
-            false => "Dots mark the snapshots with a tree; between them, the split by function is interpolated".to_owned(),
+            true => "There are no trees, so the heap cannot be split by holder".to_owned(),
+            false => "Dots mark the snapshots with a tree; between them, the split by holder is interpolated".to_owned(),
         });
     }
     if history.is_filtered {
@@ -281,8 +281,9 @@ fn draw_layer(page: &mut Page, plot: &Plot, points: &[Point<'_>], layer: usize, 
     let _ = writeln!(page.body, r#"<polygon points="{}" fill="{fill}"/>"#, outline.join(" "));
 }
 
+/// The line, its dots and the label are all of the heap, without the overhead above it.
 fn draw_marks(page: &mut Page, plot: &Plot, points: &[Point<'_>], profile: &Profile, ink: &Ink) {
-    let y_of = |point: &Point<'_>| plot.y(point.snapshot.total() as f64);
+    let y_of = |point: &Point<'_>| plot.y(point.snapshot.heap as f64);
     let line: Vec<String> =
         points.iter().map(|point| format!("{:.1},{:.1}", point.x, y_of(point))).collect();
     let _ = writeln!(
@@ -312,7 +313,10 @@ fn draw_marks(page: &mut Page, plot: &Plot, points: &[Point<'_>], profile: &Prof
     let Some(peak) = profile.peak().or_else(tallest) else { return };
     let nearest = points.iter().min_by_key(|point| point.snapshot.number.abs_diff(peak.number));
     if let Some(point) = nearest {
-        let label = format!("peak: {}", tooltip(&Point { snapshot: peak, ..*point }, profile));
+        let is_topped =
+            tallest().is_some_and(|tallest| exceeds_by_a_percent(tallest.heap, peak.heap));
+        let title = if is_topped { "largest tree" } else { "peak" };
+        let label = format!("{title}: {}", tooltip(&Point { snapshot: peak, ..*point }, profile));
         let half = page.text_width(&label) / 2.0;
         let _ = writeln!(
             page.body,

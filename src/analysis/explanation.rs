@@ -1,0 +1,189 @@
+//! The answer to "who holds the memory?", as data.
+
+use foldhash::HashMap;
+
+use super::{
+    holders::Holder,
+    trend::{LEAST_TREES, Point, Trend},
+};
+use crate::{
+    Granularity, Profile, Result, Selection, Stacks, Transform, Warning,
+    profile::{Chosen, Finding, FrameKind, Lack, Series, drawable},
+    source_folder::SourceFolder,
+    symbol::Owner,
+    text::base_name,
+    transform::Site,
+    unit::percent,
+};
+
+/// More would cost time on a large file, and show no more of a trend.
+const MOST_TREES: usize = 16;
+
+/// The largest holders of one snapshot, how they grew, and what the profile cannot show.
+///
+/// ```
+/// # use heapflame::{Explanation, Profile, ReadOptions, Selection, Transform};
+/// let mut profile = Profile::from_reader(&b"main;load;xmalloc 4096\n"[..], &ReadOptions::default())?;
+/// let explanation = Explanation::new(&mut profile, &Selection::peak(), &Transform::default())?;
+/// assert_eq!(explanation.holders()[0].name, "load");
+/// print!("{}", explanation.text(5));
+/// # Ok::<(), heapflame::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Explanation {
+    pub(crate) stacks: Stacks,
+    pub(crate) holders: Vec<Holder>,
+    /// The holders of other trees of the run, in order. It is empty where there are too few.
+    history: Vec<(Point, Vec<Holder>)>,
+    /// What the profile cannot show, the weightiest first.
+    pub(crate) findings: Vec<Finding>,
+    pub(crate) source: Option<SourceFolder>,
+}
+
+impl Explanation {
+    /// Explains the one tree that the selection means. Up to 16 others are read to see how the
+    /// holders grew, so a stream should have kept them all.
+    pub fn new(
+        profile: &mut Profile,
+        selection: &Selection,
+        transform: &Transform,
+    ) -> Result<Self> {
+        let stacks = transform.apply(&profile.tree(selection)?)?;
+        let others = other_trees(profile, &stacks, transform);
+        Ok(Self::with_history(stacks, &others))
+    }
+
+    /// Explains these stacks alone, without saying how they grew.
+    pub fn of(stacks: &Stacks) -> Self {
+        Self::with_history(stacks.clone(), &[])
+    }
+
+    /// `run` has snapshots of the same profile, in order.
+    pub(crate) fn with_history(stacks: Stacks, run: &[Stacks]) -> Self {
+        let holders = stacks.holders();
+        let mut findings = stacks.findings.clone();
+        findings.extend(missing_names(&stacks, &holders));
+        findings.retain(|finding| finding.caveat().is_some());
+        findings.sort_by_key(|finding| std::cmp::Reverse(finding.weight()));
+        let run = if stacks.about.series == Series::Moments { run } else { &[] };
+        let moment = |index: usize| {
+            let snapshot = run[index].snapshot;
+            (
+                Point { snapshot: snapshot.number, time: snapshot.time(), size: 0 },
+                run[index].holders(),
+            )
+        };
+        let history = spread_out(run.len()).map(moment).collect();
+        Self { stacks, holders, history, findings, source: None }
+    }
+
+    /// Quotes the lines around each holder from the files under this folder, and reads no others.
+    pub fn with_source(mut self, folder: impl AsRef<std::path::Path>) -> Result<Self> {
+        self.source = Some(SourceFolder::open(folder.as_ref())?);
+        Ok(self)
+    }
+
+    /// Every holder, largest first.
+    pub fn holders(&self) -> &[Holder] {
+        &self.holders
+    }
+
+    /// The warnings of the stacks, less those that the text and the Markdown already have.
+    pub fn warnings(&self) -> Vec<Warning> {
+        let told: Vec<String> =
+            self.findings.iter().filter_map(Finding::note).map(|note| note.to_string()).collect();
+        self.stacks
+            .warnings()
+            .iter()
+            .filter(|warning| !told.contains(&warning.to_string()))
+            .cloned()
+            .collect()
+    }
+
+    /// The stacks that it explains.
+    pub fn stacks(&self) -> &Stacks {
+        &self.stacks
+    }
+
+    pub(crate) fn trend(&self, holder: &Holder) -> Option<Trend> {
+        let by_line =
+            matches!(self.stacks.tree.granularity, Granularity::Line | Granularity::Address);
+        let is_same = |other: &&Holder| {
+            holder.key.matches(&other.key) && (!by_line || other.line == holder.line)
+        };
+        let point = |(point, holders): &(Point, Vec<Holder>)| Point {
+            size: holders.iter().filter(is_same).map(|other| other.size).sum(),
+            ..*point
+        };
+        Trend::of(&self.history.iter().map(point).collect::<Vec<_>>())
+            .filter(|_| holder.owner != Owner::Unknown)
+    }
+}
+
+/// Up to [`MOST_TREES`] positions among so many, evenly from the first to the last.
+fn spread_out(count: usize) -> impl Iterator<Item = usize> {
+    let taken = count.min(MOST_TREES);
+    (0..taken).map(move |step| step * (count - 1) / (taken - 1).max(1))
+}
+
+/// A tree that cannot be read is left out, since it was not asked for.
+fn other_trees(profile: &mut Profile, shown: &Stacks, transform: &Transform) -> Vec<Stacks> {
+    let all: Vec<usize> = drawable(&profile.snapshots).collect();
+    if profile.about.series != Series::Moments || all.len() < LEAST_TREES {
+        return vec![];
+    }
+    let mut positions: Vec<usize> = spread_out(all.len()).map(|step| all[step]).collect();
+    // The snapshot that is explained takes the place of the nearest.
+    if let Some(own) =
+        all.iter().copied().find(|&index| profile.snapshots[index].number == shown.snapshot.number)
+        && let Some(nearest) = positions.iter_mut().min_by_key(|index| index.abs_diff(own))
+    {
+        *nearest = own;
+    }
+    profile.parse_together(&positions);
+    positions.retain(|&index| profile.parse(index).is_ok());
+    let reference = profile.reference();
+    let mut trees: Vec<_> = positions
+        .into_iter()
+        .filter_map(|index| profile.tree_of(Chosen::Snapshot(index)).ok())
+        .collect();
+    trees.iter_mut().for_each(|tree| tree.reference.clone_from(&reference));
+    transform.apply_all(&trees).unwrap_or_default()
+}
+
+/// Finds something where over a tenth of the weight has a holder without a name, a line or a
+/// certain owner.
+fn missing_names(stacks: &Stacks, holders: &[Holder]) -> Vec<Finding> {
+    let (mut without_lines, mut guessed) = (0, 0);
+    let mut without_symbols: HashMap<&str, u64> = HashMap::default();
+    // Folded stacks have names and nothing else, however the program was built.
+    let is_placed = |site: &Site| site.frame.kind == FrameKind::Code && site.address.is_some();
+    for &(holding, weight) in holders.iter().flat_map(|holder| &holder.holdings) {
+        let (site, via) =
+            (stacks.tree.site(holding.line), holding.via.map(|via| stacks.tree.site(via)));
+        if site.frame.symbol.is_empty() && is_placed(site) {
+            *without_symbols.entry(base_name(site.object())).or_default() += weight;
+        } else if site.frame.line.is_none() && site.owner == Owner::Program && is_placed(site) {
+            without_lines += weight;
+        } else if site.is_owner_guessed || via.is_some_and(|via| via.is_owner_guessed) {
+            guessed += weight;
+        }
+    }
+    let module = without_symbols
+        .iter()
+        .max_by_key(|&(name, weight)| (weight, name))
+        .map(|(name, _)| name.to_string());
+    let lacks = [
+        (Lack::Symbols, without_symbols.values().sum()),
+        (Lack::Lines, without_lines),
+        (Lack::Paths, guessed),
+    ];
+    let finding = |(lack, weight): (Lack, u64)| Finding::MissingNames {
+        lack,
+        weight,
+        share: percent(weight, stacks.total),
+        module: module.clone().filter(|name| !name.is_empty()),
+        remedy: stacks.about.remedy(lack),
+    };
+    lacks.into_iter().filter(|&(_, weight)| weight > stacks.total / 10).map(finding).collect()
+}

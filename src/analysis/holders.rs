@@ -1,0 +1,211 @@
+//! Weights by holder.
+
+use std::cmp::Reverse;
+
+use foldhash::HashMap;
+
+use super::holding::{Holding, Holdings};
+use crate::{
+    Granularity, Stacks,
+    symbol::{Owner, is_source_file},
+    text::base_name,
+    transform::{CallTree, SiteId},
+};
+
+/// A function that holds some of the weight: the innermost of a stack that is the program's own and
+/// not an allocator wrapper. `docs/holders.md` has the whole definition.
+#[derive(Clone, Debug, serde::Serialize)]
+#[non_exhaustive]
+pub struct Holder {
+    /// Its short name, or a marker such as `[below threshold]`.
+    pub name: String,
+    /// The source file of its heaviest line.
+    pub file: Option<String>,
+    /// Its heaviest line.
+    pub line: Option<u32>,
+    /// All that it holds.
+    pub size: u64,
+    /// What it calls on that line, unless that is the allocator itself.
+    pub via: Option<String>,
+    /// Whose code it is.
+    #[serde(skip)]
+    pub owner: Owner,
+    #[serde(skip)]
+    pub(crate) key: HolderKey,
+    /// Heaviest first. Never empty.
+    #[serde(skip)]
+    pub(crate) lines: Vec<HeldLine>,
+    #[serde(skip)]
+    pub(crate) holdings: Vec<(Holding, u64)>,
+}
+
+/// What tells one holder from another.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct HolderKey {
+    pub name: String,
+    /// Empty unless other holders have the name too.
+    pub file: String,
+}
+
+impl HolderKey {
+    /// Whether it is the same function in another set of stacks, which may have other namesakes.
+    pub fn matches(&self, other: &Self) -> bool {
+        self.name == other.name
+            && (self.file.is_empty()
+                || other.file.is_empty()
+                || base_name(&self.file) == base_name(&other.file))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct HeldLine {
+    pub file: Option<String>,
+    pub line: Option<u32>,
+    pub size: u64,
+    pub via: Option<String>,
+}
+
+impl HeldLine {
+    /// `src/main.rs:10`, with no more of a full path than tells files apart.
+    pub fn place(&self) -> Option<String> {
+        let file = self.file.as_deref()?;
+        let start = file
+            .rmatch_indices('/')
+            .nth(2)
+            .filter(|_| file.starts_with('/'))
+            .map_or(0, |(at, _)| at + 1);
+        Some(match self.line {
+            Some(line) => format!("{}:{line}", &file[start..]),
+            None => file[start..].to_owned(),
+        })
+    }
+}
+
+impl Holder {
+    /// `load (app.c:12)`
+    pub(crate) fn title(&self) -> String {
+        match self.lines[0].place() {
+            Some(place) => format!("{} ({place})", self.name),
+            None => self.name.clone(),
+        }
+    }
+
+    fn new(key: HolderKey, holdings: Vec<(Holding, u64)>, tree: &CallTree) -> Self {
+        let by_line = heaviest_first(&holdings, |holding| Some(place(holding, tree)));
+        let line = |((file, line), size, holdings): ((&str, _), u64, Vec<_>)| {
+            let vias = heaviest_first(&holdings, |holding| {
+                Some(holding.via.map(|via| short_call(via, tree)))
+            });
+            let via = vias.into_iter().next().and_then(|(via, ..)| via);
+            HeldLine { file: (!file.is_empty()).then(|| file.to_owned()), line, size, via }
+        };
+        let lines: Vec<HeldLine> = by_line.into_iter().map(line).collect();
+        let owners = holdings.iter().map(|(holding, _)| tree.site(holding.line).owner);
+        Self {
+            name: key.name.clone(),
+            file: lines[0].file.clone(),
+            line: lines[0].line,
+            size: lines.iter().map(|line| line.size).sum(),
+            via: lines[0].via.clone(),
+            owner: owners.min().unwrap_or(Owner::Unknown),
+            key,
+            lines,
+            holdings,
+        }
+    }
+
+    /// The functions that call it, with the weight that comes through each, heaviest first.
+    pub(crate) fn callers(&self, tree: &CallTree) -> Vec<(String, u64)> {
+        let callers =
+            heaviest_first(&self.holdings, |holding| Some(tree.function(holding.caller?)));
+        callers.into_iter().map(|(name, weight, _)| (name, weight)).collect()
+    }
+}
+
+impl Stacks {
+    /// Every holder, largest first. Their sizes add up to the total. At the granularity of lines
+    /// or addresses, each line of a function is a holder of its own.
+    pub fn holders(&self) -> Vec<Holder> {
+        let tree = &*self.tree;
+        let (stacks, ids) = tree.stacks.extract(self.samples.iter().map(|sample| sample.stack));
+        let found = Holdings::find(tree, &stacks);
+        let mut weights: HashMap<Holding, u64> = HashMap::default();
+        for (stack, sample) in ids.into_iter().zip(&self.samples) {
+            *weights.entry(found.of(stack)).or_default() += sample.weight;
+        }
+        let keys = keys(tree, weights.keys().map(|holding| holding.function));
+        let by_line = matches!(tree.granularity, Granularity::Line | Granularity::Address);
+        let weights: Vec<(Holding, u64)> = weights.into_iter().collect();
+        let groups = heaviest_first(&weights, |holding| {
+            Some((&keys[&holding.function], by_line.then(|| place(holding, tree))))
+        });
+        groups
+            .into_iter()
+            .map(|((key, _), _, holdings)| Holder::new(key.clone(), holdings, tree))
+            .collect()
+    }
+}
+
+/// The key of each of these sites. Two functions with one bare name, such as `init`, are told
+/// apart by their files. Without inline information, one function's calls lie in headers too.
+pub(super) fn keys(
+    tree: &CallTree,
+    sites: impl Iterator<Item = SiteId>,
+) -> HashMap<SiteId, HolderKey> {
+    let mut keys: HashMap<SiteId, HolderKey> = HashMap::default();
+    // The one file that a name has been seen in, or `None` once it has been seen in two.
+    let mut files: HashMap<String, Option<&str>> = HashMap::default();
+    for id in sites {
+        keys.entry(id).or_insert_with(|| {
+            let (site, name) = (tree.site(id), tree.function(id));
+            let is_telling = tree.granularity != Granularity::Module
+                && !name.contains("::")
+                && (site.is_inlined || is_source_file(&site.frame.file));
+            let file = if is_telling { &*site.frame.file } else { "" };
+            if !file.is_empty() {
+                let only = files.entry(name.clone()).or_insert(Some(file));
+                *only = only.filter(|&only| only == file);
+            }
+            HolderKey { name, file: file.to_owned() }
+        });
+    }
+    for key in keys.values_mut().filter(|key| files.get(&key.name) != Some(&None)) {
+        key.file.clear();
+    }
+    keys
+}
+
+fn place(holding: Holding, tree: &CallTree) -> (&str, Option<u32>) {
+    let frame = &tree.site(holding.line).frame;
+    if tree.granularity == Granularity::Module { ("", None) } else { (&frame.file, frame.line) }
+}
+
+/// `BTreeMap::insert`
+fn short_call(site: SiteId, tree: &CallTree) -> String {
+    if tree.granularity == Granularity::Module || tree.no_demangle {
+        return tree.function(site);
+    }
+    let parts = tree.site(site).short_name().function_parts();
+    parts[parts.len().saturating_sub(2)..].join("::")
+}
+
+type Group<K> = (K, u64, Vec<(Holding, u64)>);
+
+/// The holdings that have a key, grouped by it, with each group's weight.
+fn heaviest_first<K: Ord + std::hash::Hash>(
+    holdings: &[(Holding, u64)],
+    key: impl Fn(Holding) -> Option<K>,
+) -> Vec<Group<K>> {
+    let mut groups: HashMap<K, Vec<(Holding, u64)>> = HashMap::default();
+    for &(holding, weight) in holdings {
+        if let Some(key) = key(holding) {
+            groups.entry(key).or_default().push((holding, weight));
+        }
+    }
+    let weighed = |(key, members): (K, Vec<(Holding, u64)>)| {
+        (key, members.iter().map(|&(_, weight)| weight).sum(), members)
+    };
+    let mut groups: Vec<Group<K>> = groups.into_iter().map(weighed).collect();
+    groups.sort_unstable_by(|a, b| (Reverse(a.1), &a.0).cmp(&(Reverse(b.1), &b.0)));
+    groups
+}

@@ -1,0 +1,162 @@
+//! The one definition of who holds a stack's weight.
+//!
+//! ```text
+//! main; serve; handle; {closure}; xmalloc; Vec::push; alloc
+//!       caller holder  its line   via
+//! ```
+//!
+//! The holder is the innermost frame that is the program's own and not an allocator wrapper. A
+//! stack without one goes to its innermost such frame in a library, and else to its marker or leaf.
+
+use crate::{
+    Granularity,
+    profile::FrameKind,
+    stack_table::{StackId, StackTable},
+    symbol::{Owner, Wrapping},
+    transform::{CallTree, Site, SiteId},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Holding {
+    /// The call whose line it is.
+    pub line: SiteId,
+    /// The same, unless that is in a closure: then the named function around it.
+    pub function: SiteId,
+    /// The named function that was called there, unless that is the allocator itself.
+    pub via: Option<SiteId>,
+    /// The next other function of the holder's owner.
+    pub caller: Option<SiteId>,
+}
+
+/// The holding of each of some stacks.
+pub(crate) struct Holdings {
+    /// For each stack, its place in `searches`. Most frames change nothing, so most are shared.
+    search_of: Vec<u32>,
+    searches: Vec<Search>,
+}
+
+impl Holdings {
+    /// `stacks` are the tree's, or a part of them.
+    pub fn find(tree: &CallTree, stacks: &StackTable<SiteId>) -> Self {
+        let mut searches = vec![Search::default()];
+        let search_of = stacks.scan(0, |inner: u32, _, site| {
+            let search = &searches[inner as usize];
+            if search.is_over {
+                return inner;
+            }
+            match search.with(site, tree) {
+                next if next == *search => inner,
+                next => {
+                    searches.push(next);
+                    searches.len() as u32 - 1
+                }
+            }
+        });
+        Self { search_of, searches }
+    }
+
+    /// Of a stack that is not empty.
+    pub fn of(&self, stack: StackId) -> Holding {
+        let search = &self.searches[self.search_of[stack.index()] as usize];
+        let alone = |site| Holding { line: site, function: site, via: None, caller: None };
+        // A wrapper that nothing is known to call is all that there is of the program.
+        let found =
+            search.own.or(search.library).or(search.marker.map(alone)).or(search.own_wrapper);
+        found.unwrap_or(alone(search.leaf.unwrap_or_default()))
+    }
+}
+
+/// What the frames so far, from the innermost, have shown.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct Search {
+    own: Option<Holding>,
+    library: Option<Holding>,
+    /// The outermost of each.
+    marker: Option<SiteId>,
+    own_wrapper: Option<Holding>,
+    leaf: Option<SiteId>,
+    /// The latest named frame, and whether that is any other than an allocator.
+    callee: Option<SiteId>,
+    callee_has_purpose: bool,
+    /// The latest frame that a macro wrote.
+    derived: Option<SiteId>,
+    /// No later frame can change the result.
+    is_over: bool,
+}
+
+impl Search {
+    fn with(mut self, id: SiteId, tree: &CallTree) -> Self {
+        let site = tree.site(id);
+        match site.frame.kind {
+            FrameKind::Process => return self,
+            FrameKind::Marker(_) => self.marker = Some(id),
+            _ => {}
+        }
+        self.leaf.get_or_insert(id);
+        // A module stands for all its functions.
+        let by_module = tree.granularity == Granularity::Module;
+        let is_named = by_module || is_named(site);
+        let is_wrapper = !by_module
+            && match site.wrapping {
+                Wrapping::No => false,
+                Wrapping::WhereItCallsAllocator => !self.callee_has_purpose,
+                Wrapping::Always => true,
+            };
+        let here = Holding { line: id, function: id, via: self.callee, caller: None };
+        match site.owner {
+            Owner::Program if is_wrapper => self.own_wrapper = Some(here),
+            Owner::Program if self.is_derived(site, tree) && !by_module => self.derived = Some(id),
+            Owner::Program => {
+                let holding = advance(self.own, here, is_named, tree);
+                (self.own, self.is_over) = (Some(holding), holding.caller.is_some());
+            }
+            Owner::Library if is_named && !is_wrapper && self.own.is_none() => {
+                self.library = Some(advance(self.library, here, true, tree));
+            }
+            _ => {}
+        }
+        if is_named && site.frame.kind == FrameKind::Code && self.own.is_none() {
+            self.callee = Some(id);
+            self.callee_has_purpose = !is_wrapper && !site.frame.symbol.is_empty();
+        }
+        self
+    }
+
+    /// serde's derive writes a visitor into the program's crate, all on the attribute's line.
+    /// Nobody can change that code, so the function that asked for the value holds it.
+    fn is_derived(&self, site: &Site, tree: &CallTree) -> bool {
+        let is_on_its_line = |derived: SiteId| {
+            let derived = &tree.site(derived).frame;
+            derived.line.is_some()
+                && (&derived.file, derived.line) == (&site.frame.file, site.frame.line)
+        };
+        site.symbol.name.contains("__Visitor")
+            || site.symbol.name.contains("::_::<impl serde")
+            || (site.is_inlined
+                && matches!(site.symbol.short.last(), "visit_map" | "visit_seq" | "visit_enum"))
+            || self.derived.is_some_and(is_on_its_line)
+    }
+}
+
+/// Code without a symbol counts as named, after its module.
+fn is_named(site: &Site) -> bool {
+    site.short_name().function_name().is_some()
+}
+
+/// The holding after one more frame of its owner.
+fn advance(known: Option<Holding>, here: Holding, here_is_named: bool, tree: &CallTree) -> Holding {
+    let Some(mut holding) = known else { return here };
+    if !here_is_named || holding.caller.is_some() {
+        return holding;
+    }
+    let (function, next) =
+        (tree.site(holding.function).short_name(), tree.site(here.line).short_name());
+    if function.function_name().is_none() && tree.granularity != Granularity::Module {
+        holding.function = here.line;
+    } else if tree.name_id(holding.function) != tree.name_id(here.line)
+        && !function.is_same_function(next)
+    {
+        holding.caller = Some(here.line);
+    }
+    holding
+}
