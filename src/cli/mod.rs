@@ -13,6 +13,7 @@ mod record;
 mod report;
 mod tables;
 mod timeline;
+mod why;
 
 use std::{ffi::OsString, process::ExitCode};
 
@@ -57,15 +58,18 @@ struct Cli {
 #[derive(Subcommand)]
 #[command(defer = true)]
 enum Command {
+    /// Say which of the program's functions hold the memory, and at which lines
+    #[command(after_long_help = why::EXAMPLES)]
+    Why(why::Why),
     /// Write a flame graph, speedscope file or folded stacks (default)
     #[command(after_long_help = EXAMPLES)]
     Export(export::Export),
     /// List the snapshots or metrics
     #[command(after_long_help = "Example:\n  heapflame list massif.out.1234 --format json")]
     List(tables::List),
-    /// List the functions that hold the most
+    /// List the functions that allocate or hold the most
     #[command(
-        after_long_help = "Example:\n  heapflame top massif.out.1234 -n 10 --alloc-fn g_malloc --format markdown"
+        after_long_help = "Example:\n  heapflame top massif.out.1234 -n 10 --by holder --format markdown"
     )]
     Top(tables::Top),
     /// Chart the heap over time
@@ -107,6 +111,7 @@ pub fn run() -> ExitCode {
     let succeeded = |()| 0;
     let outcome = match cli.command.unwrap_or(Command::Export(cli.export)) {
         Command::Export(command) => command.run(console).map(succeeded),
+        Command::Why(command) => command.run(console).map(succeeded),
         Command::List(command) => command.run(console).map(succeeded),
         Command::Top(command) => command.run(console).map(succeeded),
         Command::Timeline(command) => command.run(console).map(succeeded),

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
-use heapflame::{Selection, Table};
+use heapflame::{Order, Selection, Table};
 
 use super::{
-    args::{ShapeArgs, SnapshotArgs},
+    args::{ShapeArgs, SnapshotArgs, one_of},
     console::{Console, Outcome},
     export::combine,
     format::{Format, offer},
@@ -56,6 +56,12 @@ pub struct Top {
     /// Profiles; `-` or none reads standard input
     #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
     files: Vec<PathBuf>,
+    /// What to rank by
+    ///
+    /// `own` is what a function allocates itself, and `total` includes what it calls. `holder`
+    /// charges each byte to the program's own innermost function; with --granularity line, to its line.
+    #[arg(long, default_value = "own", value_parser = one_of::<Order>(&["own", "total", "holder"]))]
+    by: Order,
     #[command(flatten)]
     rows: RowArgs,
     #[command(flatten)]
@@ -79,8 +85,12 @@ impl Top {
             console,
         )?;
         let stacks = combine(&all, &inputs, "choose one with --snapshot")?;
-        write(&Table::top(&stacks, self.rows.most()), &targets, &inputs, console)?;
-        stacks.wrapper_hint().inspect(|hint| console.note(hint));
+        write(&Table::top_by(&stacks, self.by, self.rows.most()), &targets, &inputs, console)?;
+        if self.by == Order::Own
+            && let Some(hint) = stacks.holder_hint()
+        {
+            console.note(hint);
+        }
         Ok(())
     }
 }

@@ -1,0 +1,84 @@
+//! `heapflame why`: who holds the memory, in words.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueHint};
+use heapflame::{Explanation, Selection};
+
+use super::{
+    args::{ShapeArgs, SnapshotArgs},
+    console::{Console, Outcome},
+    export::combine,
+    format::{Format, offer},
+    input::{Input, ReadArgs},
+    output::{OutputArgs, Outputs},
+};
+
+pub const EXAMPLES: &str = "\
+Examples:
+  heapflame why massif.out.1234 --source .
+  heapflame why massif.out.1234 --snapshot last --format markdown
+  heapflame why massif.out.1234 -n 0 --format json
+
+A holder is the innermost function of a stack that is the program's own and not an allocator
+wrapper. --own, --library and --alloc-fn correct the guess at which those are.";
+
+const FORMATS: &[Format] = &[Format::Text, Format::Markdown, Format::Json];
+
+#[derive(Args)]
+#[command(mut_arg("format", offer(FORMATS)))]
+pub struct Why {
+    /// Profiles; `-` or none reads standard input
+    #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
+    files: Vec<PathBuf>,
+    /// How many holders; 0 for all
+    #[arg(short = 'n', long, value_name = "N", default_value_t = 5)]
+    rows: usize,
+    /// Quote the lines around each holder from the files under this folder
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    source: Option<PathBuf>,
+    #[command(flatten)]
+    output: OutputArgs,
+    #[command(flatten)]
+    snapshot: SnapshotArgs,
+    #[command(flatten)]
+    shape: ShapeArgs,
+    #[command(flatten)]
+    read: ReadArgs,
+}
+
+impl Why {
+    pub fn run(self, console: Console) -> Outcome {
+        let inputs = Input::all(&self.files)?;
+        let targets = self.output.targets(FORMATS, &inputs, "")?;
+        let (selection, transform) = (self.snapshot.selection(), self.shape.transform());
+        let mut explanation = if let [input] = inputs.as_slice() {
+            let mut profile = self.read.open(input, &Selection::all().and(&selection), console)?;
+            let explanation = Explanation::new(&mut profile, &selection, &transform)
+                .map_err(|error| input.blame(error))?;
+            match targets.iter().all(|target| target.format == Format::Json) {
+                true => console.warnings(&input.name(), explanation.stacks().warnings()),
+                false => console.warnings(&input.name(), &explanation.warnings()),
+            }
+            explanation
+        } else {
+            let all = self.read.stacks(&inputs, &selection, &transform, console)?;
+            Explanation::of(&*combine(&all, &inputs, "choose one with --snapshot")?)
+        };
+        if let Some(folder) = &self.source {
+            explanation = explanation.with_source(folder)?;
+        }
+
+        let most = if self.rows == 0 { usize::MAX } else { self.rows };
+        let mut outputs = Outputs::sparing(&inputs);
+        for target in &targets {
+            let text = match target.format {
+                Format::Markdown => explanation.markdown(most),
+                Format::Json => explanation.json(most),
+                _ => explanation.text(most),
+            };
+            outputs.write_bytes(target, text)?;
+        }
+        outputs.commit(console)
+    }
+}
