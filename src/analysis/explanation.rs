@@ -13,7 +13,6 @@ use crate::{
     symbol::Owner,
     text::base_name,
     transform::Site,
-    unit::percent,
 };
 
 /// More would cost time on a large file, and show no more of a trend.
@@ -181,7 +180,7 @@ fn missing_names(stacks: &Stacks, holders: &[Holder]) -> Vec<Finding> {
     let finding = |(lack, weight): (Lack, u64)| Finding::MissingNames {
         lack,
         weight,
-        share: percent(weight, stacks.total),
+        total: stacks.total,
         module: module.clone().filter(|name| !name.is_empty()),
         remedy: stacks.about.remedy(lack),
     };

@@ -66,7 +66,7 @@ pub(crate) struct HeldLine {
 }
 
 impl HeldLine {
-    /// `src/main.rs:10`, with no more of a full path than tells files apart.
+    /// `src/main.rs:10`, with only the end of a long path.
     pub fn place(&self) -> Option<String> {
         let file = self.file.as_deref()?;
         let start = file
@@ -180,13 +180,22 @@ fn place(holding: Holding, tree: &CallTree) -> (&str, Option<u32>) {
     if tree.granularity == Granularity::Module { ("", None) } else { (&frame.file, frame.line) }
 }
 
-/// `BTreeMap::insert`
+/// `BTreeMap::insert`, or `tokio::spawn` for a function that is no method.
 fn short_call(site: SiteId, tree: &CallTree) -> String {
     if tree.granularity == Granularity::Module || tree.no_demangle {
         return tree.function(site);
     }
-    let parts = tree.site(site).short_name().function_parts();
-    parts[parts.len().saturating_sub(2)..].join("::")
+    let short = &tree.site(site).symbol.short;
+    match short.function_parts().as_slice() {
+        [first, .., module, name]
+            if !short.has_parameters
+                && module.len() > 1
+                && module.starts_with(char::is_lowercase) =>
+        {
+            format!("{first}::{name}")
+        }
+        parts => parts[parts.len().saturating_sub(2)..].join("::"),
+    }
 }
 
 type Group<K> = (K, u64, Vec<(Holding, u64)>);

@@ -12,7 +12,7 @@ use crate::{
     Granularity,
     profile::FrameKind,
     stack_table::{StackId, StackTable},
-    symbol::{Owner, Wrapping},
+    symbol::{Owner, Wrapping, is_scaffolding},
     transform::{CallTree, Site, SiteId},
 };
 
@@ -103,6 +103,9 @@ impl Search {
                 Wrapping::Always => true,
             };
         let here = Holding { line: id, function: id, via: self.callee, caller: None };
+        if let Some(function) = site.closure_of {
+            self.name_closure(function, site, tree);
+        }
         match site.owner {
             Owner::Program if is_wrapper => self.own_wrapper = Some(here),
             Owner::Program if self.is_derived(site, tree) && !by_module => self.derived = Some(id),
@@ -120,6 +123,23 @@ impl Search {
             self.callee_has_purpose = !is_wrapper && !site.frame.symbol.is_empty();
         }
         self
+    }
+
+    /// Takes a frame that has a closure of the program's `function` among its generic arguments.
+    fn name_closure(&mut self, function: SiteId, site: &Site, tree: &CallTree) {
+        let short = &site.symbol.short;
+        match &mut self.own {
+            Some(holding) if !is_named(tree.site(holding.function)) => holding.function = function,
+            // Without debug information, a closure has no frame apart from the one that invokes it.
+            None if site.frame.file.is_empty()
+                && site.owner == Owner::Runtime
+                && is_scaffolding(&short.path(), short.last()) =>
+            {
+                self.own =
+                    Some(Holding { line: function, function, via: self.callee, caller: None });
+            }
+            _ => {}
+        }
     }
 
     /// serde's derive writes a visitor into the program's crate, all on the attribute's line.
@@ -140,7 +160,7 @@ impl Search {
 
 /// Code without a symbol counts as named, after its module.
 fn is_named(site: &Site) -> bool {
-    site.short_name().function_name().is_some()
+    site.symbol.short.function_name().is_some()
 }
 
 /// The holding after one more frame of its owner.
@@ -150,12 +170,10 @@ fn advance(known: Option<Holding>, here: Holding, here_is_named: bool, tree: &Ca
         return holding;
     }
     let (function, next) =
-        (tree.site(holding.function).short_name(), tree.site(here.line).short_name());
+        (&tree.site(holding.function).symbol.short, &tree.site(here.line).symbol.short);
     if function.function_name().is_none() && tree.granularity != Granularity::Module {
         holding.function = here.line;
-    } else if tree.name_id(holding.function) != tree.name_id(here.line)
-        && !function.is_same_function(next)
-    {
+    } else if tree.granularity == Granularity::Module || !function.is_same_function(next) {
         holding.caller = Some(here.line);
     }
     holding

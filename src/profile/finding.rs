@@ -1,7 +1,10 @@
 //! What a tree cannot show, as data. `analysis` finds these, and the format supplies the remedy.
 
 use super::{InputFormat, Lack, Snapshot, TreeState};
-use crate::{Unit, Warning, unit::percent};
+use crate::{
+    Unit, Warning,
+    unit::{percent, rough_share},
+};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Finding {
@@ -9,12 +12,12 @@ pub(crate) enum Finding {
     Incomplete,
     /// So much of a snapshot starts from a false root, or from none.
     MissingCallers { snapshot: Snapshot, weight: u64, lack: Lack, remedy: Option<String> },
-    /// So much is held by code without symbols, lines or a certain owner. `share` is in percent, and
+    /// So much is held by code without symbols, lines or a certain owner.
     /// `module` is the one without symbols that holds the most.
     MissingNames {
         lack: Lack,
         weight: u64,
-        share: f64,
+        total: u64,
         module: Option<String>,
         remedy: Option<String>,
     },
@@ -78,7 +81,7 @@ impl Finding {
             Self::MissingCallers { snapshot, weight, lack, remedy } => {
                 format!("{} {}", share(*weight, snapshot), missing_callers(*lack, remedy).1)
             }
-            Self::MissingNames { lack, share, module, remedy, .. } => {
+            Self::MissingNames { lack, weight, total, module, remedy } => {
                 let problem = match (lack, module) {
                     (Lack::Symbols, Some(module)) => {
                         format!("is held by code without symbols, most of it in {module}")
@@ -87,7 +90,7 @@ impl Finding {
                     (Lack::Lines, _) => "is held by functions without line numbers".to_owned(),
                     _ => "depends on a guess at which crates are the program's own".to_owned(),
                 };
-                format!("{share:.0}% {}", with_remedy(&problem, remedy))
+                format!("{} {}", rough_share(*weight, *total), with_remedy(&problem, remedy))
             }
             Self::OtherPeak { .. } => return None,
             Self::LargerSnapshot { larger, unit, remedy } => {

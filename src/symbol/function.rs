@@ -1,6 +1,6 @@
 //! The function that a person would name: without closures, or the endings that compilers add.
 
-use super::short::{Segment, ShortName, group_length};
+use super::short::{Segment, ShortName};
 
 const CLONE_ENDINGS: [&str; 9] = [
     "@",
@@ -96,28 +96,37 @@ impl ShortName {
     }
 }
 
-/// The function that a bare Rust closure stands in, where the generic arguments of the frame that
-/// it was inlined into name it:
+/// The functions whose closures a name has among its generic arguments:
 ///
 /// ```text
-/// {closure#0}   in   call_once<app::load::{closure_env#0}>   is in   app::load
+/// call_once<app::load::{closure_env#0}>                                    app::load
+/// std::_Function_handler<void (), Server::start()::{lambda()#1}>::_M_invoke   Server::start()
 /// ```
-pub(crate) fn enclosing_function<'a>(closure: &str, host: &'a str) -> Option<&'a str> {
-    let (own_name, arguments) =
-        closure.split_at(group_length(closure.strip_prefix('{').map(|_| closure)?));
-    let environment = format!("::{}", own_name.replacen('#', "_env#", 1));
-    let path = |(at, _): (usize, &str)| {
-        let start =
-            host[..at].rfind(|c: char| " <>(),&*[;".contains(c)).map_or(0, |before| before + 1);
-        &host[start..at]
+pub(crate) fn functions_of_closures(name: &str) -> impl Iterator<Item = &str> {
+    let is_closure = |rest: &str| {
+        ["{closure", "{async_", "{lambda", "<lambda", "$_"]
+            .iter()
+            .any(|start| rest.starts_with(start))
     };
-    // A generic closure has the environments that were passed to its function as arguments too.
-    let is_its_own = |path: &&str| !arguments.contains(&format!("{path}{environment}"));
-    let mut paths = host.match_indices(&environment).take(8).map(path).filter(is_its_own);
-    let first = paths
-        .next()
-        .filter(|path| path.contains("::") && !path.starts_with(':') && own_name.contains('#'))?;
-    paths.all(|other| other == first).then_some(first)
+    let arguments = name.find('<').map_or("", |at| &name[at..]);
+    let ends =
+        arguments.match_indices("::").filter(move |&(at, _)| is_closure(&arguments[at + 2..]));
+    ends.take(16).map(move |(end, _)| last_path(&arguments[..end]))
+}
+
+/// The qualified name that ends the text, with any arguments and parameters of its own.
+fn last_path(text: &str) -> &str {
+    let mut depth = 0usize;
+    for (at, byte) in text.bytes().enumerate().rev() {
+        match byte {
+            b')' | b'>' | b'}' | b']' => depth += 1,
+            b'(' | b'<' | b'{' | b'[' if depth > 0 => depth -= 1,
+            b' ' if text[at..].starts_with(" const") => {}
+            b'(' | b'<' | b'[' | b' ' | b',' | b'&' | b'*' if depth == 0 => return &text[at + 1..],
+            _ => {}
+        }
+    }
+    text
 }
 
 #[cfg(test)]
@@ -147,15 +156,21 @@ mod tests {
     }
 
     #[test]
-    fn generic_arguments_name_a_closure_only_when_they_leave_no_doubt() {
-        let host = "call_once<(&str), app::load::{closure_env#0}>";
-        assert_eq!(enclosing_function("{closure#0}", host), Some("app::load"));
-        assert_eq!(enclosing_function("{closure#1}", host), None);
-        assert_eq!(enclosing_function("{closure#0}<app::load::{closure_env#0}>", host), None);
-        assert_eq!(
-            enclosing_function("{closure#0}", "f<a::b::{closure_env#0}, c::d::{closure_env#0}>"),
-            None
-        );
-        assert_eq!(enclosing_function("load", host), None);
+    fn generic_arguments_name_the_functions_of_their_closures() {
+        for (name, functions) in [
+            ("call_once<(&str), &mut app::load::{closure_env#0}>", &["app::load"][..]),
+            (
+                "f<a::b::{closure_env#0}<u8>, c::{impl#1}::d::{async_fn_env#0}>",
+                &["a::b", "c::{impl#1}::d"],
+            ),
+            (
+                "std::H<void (int), A<int>::run(int, char) const::{lambda()#1}>::go()",
+                &["A<int>::run(int, char) const"],
+            ),
+            ("__invoke_r<void, main()::<lambda(int)>&, int>", &["main()"]),
+            ("app::load::{closure#0}", &[]),
+        ] {
+            assert_eq!(functions_of_closures(name).collect::<Vec<_>>(), functions, "{name}");
+        }
     }
 }

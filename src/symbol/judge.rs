@@ -44,7 +44,7 @@ impl Program {
             (None, Some(&(_, host))) if frame.is_in_rust_file() => {
                 self.of_inlined_rust(frame, host, hosts)
             }
-            (None, Some(host)) => self.of_inlined(frame, host),
+            (None, Some(host)) => self.of_inlined(frame, host, hosts),
             (None, None) => self.of_bare(frame),
         }
     }
@@ -134,7 +134,12 @@ impl Program {
     }
 
     /// A bare name belongs with the code that it was inlined into, unless its file says otherwise.
-    fn of_inlined(&self, frame: &Evidence<'_>, (host, host_owner): &Host<'_>) -> Owner {
+    fn of_inlined(
+        &self,
+        frame: &Evidence<'_>,
+        (host, host_owner): &Host<'_>,
+        hosts: &[Host<'_>],
+    ) -> Owner {
         if self.is_listed_as_runtime(frame) {
             return Owner::Runtime;
         }
@@ -148,6 +153,13 @@ impl Program {
             Some(&Some(owner)) => owner,
             // A template is compiled with the file that uses it.
             _ if is_source_file(frame.file) && !is_source_file(host.file) => self.by_place(frame),
+            // Its header is none of the standard library's, so it is that of whoever used the template.
+            _ if *host_owner == Owner::Runtime
+                && self.addresses.is_in_executable(frame.address) == Some(true) =>
+            {
+                let mut users = hosts.iter().rev().map(|&(_, owner)| owner);
+                users.find(|&owner| owner != Owner::Runtime).unwrap_or(Owner::Program)
+            }
             _ => *host_owner,
         }
     }
@@ -164,6 +176,13 @@ impl Program {
             return match compiled {
                 Some(&(_, owner)) => owner,
                 None if frame.file == self.project.main_file => Owner::Program,
+                // Of a dependency's own files, one may have the name of one of the program's.
+                None if hosts[0].1 == Owner::Library
+                    && frame.name.function_name().is_some()
+                    && !self.is_mentioned(frame, hosts) =>
+                {
+                    Owner::Library
+                }
                 None => of_file.or_else(|| self.nearest_crate(frame.address?)).unwrap_or(host),
             };
         }
@@ -182,6 +201,15 @@ impl Program {
                 .filter(|_| !is_common || host == Owner::Runtime && file == "lib.rs")
                 .unwrap_or(host)
         }
+    }
+
+    /// Whether the program's crate is among the generic arguments of a location's frames.
+    fn is_mentioned(&self, frame: &Evidence<'_>, hosts: &[Host<'_>]) -> bool {
+        let crates = self.own_crate.iter().chain(&self.likely_own_crates);
+        crates.map(|name| format!("{name}::")).any(|path| {
+            frame.symbol.contains(&path)
+                || hosts.iter().any(|(host, _)| host.symbol.contains(&path))
+        })
     }
 
     /// A crate's code lies together.

@@ -30,7 +30,7 @@ pub(crate) struct Program {
     pub(super) namespaces: HashMap<String, Owner>,
     /// The crates that only seem to be the program's.
     pub(super) likely_own_crates: HashSet<String>,
-    /// The files of functions that were not inlined. `None` where they disagree.
+    /// The files of functions that were not inlined or have full paths. `None` where they disagree.
     pub(super) files: HashMap<String, Option<Owner>>,
     /// The addresses of Rust functions in their own crate's files, in order.
     pub(super) crate_addresses: Vec<(u64, Owner)>,
@@ -59,6 +59,10 @@ impl Program {
     pub fn learn_from(&mut self, other: &Self) {
         for (namespace, &owner) in &other.namespaces {
             self.namespaces.entry(namespace.clone()).or_insert(owner);
+        }
+        for (path, &owner) in other.files.iter().filter(|(path, _)| path.starts_with('/')) {
+            let known = self.files.entry(base_name(path).to_owned()).or_insert(owner);
+            *known = known.filter(|&known| Some(known) == owner);
         }
         self.likely_own_crates.extend(other.likely_own_crates.iter().cloned());
         self.wrappers.extend(other.wrappers.iter().cloned());
@@ -224,7 +228,7 @@ impl Program {
     /// Notes where the functions that were not inlined are, for judging those that were.
     pub(super) fn add_homes(&mut self, frames: &[Evidence<'_>], owners: &[Owner]) {
         for (frame, &owner) in frames.iter().zip(owners) {
-            if frame.is_inlined
+            if (frame.is_inlined && !frame.file.starts_with('/'))
                 || frame.file.is_empty()
                 || !matches!(owner, Owner::Program | Owner::Library)
             {

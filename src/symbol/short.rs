@@ -273,7 +273,7 @@ fn split_outside_groups<'a>(text: &'a str, separator: &str) -> Option<(&'a str, 
 }
 
 /// The length of the bracketed group that starts the text, or all of it if ms_print cut it.
-pub(super) fn group_length(text: &str) -> usize {
+fn group_length(text: &str) -> usize {
     let bytes = text.as_bytes();
     let (mut angles, mut brackets, mut at) = (0usize, 0usize, 0);
     while let Some(&byte) = bytes.get(at) {

@@ -6,7 +6,7 @@ use super::{
     call_tree::CallTree,
     draft::Draft,
     filter, naming,
-    options::Transform,
+    options::{Granularity, Transform},
     owners,
     patterns::{self, Matches},
     site::SiteId,
@@ -53,6 +53,9 @@ impl Transform {
         let matches = Matches::find(self, &draft.sites);
         let unmatched = matches.warnings(self, filter::charges_any(&draft.stacks, &matches));
         owners::settle(&mut draft, &matches);
+        if self.granularity != Granularity::Module {
+            owners::find_closures(&mut draft);
+        }
         let is_kept = filter::kept(&draft.stacks, self, &matches);
         for samples in &mut draft.samples {
             samples.retain(|sample| is_kept[sample.stack.index()]);

@@ -76,7 +76,7 @@ impl CallTree {
         match self.granularity {
             Granularity::Module => self.name(id).text.clone(),
             _ if self.no_demangle => site.function(true).to_owned(),
-            _ => site.short_name().function_parts().join("::"),
+            _ => site.symbol.short.function_parts().join("::"),
         }
     }
 

@@ -142,7 +142,7 @@ fn name(site: &Site, transform: &Transform) -> Name {
 fn module_name(site: &Site, program: &str) -> String {
     let (object, file) = (base_name(site.object()), &*site.frame.file);
     // A capital marks a class outside any namespace.
-    let namespace = site.short_name().namespace().filter(|name| {
+    let namespace = site.symbol.short.namespace().filter(|name| {
         !name.starts_with(|c: char| c.is_ascii_uppercase()) || site.symbol.short.parts().len() > 2
     });
     match (namespace, site.owner) {

@@ -1,13 +1,17 @@
 //! Settling whose code each site is, and which are allocator wrappers.
 
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
 use super::{
     draft::Draft,
     patterns::{Matches, Role},
-    site::{Site, SiteId},
+    site::{Site, SiteId, Symbol},
 };
 use crate::{
-    profile::FrameKind,
-    symbol::{Owner, Wrapping},
+    profile::{Frame, FrameKind},
+    symbol::{Evidence, Owner, Wrapping, functions_of_closures},
 };
 
 pub(super) fn settle(draft: &mut Draft, matches: &Matches) {
@@ -30,8 +34,38 @@ pub(super) fn settle(draft: &mut Draft, matches: &Matches) {
             if site.frame.kind == FrameKind::Code && has(offset, Role::AllocFn) {
                 site.wrapping = Wrapping::Always;
             } else if site.frame.kind == FrameKind::Code && !site.frame.symbol.is_empty() {
-                site.wrapping = part.program.wrapping(site.short_name());
+                site.wrapping = part.program.wrapping(&site.symbol.short);
             }
+        }
+    }
+}
+
+/// An inlined closure has no name, but the code that calls it has its type among its arguments.
+pub(super) fn find_closures(draft: &mut Draft) {
+    for part in &draft.parts {
+        let mut functions: HashMap<String, Option<SiteId>> = HashMap::default();
+        for index in part.sites.clone() {
+            let (symbol, address) = (draft.sites[index].symbol.clone(), draft.sites[index].address);
+            let mut own = functions_of_closures(&symbol.name).filter_map(|name| {
+                *functions.entry(name.to_owned()).or_insert_with(|| {
+                    let frame = Frame::named(FrameKind::Code, name);
+                    let site = Site::new(frame.clone(), Arc::new(Symbol::of(&frame, "")));
+                    let is_own = name == "main"
+                        || part.program.owner(&Evidence { address, ..site.evidence() }, &[])
+                            == Owner::Program;
+                    (is_own && site.symbol.short.function_name().is_some()).then(|| {
+                        draft.sites.push(Site { owner: Owner::Program, ..site });
+                        SiteId(draft.sites.len() as u32 - 1)
+                    })
+                })
+            });
+            let first = own.next();
+            let others: Vec<SiteId> = own.collect();
+            let short = |site: SiteId| &draft.sites[site.index()].symbol.short;
+            let only = first.filter(|&first| {
+                others.iter().all(|&other| short(other).is_same_function(short(first)))
+            });
+            draft.sites[index].closure_of = only;
         }
     }
 }

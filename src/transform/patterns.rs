@@ -104,6 +104,6 @@ fn names_function(pattern: &regex::Regex, function: &str, site: &Site) -> bool {
         first_bracket.is_some_and(|at| found.range().contains(&at))
     };
     let is_mangled = function != &*site.symbol.name;
-    pattern.is_match(&site.short_name().path())
+    pattern.is_match(&site.symbol.short.path())
         || pattern.find(function).is_some_and(|found| is_mangled || reaches_arguments(found))
 }

@@ -54,8 +54,9 @@ pub(crate) struct Site {
     pub module: Option<Arc<Module>>,
     /// Whether it shares its address with the frame that calls it.
     pub is_inlined: bool,
-    /// For a closure that has no name of its own, the function that it stands in, if that is known.
-    pub enclosing: Option<Arc<ShortName>>,
+    /// If its generic arguments have a closure of the program's, a site for the function that the
+    /// closure stands in. No stack has that site.
+    pub closure_of: Option<SiteId>,
     pub owner: Owner,
     /// Whether only full paths could make its owner certain.
     pub is_owner_guessed: bool,
@@ -77,23 +78,18 @@ impl Site {
             address: None,
             module: None,
             is_inlined: false,
-            enclosing: None,
+            closure_of: None,
             owner: Owner::Unknown,
             is_owner_guessed: false,
             wrapping: Wrapping::No,
         }
     }
 
-    /// The name that says best which function it is in.
-    pub fn short_name(&self) -> &ShortName {
-        self.enclosing.as_deref().unwrap_or(&self.symbol.short)
-    }
-
     pub fn evidence(&self) -> Evidence<'_> {
         Evidence {
             kind: self.frame.kind,
             symbol: &self.frame.symbol,
-            name: self.short_name(),
+            name: &self.symbol.short,
             file: &self.frame.file,
             line: self.frame.line,
             object: self.object(),

@@ -12,7 +12,7 @@ use crate::{
     Tree,
     profile::{FrameKind, LocationId, Marker, Role, Tables},
     stack_table::{Sample, StackId, StackTable},
-    symbol::{Owner, Program, Reference, ShortName, enclosing_function},
+    symbol::{Owner, Program, Reference},
 };
 
 /// By the symbol as it was read, the module where there is no symbol, and whether it is code.
@@ -128,13 +128,6 @@ impl Draft {
                 is_inlined: position + 1 < location.frames.len(),
                 ..Site::new(frame.clone(), symbol.clone())
             });
-        }
-        for index in first as usize..self.sites.len() - 1 {
-            let enclosing = enclosing_function(
-                &self.sites[index].symbol.name,
-                &self.sites[index + 1].symbol.name,
-            );
-            self.sites[index].enclosing = enclosing.map(|path| Arc::new(ShortName::new(path)));
         }
         first..self.sites.len() as u32
     }

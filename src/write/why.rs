@@ -237,8 +237,8 @@ impl Explanation {
         let tree = &self.stacks.tree;
         let mut holdings = holder.holdings.iter().map(|(holding, _)| tree.site(holding.function));
         let defining = holdings
-            .find(|site| *site.frame.file == **file && site.short_name().function_name().is_some());
-        let parts = defining.map(|site| site.short_name().function_parts()).unwrap_or_default();
+            .find(|site| *site.frame.file == **file && site.symbol.short.function_name().is_some());
+        let parts = defining.map(|site| site.symbol.short.function_parts()).unwrap_or_default();
         let is_in_name = |c: char| c.is_alphanumeric() || c == '_';
         let function: Vec<&str> = parts
             .iter()
