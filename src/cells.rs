@@ -23,6 +23,12 @@ pub(crate) fn truncate(text: &str, room: usize) -> String {
     }
 }
 
+/// The same for a qualified name, whose end says the most.
+pub(crate) fn truncate_start(text: &str, room: usize) -> String {
+    let reversed: String = text.chars().rev().collect();
+    truncate(&reversed, room).chars().rev().collect()
+}
+
 /// The bytes of the text that fit in `room` cells.
 pub(crate) fn fitting_length(text: &str, room: usize) -> usize {
     let mut used = 0;

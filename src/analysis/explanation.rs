@@ -7,7 +7,7 @@ use super::{
     trend::{LEAST_TREES, Point, Trend},
 };
 use crate::{
-    Granularity, Profile, Result, Selection, Stacks, Transform, Warning,
+    Profile, Result, Selection, Stacks, Transform, Warning,
     profile::{Chosen, Finding, FrameKind, Lack, Series, drawable},
     source_folder::SourceFolder,
     symbol::Owner,
@@ -105,8 +105,7 @@ impl Explanation {
     }
 
     pub(crate) fn trend(&self, holder: &Holder) -> Option<Trend> {
-        let by_line =
-            matches!(self.stacks.tree.granularity, Granularity::Line | Granularity::Address);
+        let by_line = self.stacks.tree.is_by_line();
         let is_same = |other: &&Holder| {
             holder.key.matches(&other.key) && (!by_line || other.line == holder.line)
         };

@@ -6,7 +6,7 @@ use super::{
     diff::Diff,
     holders::{HeldLine, Holder},
 };
-use crate::{Granularity, text::base_name};
+use crate::text::base_name;
 
 /// A [`Holder`] whose size differs between the sides of a [`Diff`].
 #[derive(Clone, Debug)]
@@ -24,8 +24,7 @@ impl Diff {
     /// The holders whose size changed, largest change first. Unlike stacks, they line up when a
     /// caller has been renamed.
     pub fn holders(&self) -> Vec<HolderChange> {
-        let by_line =
-            matches!(self.after.tree.granularity, Granularity::Line | Granularity::Address);
+        let by_line = self.after.tree.is_by_line();
         let mut by_name: BTreeMap<(String, Option<u32>), [Vec<Holder>; 2]> = BTreeMap::new();
         for (side, stacks) in [&self.before, &self.after].into_iter().enumerate() {
             for holder in stacks.holders() {

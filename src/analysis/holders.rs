@@ -69,14 +69,11 @@ impl HeldLine {
     /// `src/main.rs:10`, with only the end of a long path.
     pub fn place(&self) -> Option<String> {
         let file = self.file.as_deref()?;
-        let start = file
-            .rmatch_indices('/')
-            .nth(2)
-            .filter(|_| file.starts_with('/'))
-            .map_or(0, |(at, _)| at + 1);
+        let third_last = file.rmatch_indices('/').nth(2).filter(|_| file.len() > 40);
+        let file = third_last.map_or(file.to_owned(), |(at, _)| format!("…{}", &file[at..]));
         Some(match self.line {
-            Some(line) => format!("{}:{line}", &file[start..]),
-            None => file[start..].to_owned(),
+            Some(line) => format!("{file}:{line}"),
+            None => file,
         })
     }
 }
@@ -134,7 +131,7 @@ impl Stacks {
             *weights.entry(found.of(stack)).or_default() += sample.weight;
         }
         let keys = keys(tree, weights.keys().map(|holding| holding.function));
-        let by_line = matches!(tree.granularity, Granularity::Line | Granularity::Address);
+        let by_line = tree.is_by_line();
         let weights: Vec<(Holding, u64)> = weights.into_iter().collect();
         let groups = heaviest_first(&weights, |holding| {
             Some((&keys[&holding.function], by_line.then(|| place(holding, tree))))

@@ -106,9 +106,13 @@ impl Search {
         if let Some(function) = site.closure_of {
             self.name_closure(function, site, tree);
         }
+        let is_derived = !by_module && self.is_derived(site, tree);
+        if is_derived {
+            self.derived = Some(id);
+        }
         match site.owner {
             Owner::Program if is_wrapper => self.own_wrapper = Some(here),
-            Owner::Program if self.is_derived(site, tree) && !by_module => self.derived = Some(id),
+            Owner::Program if is_derived => {}
             Owner::Program => {
                 let holding = advance(self.own, here, is_named, tree);
                 (self.own, self.is_over) = (Some(holding), holding.caller.is_some());
@@ -150,11 +154,12 @@ impl Search {
             derived.line.is_some()
                 && (&derived.file, derived.line) == (&site.frame.file, site.frame.line)
         };
-        site.symbol.name.contains("__Visitor")
-            || site.symbol.name.contains("::_::<impl serde")
-            || (site.is_inlined
-                && matches!(site.symbol.short.last(), "visit_map" | "visit_seq" | "visit_enum"))
-            || self.derived.is_some_and(is_on_its_line)
+        let is_generated = || site.symbol.name.contains("::_::<impl serde");
+        match site.symbol.short.last() {
+            "visit_map" | "visit_seq" | "visit_enum" => site.is_inlined || is_generated(),
+            "deserialize" if is_generated() => true,
+            _ => self.derived.is_some_and(is_on_its_line),
+        }
     }
 }
 

@@ -132,6 +132,9 @@ pub struct PictureArgs {
         hide_short_help = true
     )]
     icicle: bool,
+    /// Draw every frame, however tall that makes the picture
+    #[arg(long)]
+    all_frames: bool,
     /// Colour by whose code a frame is (owner), or with an inferno palette such as hot, mem or rust
     #[arg(
         long,
@@ -172,6 +175,7 @@ impl PictureArgs {
         style.min_width = self.min_width;
         style.font_size = self.font_size;
         style.icicle = self.icicle;
+        style.all_frames = self.all_frames;
         style.colors = self.colors;
         style.theme = self.theme;
         style.validate()?;

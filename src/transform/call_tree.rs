@@ -80,6 +80,11 @@ impl CallTree {
         }
     }
 
+    /// Whether each line of a function has a name of its own.
+    pub fn is_by_line(&self) -> bool {
+        matches!(self.granularity, Granularity::Line | Granularity::Address)
+    }
+
     pub fn is_process(&self, site: SiteId) -> bool {
         self.site(site).frame.kind == FrameKind::Process
     }

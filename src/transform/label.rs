@@ -18,12 +18,18 @@ const LEAST_ROOM: usize = 3;
 pub(crate) struct Label {
     /// Leading parts may be left out; the last is the function's own name.
     parts: Arc<[String]>,
+    /// A number in front, which stays when all else has gone.
+    key: String,
     size: String,
 }
 
 impl Label {
     pub fn whole(name: &str) -> Self {
-        Self { parts: Arc::new([excerpt(name, MOST_CHARACTERS)]), size: String::new() }
+        Self {
+            parts: Arc::new([excerpt(name, MOST_CHARACTERS)]),
+            key: String::new(),
+            size: String::new(),
+        }
     }
 
     pub fn of(name: &Name) -> Self {
@@ -59,6 +65,7 @@ impl Label {
         let parts = parts.iter().map(|part| format!("{}::", excerpt(part, MOST_CHARACTERS)));
         Self {
             parts: parts.chain([excerpt(own, MOST_CHARACTERS) + place]).collect(),
+            key: String::new(),
             size: String::new(),
         }
     }
@@ -70,15 +77,32 @@ impl Label {
         let parts = name.split_inclusive("::").map(|part| excerpt(part, MOST_CHARACTERS));
         let mut parts: Vec<String> = parts.collect();
         let last = parts.pop().unwrap_or_default() + &place;
-        Self { parts: parts.into_iter().chain([last]).collect(), size: String::new() }
+        Self {
+            parts: parts.into_iter().chain([last]).collect(),
+            key: String::new(),
+            size: String::new(),
+        }
     }
 
-    pub fn with_size(&self, size: String) -> Self {
-        Self { parts: self.parts.clone(), size: format!(" ({size})") }
+    pub fn with_key(self, number: usize) -> Self {
+        Self { key: format!("{number} "), ..self }
+    }
+
+    pub fn with_size(self, size: String) -> Self {
+        Self { size: format!(" ({size})"), ..self }
     }
 
     /// The most that fits in `room` cells: namespaces go first, then the size, then the name's end.
     pub fn fit(&self, room: usize) -> String {
+        if room == 0 {
+            return String::new();
+        }
+        (self.key.clone() + &self.fit_name(room.saturating_sub(self.key.len())))
+            .trim_end()
+            .to_owned()
+    }
+
+    fn fit_name(&self, room: usize) -> String {
         if room < LEAST_ROOM {
             return String::new();
         }
@@ -95,8 +119,8 @@ impl Label {
         truncate(self.parts.last().map_or("", String::as_str), room)
     }
 
-    /// The parts and the size for `labels.js`, apart by a character that no name holds.
+    /// The key, the parts and the size for `labels.js`, apart by a character that no name holds.
     pub fn encode(&self) -> String {
-        self.parts.join("\u{2029}") + "\u{2029}" + &self.size
+        format!("{}\u{2029}{}\u{2029}{}", self.key, self.parts.join("\u{2029}"), self.size)
     }
 }

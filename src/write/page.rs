@@ -5,7 +5,7 @@ use std::fmt::Write;
 use html_escape::{encode_double_quoted_attribute, encode_text};
 
 use super::style::{Ink, Style};
-use crate::cells::{cells, fitting_length, truncate};
+use crate::cells::{cells, fitting_length, truncate, truncate_start};
 
 pub(super) const MARGIN: f64 = 10.0;
 pub(super) const FONT_FAMILY: &str = "DejaVu Sans Mono";
@@ -91,6 +91,28 @@ impl Page {
         self.headings.push((id, element));
     }
 
+    /// Adds a numbered swatch, and beside it a name and more words. The name is cut to fit.
+    pub fn add_key(&mut self, rank: usize, fill: &str, name: &str, words: &str) {
+        let (size, side) = (self.font_size + 1.0, self.font_size + 5.0);
+        let room = ((self.width - 2.0 * MARGIN - side - 6.0) / (size * CHARACTER_WIDTH)) as usize;
+        let name = truncate_start(name, room.saturating_sub(cells(words)).max(room / 2));
+        let words = truncate(words, room.saturating_sub(cells(&name)));
+        self.height += if rank == 0 { 5.0 } else { 3.0 };
+        let (top, baseline) = (self.height, self.height + (side + size * 0.7) / 2.0);
+        let _ = writeln!(
+            self.body,
+            r#"<rect x="{MARGIN}" y="{top}" width="{side}" height="{side}" rx="2" fill="{fill}" stroke="{}"/>
+<text x="{:.1}" y="{baseline:.1}" text-anchor="middle" font-weight="bold">{}</text>
+<text x="{:.1}" y="{baseline:.1}" font-size="{size}">{}</text>"#,
+            self.ink_text,
+            MARGIN + side / 2.0,
+            rank + 1,
+            MARGIN + side + 6.0,
+            encode_text(&(name + &words)),
+        );
+        self.height += side;
+    }
+
     /// Adds rows of swatches and their meanings, leaving `reserved` pixels free on the right.
     pub fn add_legend(&mut self, entries: &[(&str, String)], reserved: f64) {
         let (size, right) = (self.font_size, self.width - MARGIN - reserved);
@@ -147,6 +169,10 @@ impl Page {
         }
         svg += &self.body;
         svg
+    }
+
+    pub fn text_colour(&self) -> &'static str {
+        self.ink_text
     }
 
     pub fn background(&self) -> &'static str {

@@ -62,6 +62,9 @@ pub struct Style {
     pub font_size: u32,
     /// Put the root at the top.
     pub icicle: bool,
+    /// Draw every frame. By default, runs of frames are folded into one box as far as it takes to
+    /// keep the picture within 800 pixels' height.
+    pub all_frames: bool,
     /// What a box's colour means.
     pub colors: Colors,
     /// Light or dark.
@@ -77,6 +80,7 @@ impl Default for Style {
             min_width: None,
             font_size: 12,
             icicle: false,
+            all_frames: false,
             colors: Colors::default(),
             theme: Theme::Light,
         }
@@ -119,6 +123,8 @@ pub(super) struct Ink {
     pub found: &'static str,
     /// In the order of [`Owner`].
     owners: [&'static str; 6],
+    /// For the largest holders, in order.
+    pub holders: [&'static str; 3],
     /// From shrunk the most, through unchanged, to grown the most.
     pub changes: [&'static str; 7],
     pub bands: [&'static str; 6],
@@ -139,7 +145,8 @@ const LIGHT: Ink = Ink {
     grid: "#e1e4e8",
     root: "#e9ebee",
     found: "#f08bdc",
-    owners: ["#f5b759", "#8cc2ea", "#d5eadf", "#d7c6ea", "#f3e594", "#bdbdbd"],
+    owners: ["#f8cb85", "#8cc2ea", "#d5eadf", "#d7c6ea", "#f3e594", "#bdbdbd"],
+    holders: ["#ff6f59", "#bb86f2", "#35c48b"],
     changes: ["#6aaadb", "#9fc8e7", "#d0e4f4", "#e4e4e4", "#fbdcc6", "#f7b68a", "#ef8e52"],
     bands: ["#e69f00", "#56b4e9", "#009e73", "#cc79a7", "#0072b2", "#d55e00"],
 };
@@ -152,6 +159,7 @@ const DARK: Ink = Ink {
     root: "#2a313a",
     found: "#a8258f",
     owners: ["#96590a", "#2a6498", "#27423b", "#5b4579", "#686017", "#595959"],
+    holders: ["#c0281a", "#7a3fd1", "#0b7a4e"],
     changes: ["#1f6aa8", "#27547c", "#293f54", "#3a3a3a", "#573a27", "#7f451d", "#a84c0e"],
     bands: ["#e69f00", "#56b4e9", "#009e73", "#cc79a7", "#3a8fd0", "#d55e00"],
 };
@@ -171,8 +179,12 @@ mod tests {
     #[test]
     fn text_is_readable_on_every_box() {
         for ink in [LIGHT, DARK] {
-            for fill in
-                ink.owners.iter().chain(&ink.changes).chain([&ink.root, &ink.found, &ink.page])
+            for fill in ink
+                .owners
+                .iter()
+                .chain(&ink.changes)
+                .chain(&ink.holders)
+                .chain([&ink.root, &ink.found, &ink.page])
             {
                 let ratio = luminance(fill) / luminance(ink.text);
                 assert!(ratio.max(1.0 / ratio) >= 4.5, "{fill}");

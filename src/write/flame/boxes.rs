@@ -6,10 +6,11 @@
 
 use std::{cmp::Reverse, collections::BinaryHeap, ops::AddAssign};
 
+use super::key::{Key, MOST_KEYED, Mark};
 use crate::{
     Result, Stacks, limits,
     stack_table::{StackId, StackTable},
-    symbol::Owner,
+    symbol::{Owner, Wrapping},
     transform::{CallTree, NameId, SiteId},
 };
 
@@ -51,7 +52,12 @@ impl AddAssign for Weights {
 pub(super) struct Block {
     /// `None` for the root.
     pub name: Option<NameId>,
+    /// The call site with the most weight, and whether all the others are on its line.
+    pub site: SiteId,
+    pub has_one_line: bool,
+    /// A wrapper counts as the runtime's, since it is plumbing too.
     pub owner: Owner,
+    pub mark: Mark,
     pub depth: usize,
     pub weights: Weights,
 }
@@ -107,6 +113,7 @@ struct Found {
 pub(super) fn build(
     stacks: &Stacks,
     samples: &[(StackId, Weights)],
+    key: &mut Key<'_>,
     min_width: Option<f64>,
     budget: usize,
 ) -> Result<Vec<Block>> {
@@ -129,11 +136,13 @@ pub(super) fn build(
         }
         let (mut rows, depth) =
             (std::mem::take(&mut found[index].next), found[index].block.depth + 1);
-        rows.sort_unstable_by_key(|row| row.name);
+        rows.sort_unstable_by_key(|row| (row.name, row.site.0));
         let first_child = found.len();
         for same in rows.chunk_by(|a, b| a.name == b.name) {
-            let block = merge(same, depth, tree);
-            if block.weights.width() as f64 >= least {
+            let mut weights = Weights::default();
+            same.iter().for_each(|row| weights += row.weights);
+            if weights.width() as f64 >= least {
+                let block = merge(same, weights, depth, tree, key);
                 let mut next = Vec::with_capacity(same.len());
                 same.iter().for_each(|row| walk.add_next(row.rest, row.weights, tree, &mut next));
                 unopened.push((block.weights.width(), found.len()));
@@ -166,22 +175,48 @@ fn start<'a>(
         samples.iter().for_each(|&(stack, own)| walk.add_next(stack, own, tree, &mut next));
         walk
     };
-    let block = Block { name: None, owner: Owner::Unknown, depth: 0, weights };
+    let block = Block {
+        name: None,
+        site: SiteId::default(),
+        has_one_line: true,
+        owner: Owner::Unknown,
+        mark: Mark::default(),
+        depth: 0,
+        weights,
+    };
     (walk, Found { block, next, children: 0..0 })
 }
 
-/// The box of rows that have one name.
-fn merge(rows: &[Row], depth: usize, tree: &CallTree) -> Block {
-    let mut block = Block {
-        name: Some(rows[0].name),
-        owner: Owner::Unknown,
-        depth,
-        weights: Weights::default(),
-    };
-    for row in rows {
-        block.weights += row.weights;
-        block.owner = block.owner.min(tree.site(row.site).owner);
+/// The box of rows that have one name, and are in the order of their sites.
+fn merge(
+    rows: &[Row],
+    weights: Weights,
+    depth: usize,
+    tree: &CallTree,
+    key: &mut Key<'_>,
+) -> Block {
+    let (name, site, mark) = (Some(rows[0].name), rows[0].site, Mark::default());
+    let mut block =
+        Block { name, site, has_one_line: true, owner: Owner::Unknown, mark, depth, weights };
+    let place = |site: SiteId| (&tree.site(site).frame.file, tree.site(site).frame.line);
+    let (mut most, mut keyed) = (0, [0; MOST_KEYED]);
+    for same in rows.chunk_by(|a, b| a.site == b.site) {
+        let (id, width): (_, u128) =
+            (same[0].site, same.iter().map(|row| row.weights.width()).sum());
+        let (site, mark) = (tree.site(id), key.mark(id));
+        let is_plumbing = site.wrapping != Wrapping::No && !mark.holds;
+        block.owner = block.owner.min(if is_plumbing { Owner::Runtime } else { site.owner });
+        block.mark.holds |= mark.holds;
+        if let Some(rank) = mark.rank {
+            keyed[rank] += width;
+        }
+        block.has_one_line &= id == block.site || place(id) == place(block.site);
+        if width > most || (width == most && place(id) < place(block.site)) {
+            (block.site, most) = (id, width);
+        }
     }
+    block.mark.rank = (0..MOST_KEYED)
+        .find(|&rank| keyed[rank] * 2 > weights.width() && key.can_stand_for(rank, weights.after));
     block
 }
 

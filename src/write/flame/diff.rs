@@ -3,9 +3,10 @@
 use super::{
     boxes::{self, Block, Weights},
     graph::{CONTROLS, FILE_BUDGET, Graph, Look},
+    key::Key,
     layout,
 };
-use crate::{Diff, Result, Style, write::page::Page};
+use crate::{Diff, HolderChange, Result, Style, symbol::Owner, write::page::Page};
 
 pub(in crate::write) fn draw_diff(diff: &Diff, style: &Style) -> Result<(Page, Graph)> {
     style.validate()?;
@@ -13,8 +14,20 @@ pub(in crate::write) fn draw_diff(diff: &Diff, style: &Style) -> Result<(Page, G
         .rows()
         .into_iter()
         .map(|(stack, [before, after])| (stack, Weights::new(before, after)));
-    let blocks =
-        boxes::build(&diff.after, &samples.collect::<Vec<_>>(), style.min_width, FILE_BUDGET)?;
+    let (holders, mut grown) = ([diff.before.holders(), diff.after.holders()], diff.holders());
+    grown.retain(|change| change.after > change.before && change.holder.owner != Owner::Unknown);
+    let mut key = Key::new(
+        &diff.after.tree,
+        holders.iter().flatten(),
+        grown.iter().map(|change| &change.holder),
+    );
+    let blocks = boxes::build(
+        &diff.after,
+        &samples.collect::<Vec<_>>(),
+        &mut key,
+        style.min_width,
+        FILE_BUDGET,
+    )?;
     let (ink, unit) = (style.ink(), diff.after.unit());
     let sides = [("Before", &diff.before), ("After", &diff.after)];
     let caveats = sides.iter().flat_map(|(side, stacks)| {
@@ -23,6 +36,16 @@ pub(in crate::write) fn draw_diff(diff: &Diff, style: &Style) -> Result<(Page, G
 
     let caveats: Vec<String> = diff.threshold_note().into_iter().chain(caveats).collect();
     let mut page = Page::new(format!("{}: {}", diff.caption, diff.summary()), &caveats, style);
+    key.add_to(&mut page, |rank, _| {
+        let HolderChange { before, after, .. } = grown[rank];
+        let (growth, size) = (unit.format(after - before), unit.format(after));
+        let words = if before == 0 {
+            format!("is new, with {size}")
+        } else {
+            format!("grew by {growth}, to {size}")
+        };
+        (ink.changes[shade(before, after)], words)
+    });
     let meanings = [
         (6, "new or doubled"),
         (5, "grew"),
@@ -39,17 +62,11 @@ pub(in crate::write) fn draw_diff(diff: &Diff, style: &Style) -> Result<(Page, G
 
     let look = |block: &Block| {
         let Weights { before, after, .. } = block.weights;
-        let (change, whole) = (u128::from(before.abs_diff(after)), u128::from(before));
-        let is_doubled_or_halved = change >= u128::from(before.min(after));
-        let strength = if change == 0 {
-            0
-        } else if is_doubled_or_halved {
-            3
+        let size = if before == after {
+            "no change".to_owned()
         } else {
-            1 + usize::from(change * 10 >= whole)
+            unit.format_change(before, after)
         };
-        let size =
-            if change == 0 { "no change".to_owned() } else { unit.format_change(before, after) };
         Look {
             figures: format!(
                 "before {}, after {}, {size}",
@@ -57,10 +74,20 @@ pub(in crate::write) fn draw_diff(diff: &Diff, style: &Style) -> Result<(Page, G
                 unit.format(after)
             ),
             size,
-            fill: ink.changes[if after > before { 3 + strength } else { 3 - strength }].to_owned(),
+            fill: ink.changes[shade(before, after)].to_owned(),
         }
     };
-    let graph =
-        Graph::new(&diff.after.tree, &blocks, look, &mut page, style, layout::script(style)?)?;
+    let graph = Graph::new(&diff.after, blocks, look, &mut page, style, layout::script(style)?)?;
     Ok((page, graph))
+}
+
+/// The place of a change's colour, from halved or gone at 0, through the same at 3, to doubled at 6.
+fn shade(before: u64, after: u64) -> usize {
+    let change = before.abs_diff(after);
+    let strength = match change {
+        0 => 0,
+        _ if change >= before.min(after) => 3,
+        _ => 1 + usize::from(u128::from(change) * 10 >= u128::from(before)),
+    };
+    if after > before { 3 + strength } else { 3 - strength }
 }

@@ -6,17 +6,23 @@ use html_escape::{encode_double_quoted_attribute, encode_text};
 
 use super::{
     boxes::Block,
+    folding::{self, Shown},
     layout::{self, Place},
+    words::Words,
 };
 use crate::{
-    Error, Result, Style,
-    transform::{CallTree, Label},
+    Error, Result, Stacks, Style,
+    transform::Label,
     write::page::{CHARACTER_WIDTH, MARGIN, Page, Use},
 };
 
 /// Keeps an SVG under 4 MB, which a browser opens at once.
 pub(in crate::write) const FILE_BUDGET: usize = 3_600_000;
 pub(super) const CONTROLS: &str = "Reset Zoom   Reset Search";
+/// In pixels: what a laptop shows without scrolling.
+const MOST_HEIGHT: f64 = 800.0;
+/// However large the font or the heading, this many rows are left unfolded.
+const LEAST_ROWS: usize = 8;
 const LABEL_PADDING: f64 = 3.0;
 const RULES: &str = "#search, #unzoom, #frames > g { cursor: pointer } #search, #unzoom { text-decoration: underline } \
     #frames > g:hover > rect { stroke: currentColor; stroke-width: 1 } .hide { display: none } .parent { opacity: 0.55 }";
@@ -36,6 +42,14 @@ struct DrawnBox {
     tooltip: String,
     label: Label,
     fill: String,
+    outline: Outline,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Outline {
+    Plain,
+    Fold,
+    Holder,
 }
 
 /// Prints with four decimals, several times faster than `{:.4}` does.
@@ -63,8 +77,8 @@ pub(in crate::write) struct Graph {
 impl Graph {
     /// Lays the blocks out at the foot of the page, which grows to hold them.
     pub(super) fn new(
-        tree: &CallTree,
-        blocks: &[Block],
+        stacks: &Stacks,
+        blocks: Vec<Block>,
         mut look: impl FnMut(&Block) -> Look,
         page: &mut Page,
         style: &Style,
@@ -76,16 +90,23 @@ impl Graph {
             ));
         }
         let row_height = (page.font_size * 1.5).round();
-        let layout = layout::by_inferno(blocks, style)?;
-        let mut labels = foldhash::HashMap::default();
+        let room = (MOST_HEIGHT - page.height - page.font_size - MARGIN) / row_height;
+        // The root takes one row.
+        let rows = (!style.all_frames).then_some((room as usize).saturating_sub(1).max(LEAST_ROWS));
+        let shown = folding::fold(blocks, rows, stacks.reversed);
+        let blocks: Vec<Block> = shown.iter().map(|shown| shown.block).collect();
+        let layout = layout::by_inferno(&blocks, style)?;
+        let mut words = Words::new(&stacks.tree);
         let boxes = layout.places.into_iter().map(|(index, place)| {
-            let (block, Look { size, figures, fill }) = (&blocks[index], look(&blocks[index]));
-            let frame = block.name.map(|id| tree.names.get(id));
-            let label = labels
-                .entry(block.name)
-                .or_insert_with(|| frame.map_or_else(|| Label::whole("all"), Label::of));
-            let tooltip = format!("{} ({figures})", frame.map_or("all", |frame| &frame.text));
-            DrawnBox { place, tooltip, label: label.with_size(size), fill }
+            let Shown { block, members } = &shown[index];
+            let Look { size, figures, fill } = look(block);
+            let (label, tooltip) = words.of(&shown[index], &figures);
+            let (label, outline) = match block.mark.rank {
+                Some(rank) => (label.with_key(rank + 1), Outline::Holder),
+                None if members.is_empty() => (label, Outline::Plain),
+                None => (label, Outline::Fold),
+            };
+            DrawnBox { place, tooltip, label: label.with_size(size), fill, outline }
         });
         let graph = Self {
             top: page.height,
@@ -140,7 +161,7 @@ impl Graph {
         let (height, gap) = (self.row_height - 1, 100.0 / width);
         // Twice the distance from a box's top, since it may end in a half.
         let text_drop = (height as f64 + page.font_size * 0.7).round() as usize;
-        for DrawnBox { place, tooltip, label, fill } in &self.boxes {
+        for DrawnBox { place, tooltip, label, fill, outline } in &self.boxes {
             let Place { x, width: share, row, start, weight } = *place;
             let y = row * self.row_height;
             svg.push_str("<g");
@@ -161,20 +182,31 @@ impl Graph {
             if is_scripted {
                 let _ = write!(svg, r#" fg:x="{start}" fg:w="{weight}""#);
             }
-            // A hairline parts neighbours of one colour, but would swallow a thin box.
-            if share >= 3.0 * gap {
-                let _ = write!(svg, r#" stroke="{}" stroke-width="0.6""#, page.background());
-            }
+            // An outline parts neighbours of one colour, but would swallow a thin box.
+            let _ = match outline {
+                _ if share < 3.0 * gap => Ok(()),
+                Outline::Plain => {
+                    write!(svg, r#" stroke="{}" stroke-width="0.6""#, page.background())
+                }
+                Outline::Fold => write!(
+                    svg,
+                    r#" stroke="{}" stroke-width="0.6" stroke-dasharray="2 2""#,
+                    page.text_colour()
+                ),
+                Outline::Holder => write!(svg, r#" stroke="{}""#, page.text_colour()),
+            };
             svg.push_str("/>");
             let room =
                 (share * width / 100.0 - 2.0 * LABEL_PADDING) / (page.font_size * CHARACTER_WIDTH);
             let text = label.fit(room as usize);
             if is_scripted || !text.is_empty() {
+                let weight =
+                    if matches!(outline, Outline::Holder) { r#" font-weight="bold""# } else { "" };
                 let (baseline, half) =
                     (y + text_drop / 2, if text_drop % 2 == 1 { ".5" } else { "" });
                 let _ = write!(
                     svg,
-                    r#"<text x="{}" y="{baseline}{half}">{}</text>"#,
+                    r#"<text x="{}" y="{baseline}{half}"{weight}>{}</text>"#,
                     Percent(x + LABEL_PADDING * gap),
                     encode_text(&text)
                 );

@@ -11,10 +11,9 @@
     return sum;
   };
 
-  /** @type {(encoded: string, room: number) => string} */
-  const fit = (encoded, room) => {
+  /** @type {(parts: string[], room: number) => string} */
+  const fitName = (parts, room) => {
     if (room < 3) return "";
-    const parts = encoded.split("\u2029");
     for (const size of [parts.pop(), ""]) {
       for (let first = 0; first < parts.length; first++) {
         const text = parts.slice(first).join("") + size;
@@ -27,6 +26,12 @@
       text += c;
     }
     return text + "\u2026";
+  };
+
+  /** @type {(encoded: string, room: number) => string} */
+  const fit = (encoded, room) => {
+    const [key, ...parts] = encoded.split("\u2029");
+    return room < 1 ? "" : (key + fitName(parts, room - key.length)).trimEnd();
   };
 
   window.update_text_for_elements = (boxes) => {

@@ -3,9 +3,12 @@
 
 mod boxes;
 mod diff;
+mod folding;
 mod graph;
+mod key;
 mod layout;
 mod stacks;
+mod words;
 
 pub(super) use diff::draw_diff;
 pub(super) use graph::{FILE_BUDGET, Graph};

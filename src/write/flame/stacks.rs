@@ -5,12 +5,13 @@ use std::sync::Arc;
 use super::{
     boxes::{self, Block, Weights},
     graph::{CONTROLS, Graph, Look},
+    key::Key,
     layout,
 };
 use crate::{
     Result, Stacks, Style,
     symbol::Owner,
-    unit::percent,
+    unit::{percent, rough_share},
     write::{page::Page, style::TEXT_ON_PALETTE},
 };
 
@@ -24,9 +25,18 @@ pub(in crate::write) fn draw_stacks(
 ) -> Result<(Page, Graph)> {
     let samples =
         stacks.samples.iter().map(|sample| (sample.stack, Weights::new(0, sample.weight)));
-    let blocks = boxes::build(stacks, &samples.collect::<Vec<_>>(), style.min_width, budget)?;
+    let holders = stacks.holders();
+    let mut key = Key::new(&stacks.tree, holders.iter(), holders.iter());
+    let blocks =
+        boxes::build(stacks, &samples.collect::<Vec<_>>(), &mut key, style.min_width, budget)?;
     let (ink, unit) = (style.ink(), stacks.unit());
     let mut page = Page::new(stacks.title(), &stacks.subtitles(), style);
+    key.add_to(&mut page, |rank, holder| {
+        let (size, share) = (unit.format(holder.size), rough_share(holder.size, stacks.total));
+        // A palette's colours go by name, so there only the number is the key.
+        let fill = if style.colors.0.is_some() { ink.page } else { ink.holders[rank] };
+        (fill, format!("{} {size}, {share}", unit.holds()))
+    });
     let palette = style
         .colors
         .0
@@ -36,7 +46,7 @@ pub(in crate::write) fn draw_stacks(
     let owners = [
         (Owner::Program, "the program"),
         (Owner::Library, "libraries"),
-        (Owner::Runtime, "runtime and standard library"),
+        (Owner::Runtime, "runtime and allocator wrappers"),
         (Owner::Group, "process, thread or probe"),
         (Owner::Event, "call or value"),
         (Owner::Unknown, "unknown"),
@@ -61,11 +71,13 @@ pub(in crate::write) fn draw_stacks(
             (None, None) => ink.root,
             (None, Some(_)) => "#d9d9d9",
             (Some(frame), Some(palette)) => &palette[&frame],
-            (Some(_), None) => ink.owner(block.owner),
+            (Some(_), None) => {
+                block.mark.rank.map_or(ink.owner(block.owner), |rank| ink.holders[rank])
+            }
         };
         Look { figures, size, fill: fill.to_owned() }
     };
-    let mut graph = Graph::new(&stacks.tree, &blocks, look, &mut page, style, script)?;
+    let mut graph = Graph::new(stacks, blocks, look, &mut page, style, script)?;
     graph.text_fill = palette.map(|_| TEXT_ON_PALETTE);
     Ok((page, graph))
 }

@@ -1,0 +1,95 @@
+//! The holders that a picture names under its title, and the boxes that stand for them.
+
+use foldhash::HashMap;
+
+use crate::{
+    Holder,
+    symbol::Owner,
+    transform::{CallTree, SiteId},
+    write::page::Page,
+};
+
+pub(super) const MOST_KEYED: usize = 3;
+
+/// What a call site means to the holders.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Mark {
+    /// Whether it is where some stack is held.
+    pub holds: bool,
+    /// Its function's place in the key, from 0.
+    pub rank: Option<usize>,
+}
+
+impl Mark {
+    pub fn add(&mut self, other: Self) {
+        self.holds |= other.holds;
+        self.rank = self.rank.into_iter().chain(other.rank).min();
+    }
+}
+
+pub(super) struct Key<'a> {
+    tree: &'a CallTree,
+    keyed: Vec<&'a Holder>,
+    /// Those of the sites that hold anything, and of the others as they are asked for.
+    marks: HashMap<SiteId, Mark>,
+}
+
+impl<'a> Key<'a> {
+    /// Keys the first few of `ranked` that are code. No box of `all` is ever folded away.
+    pub fn new(
+        tree: &'a CallTree,
+        all: impl Iterator<Item = &'a Holder>,
+        ranked: impl Iterator<Item = &'a Holder>,
+    ) -> Self {
+        let keyed: Vec<&Holder> =
+            ranked.filter(|holder| holder.owner != Owner::Unknown).take(MOST_KEYED).collect();
+        let mut marks: HashMap<SiteId, Mark> = HashMap::default();
+        for holder in all {
+            let is_same = |other: &&Holder| {
+                other.key.matches(&holder.key) && (!tree.is_by_line() || other.line == holder.line)
+            };
+            let mark = Mark { holds: true, rank: keyed.iter().position(is_same) };
+            for (holding, _) in &holder.holdings {
+                for site in [holding.line, holding.function] {
+                    marks.entry(site).or_default().add(mark);
+                }
+            }
+        }
+        Self { tree, keyed, marks }
+    }
+
+    /// A function is marked wherever it recurs. Code without a symbol may be another function there.
+    pub fn mark(&mut self, id: SiteId) -> Mark {
+        *self.marks.entry(id).or_insert_with(|| {
+            let site = self.tree.site(id);
+            let name = site
+                .symbol
+                .short
+                .function_name()
+                .filter(|_| !site.frame.symbol.is_empty() && !self.tree.is_by_line());
+            let is_same = |holder: &&Holder| {
+                name.is_some_and(|name| holder.name.ends_with(name))
+                    && holder.owner == site.owner
+                    && (holder.key.file.is_empty() || *holder.key.file == *site.frame.file)
+                    && holder.name == self.tree.function(id)
+            };
+            Mark { holds: false, rank: self.keyed.iter().position(is_same) }
+        })
+    }
+
+    /// A library's function holds only the stacks that have none of the program's code, so a box of
+    /// it that is much larger than all of those is some other holder's.
+    pub fn can_stand_for(&self, rank: usize, weight: u64) -> bool {
+        self.keyed[rank].owner == Owner::Program || self.keyed[rank].size >= weight / 2
+    }
+
+    /// Adds a line for each keyed holder. Given its rank, `says` has its colour and the line's end.
+    pub fn add_to(&self, page: &mut Page, says: impl Fn(usize, &Holder) -> (&'static str, String)) {
+        for (rank, holder) in self.keyed.iter().enumerate() {
+            let place = holder.lines[0].place().filter(|place| !holder.name.contains(place));
+            let place = place.map(|place| format!(" ({place})")).unwrap_or_default();
+            let (fill, words) = says(rank, holder);
+            page.add_key(rank, fill, &holder.name, &format!("{place} {words}"));
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! What a box is called, in its label and in its tooltip.
+
+use foldhash::{HashMap, HashSet};
+
+use super::{boxes::Block, folding::Shown};
+use crate::{
+    Granularity,
+    symbol::{Owner, is_entry_point, package},
+    text::{base_name, excerpt},
+    transform::{CallTree, Label, NameId},
+};
+
+/// A fold's tooltip lists this many names.
+const MOST_LISTED: usize = 200;
+
+pub(super) struct Words<'a> {
+    tree: &'a CallTree,
+    labels: HashMap<NameId, Label>,
+}
+
+impl<'a> Words<'a> {
+    pub fn new(tree: &'a CallTree) -> Self {
+        Self { tree, labels: HashMap::default() }
+    }
+
+    /// The label, and the tooltip with the figures in it.
+    pub fn of(&mut self, Shown { block, members }: &Shown, figures: &str) -> (Label, String) {
+        let Some(name) = block.name else {
+            return (Label::whole("all"), format!("all ({figures})"));
+        };
+        if members.is_empty() {
+            let tooltip =
+                format!("{} ({figures}){}", self.tree.names.get(name).text, self.place(block));
+            return (self.label(name).clone(), tooltip);
+        }
+        let frames =
+            members.iter().map(|member| member.depth).max().unwrap_or(0) + 1 - members[0].depth;
+        let title = format!("{}, {frames} frames", self.subject(members));
+        let mut tooltip = format!("{title} ({figures}):");
+        let mut seen = HashSet::default();
+        let mut distinct = members
+            .iter()
+            .filter_map(|member| Some((member.name.filter(|&name| seen.insert(name))?, member)));
+        for (name, member) in distinct.by_ref().take(MOST_LISTED) {
+            let place = self.place(member);
+            tooltip.extend(["\n", &self.label(name).fit(usize::MAX), &place]);
+        }
+        if let more @ 1.. = distinct.count() {
+            tooltip += &format!("\n… and {more} more");
+        }
+        (Label::whole(&title), tooltip)
+    }
+
+    fn label(&mut self, name: NameId) -> &Label {
+        self.labels.entry(name).or_insert_with(|| Label::of(self.tree.names.get(name)))
+    }
+
+    /// ` at app.c:12`, unless the name has that already.
+    fn place(&self, block: &Block) -> String {
+        let frame = &self.tree.site(block.site).frame;
+        let at = if block.has_one_line { "at" } else { "chiefly at" };
+        match frame.line {
+            _ if frame.file.is_empty() || self.tree.granularity != Granularity::Function => {
+                String::new()
+            }
+            Some(line) => format!(" {at} {}:{line}", frame.file),
+            None => format!(" in {}", frame.file),
+        }
+    }
+
+    /// What a fold stands for: one function, the ends of a run of the program's, or a library.
+    fn subject(&mut self, members: &[Block]) -> String {
+        let mut name =
+            |block: &Block| block.name.map_or(String::new(), |name| self.label(name).fit(40));
+        if members.iter().all(|member| member.name == members[0].name) {
+            return name(&members[0]);
+        }
+        if let Some(keyed) = members
+            .iter()
+            .filter(|member| member.mark.rank.is_some())
+            .min_by_key(|member| member.mark.rank)
+        {
+            return format!("{} and others", name(keyed));
+        }
+        let owner = members.iter().map(|member| member.owner).min().unwrap_or(Owner::Unknown);
+        if !matches!(owner, Owner::Library | Owner::Runtime) {
+            let last =
+                members.iter().rev().max_by_key(|member| member.depth).unwrap_or(&members[0]);
+            return format!("{} … {}", name(&members[0]), name(last));
+        }
+        if owner == Owner::Runtime {
+            return if members[0].depth == 1 && self.is_start(&members[0]) {
+                "start-up"
+            } else {
+                "runtime"
+            }
+            .to_owned();
+        }
+        let mut counts: HashMap<&str, usize> = HashMap::default();
+        for member in members.iter().filter(|member| member.owner == Owner::Library) {
+            if let Some(library) = self.library(member) {
+                *counts.entry(library).or_default() += 1;
+            }
+        }
+        match counts.iter().max_by_key(|&(library, count)| (count, std::cmp::Reverse(library))) {
+            Some((library, _)) if counts.len() == 1 => excerpt(library, 40),
+            Some((library, _)) => format!("{} and others", excerpt(library, 40)),
+            None => "libraries".to_owned(),
+        }
+    }
+
+    fn is_start(&self, block: &Block) -> bool {
+        is_entry_point(&self.tree.site(block.site).frame.symbol)
+    }
+
+    fn library(&self, block: &Block) -> Option<&'a str> {
+        let site = self.tree.site(block.site);
+        // A capital marks a class outside any namespace.
+        let namespace =
+            site.symbol.short.namespace().filter(|name| name.starts_with(char::is_lowercase));
+        let object = base_name(site.object()).split_once(".so").map(|(name, _)| name);
+        namespace.or(package(&site.frame.file)).or(object)
+    }
+}
