@@ -57,8 +57,8 @@ pub struct ShapeArgs {
     /// Leave names as they were read
     #[arg(long, help_heading = "Stacks", hide_short_help = true)]
     no_demangle: bool,
-    /// Count matching functions, files or objects as the program's own
-    #[arg(long, value_name = "REGEX", help_heading = "Stacks", hide_short_help = true)]
+    /// Count matching functions, files or objects as your own
+    #[arg(long, value_name = "REGEX")]
     own: Vec<Pattern>,
     /// Count matching functions, files or objects as a library's
     #[arg(long, value_name = "REGEX", help_heading = "Stacks", hide_short_help = true)]
@@ -67,10 +67,10 @@ pub struct ShapeArgs {
     #[arg(long, value_name = "REGEX", help_heading = "Filters", hide_short_help = true)]
     alloc_fn: Vec<Pattern>,
     /// Keep only the stacks with a matching frame
-    #[arg(long, value_name = "REGEX", help_heading = "Filters", hide_short_help = true)]
+    #[arg(long, value_name = "REGEX", help_heading = "Filters")]
     focus: Vec<Pattern>,
     /// Drop the stacks with a matching frame
-    #[arg(long, value_name = "REGEX", help_heading = "Filters", hide_short_help = true)]
+    #[arg(long, value_name = "REGEX", help_heading = "Filters")]
     ignore: Vec<Pattern>,
     /// Remove matching frames from their stacks
     #[arg(long, value_name = "REGEX", help_heading = "Filters", hide_short_help = true)]

@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, path::PathBuf};
 
-use clap::{Args, Subcommand, ValueHint};
+use clap::{Args, ValueHint};
 use heapflame::{Picture, Stacks, Style, write_speedscope};
 
 use super::{
@@ -44,18 +44,41 @@ pub struct Drawing {
 }
 
 impl Export {
-    pub fn run(self, console: Console) -> Outcome {
+    /// `commands` are the names that a missing file may have been meant as.
+    pub fn run(self, commands: impl FnOnce() -> Vec<String>, console: Console) -> Outcome {
         let misplaced =
             self.files.first().filter(|file| !file.exists()).and_then(|file| file.to_str());
-        if let Some(name) = misplaced.filter(|name| super::Command::has_subcommand(name)) {
+        let commands = misplaced.map(|_| commands()).unwrap_or_default();
+        if let Some(name) = misplaced.filter(|name| commands.iter().any(|command| command == name))
+        {
             return Err(Failure::usage(format!(
                 "put the command before its options: heapflame {name} ..."
             )));
+        }
+        if let Some(name) = misplaced
+            && let Some(meant) = nearest(name, &commands)
+        {
+            return Err(Failure::new(format!(
+                "No such file or command; did you mean `heapflame {meant}`?"
+            ))
+            .about(name));
         }
         let inputs = Input::all(&self.files)?;
         let targets = self.drawing.output.targets(FORMATS, &inputs, "")?;
         self.drawing.export(&inputs, &self.read, &targets, console)
     }
+}
+
+/// The command that the word is a slip or two away from, or the start of.
+fn nearest<'a>(word: &str, commands: &'a [String]) -> Option<&'a String> {
+    let word = word.to_lowercase();
+    let slips = |command: &str| match word.len() >= 3 && command.starts_with(&word) {
+        true => 1,
+        false => strsim::osa_distance(&word, command),
+    };
+    let near =
+        commands.iter().filter(|command| slips(command) <= 1 + usize::from(command.len() > 5));
+    near.min_by_key(|command| slips(command)).filter(|_| !word.contains(['.', '/']))
 }
 
 impl Drawing {

@@ -22,7 +22,8 @@ use console::{Console, Failure};
 
 const EXAMPLES: &str = "\
 Examples:
-  heapflame massif.out.1234 -o peak.svg -o peak.png --tidy
+  heapflame why massif.out.1234
+  heapflame massif.out.1234 -o peak.svg -o peak.png
   heapflame massif.out.1234 --snapshot all -o run.speedscope.json
   ms_print massif.out.1234 | heapflame --snapshot 17 --format folded
   heapflame massif.out.* -o processes.svg
@@ -32,7 +33,7 @@ For a file per snapshot, put the letter n in braces in the path.
 
 Exit status: 0 success, 1 bad input or I/O, 2 bad usage, 3 diff --fail-above.";
 
-/// Flame graphs and reports from Valgrind Massif heap profiles
+/// See which of your functions holds the memory, from a Valgrind Massif heap profile
 ///
 /// It also reads ms_print reports, DHAT, xtree, perf trace, BCC argdist and folded stacks, clean,
 /// compressed or pasted. `heapflame FILE` is short for `heapflame export FILE`.
@@ -110,7 +111,7 @@ pub fn run() -> ExitCode {
     let console = Console { quiet: cli.quiet };
     let succeeded = |()| 0;
     let outcome = match cli.command.unwrap_or(Command::Export(cli.export)) {
-        Command::Export(command) => command.run(console).map(succeeded),
+        Command::Export(command) => command.run(command_names, console).map(succeeded),
         Command::Why(command) => command.run(console).map(succeeded),
         Command::List(command) => command.run(console).map(succeeded),
         Command::Top(command) => command.run(console).map(succeeded),
@@ -123,6 +124,10 @@ pub fn run() -> ExitCode {
         Command::Man(command) => command.run(Cli::command()).map(succeeded),
     };
     outcome.unwrap_or_else(|failure| own_status(failure.report())).into()
+}
+
+fn command_names() -> Vec<String> {
+    Cli::command().get_subcommands().map(|command| command.get_name().to_owned()).collect()
 }
 
 /// After any option clap takes a command's name for a file, so a leading `-q` moves behind it.
