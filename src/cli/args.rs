@@ -67,10 +67,10 @@ pub struct ShapeArgs {
     #[arg(long, value_name = "REGEX", help_heading = "Filters", hide_short_help = true)]
     alloc_fn: Vec<Pattern>,
     /// Keep only the stacks with a matching frame
-    #[arg(long, value_name = "REGEX", help_heading = "Filters")]
+    #[arg(long, value_name = "REGEX")]
     focus: Vec<Pattern>,
     /// Drop the stacks with a matching frame
-    #[arg(long, value_name = "REGEX", help_heading = "Filters")]
+    #[arg(long, value_name = "REGEX")]
     ignore: Vec<Pattern>,
     /// Remove matching frames from their stacks
     #[arg(long, value_name = "REGEX", help_heading = "Filters", hide_short_help = true)]
