@@ -119,6 +119,15 @@ impl CallTree {
 
     /// The samples, with one for each distinct sequence of names.
     pub fn merge_by_name(&self, samples: &[Sample]) -> Vec<Sample> {
+        let moved =
+            |sample: &Sample| Sample { stack: self.representative(sample.stack), ..*sample };
+        let mut merged = samples.iter().map(moved).collect();
+        merge_samples(&mut merged);
+        merged
+    }
+
+    /// The one stack that stands for all with this one's names.
+    pub fn representative(&self, stack: StackId) -> StackId {
         let representatives = self.representatives.get_or_init(|| {
             let (mut merged, mut firsts) = (StackInterner::default(), vec![StackId::EMPTY]);
             let ids = self.stacks.scan(StackId::EMPTY, |callee, stack, site| {
@@ -130,11 +139,7 @@ impl CallTree {
             });
             ids.into_iter().map(|id| firsts[id.index()]).collect()
         });
-        let moved =
-            |sample: &Sample| Sample { stack: representatives[sample.stack.index()], ..*sample };
-        let mut merged = samples.iter().map(moved).collect();
-        merge_samples(&mut merged);
-        merged
+        representatives[stack.index()]
     }
 
     pub fn subtree(&self, samples: &[Sample]) -> Subtree {

@@ -1,19 +1,22 @@
 //! The flame graph of a diff.
 
+use foldhash::HashMap;
+
 use super::{
     boxes::{self, Block, Weights},
     graph::{CONTROLS, FILE_BUDGET, Graph, Look},
     key::Key,
     layout,
 };
-use crate::{Diff, HolderChange, Result, Style, symbol::Owner, write::page::Page};
+use crate::{
+    Diff, HolderChange, Result, Style,
+    stack_table::{Sample, StackId},
+    symbol::Owner,
+    write::page::Page,
+};
 
 pub(in crate::write) fn draw_diff(diff: &Diff, style: &Style) -> Result<(Page, Graph)> {
     style.validate()?;
-    let samples = diff
-        .rows()
-        .into_iter()
-        .map(|(stack, [before, after])| (stack, Weights::new(before, after)));
     let (holders, mut grown) = ([diff.before.holders(), diff.after.holders()], diff.holders());
     grown.retain(|change| change.after > change.before && change.holder.owner != Owner::Unknown);
     let mut key = Key::new(
@@ -21,13 +24,7 @@ pub(in crate::write) fn draw_diff(diff: &Diff, style: &Style) -> Result<(Page, G
         holders.iter().flatten(),
         grown.iter().map(|change| &change.holder),
     );
-    let blocks = boxes::build(
-        &diff.after,
-        &samples.collect::<Vec<_>>(),
-        &mut key,
-        style.min_width,
-        FILE_BUDGET,
-    )?;
+    let blocks = boxes::build(&diff.after, &samples(diff), &mut key, style.min_width, FILE_BUDGET)?;
     let (ink, unit) = (style.ink(), diff.after.unit());
     let sides = [("Before", &diff.before), ("After", &diff.after)];
     let caveats = sides.iter().flat_map(|(side, stacks)| {
@@ -79,6 +76,21 @@ pub(in crate::write) fn draw_diff(diff: &Diff, style: &Style) -> Result<(Page, G
     };
     let graph = Graph::new(&diff.after, blocks, look, &mut page, style, layout::script(style)?)?;
     Ok((page, graph))
+}
+
+/// Tooltips are to have the later side's lines, so each stack is its heaviest there.
+fn samples(diff: &Diff) -> Vec<(StackId, Weights)> {
+    let mut heaviest: HashMap<StackId, Sample> = HashMap::default();
+    for &sample in &diff.after.samples {
+        let known = heaviest.entry(diff.after.tree.representative(sample.stack)).or_insert(sample);
+        *known = std::cmp::max_by_key(sample, *known, |sample| sample.weight);
+    }
+    let row = |(stack, [before, after]): (StackId, [u64; 2])| {
+        (heaviest.get(&stack).map_or(stack, |sample| sample.stack), Weights::new(before, after))
+    };
+    let mut samples: Vec<_> = diff.rows().into_iter().map(row).collect();
+    samples.sort_unstable_by_key(|&(stack, _)| stack);
+    samples
 }
 
 /// The place of a change's colour, from halved or gone at 0, through the same at 3, to doubled at 6.
