@@ -8,17 +8,17 @@ fn main() -> Result<(), Box<dyn Error>> {
     let path = std::env::args_os().nth(1).ok_or("usage: largest_holder PROFILE")?;
     let mut options = ReadOptions::default();
     options.strict = true;
-    let mut transform = Transform::default();
-    transform.alloc_fn.push("^xmalloc$".parse()?);
 
     let trees = Profile::open(path, &options)?.trees(&Selection::all())?;
-    for stacks in transform.apply_all(&trees)? {
-        let largest = &stacks.top()[0];
+    for stacks in Transform::default().apply_all(&trees)? {
+        let largest = &stacks.holders()[0];
         println!(
-            "{:3}  {:>10}  {}",
+            "{:3}  {:>10}  {} at {}:{}",
             stacks.snapshot().number(),
-            stacks.unit().format(largest.own),
-            largest.name
+            stacks.unit().format(largest.size),
+            largest.name,
+            largest.file.as_deref().unwrap_or("?"),
+            largest.line.unwrap_or(0),
         );
     }
     Ok(())

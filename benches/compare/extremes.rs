@@ -28,7 +28,7 @@ pub fn run() -> io::Result<()> {
     let cases: [(&str, &str, usize, Make); 6] = [
         (
             "a chain 20,000 deep, with bytes at each level",
-            "--reverse -o out.svg",
+            "--reverse --all-frames -o out.svg",
             20_000,
             |name, depth| one_file(name, generated::chain(depth)),
         ),

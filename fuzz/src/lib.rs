@@ -1,8 +1,8 @@
 //! What every fuzz target does with its input.
 
 use heapflame::{
-    Diff, Granularity, InputFormat, Picture, Profile, ReadOptions, Selection, Style, Table,
-    Transform,
+    Diff, Explanation, Granularity, InputFormat, Picture, Profile, ReadOptions, Selection, Style,
+    Table, Transform,
 };
 
 /// Reads and draws the data. Refusing it is fine; a panic, or a byte lost or invented, is not.
@@ -24,7 +24,9 @@ pub fn exercise(data: &[u8], format: Option<InputFormat>) {
     let all = transform.apply_all(&trees).expect("trees that are not empty have stacks");
     for stacks in &all {
         assert_eq!(stacks.iter().map(|(_, weight)| weight).sum::<u64>(), stacks.snapshot().heap());
+        assert_eq!(stacks.holders().iter().map(|holder| holder.size).sum::<u64>(), stacks.total());
     }
+    assert!(!Explanation::of(&all[0]).text(5).contains('\x1b'));
     let style = Style::default();
     let svg = Picture::flame_graph(&all[0], &style).expect("stacks can be drawn").svg();
     assert!(!svg.contains(|c: char| c.is_control() && c != '\n'));

@@ -45,7 +45,7 @@ test("the keyboard alone reaches every snapshot", async () => {
 test("the peak and the download need no script", async () => {
   const { page } = await visit(url, { javaScriptEnabled: false });
   assert.match(await shown(page), /peak/);
-  assert.ok(await page.locator("#frames").getByText("remember_session (160.0 KiB)", { exact: true }).isVisible());
+  assert.ok(await page.locator("#frames").getByText("1 remember_session (160.0 KiB)", { exact: true }).isVisible());
   assert.match(await page.textContent("#growth tr:nth-child(2)"), /remember_session/);
   const [download] = await Promise.all([page.waitForEvent("download"), page.click("a[download]")]);
   assert.ok(JSON.parse(fs.readFileSync(await download.path())).profiles.length > 1);

@@ -36,7 +36,10 @@ fn stacks_line_up_across_builds_and_vanished_ones_stay() {
     assert!(folder.run("diff old new").ok().contains("+300 B   100 B  400 B  a::f\n"));
 
     let drawn = boxes(&folder.run("diff old new -f svg").ok());
-    assert_eq!(box_of(&drawn, "main").tooltip, "main (before 160 B, after 430 B, +270 B)");
+    assert_eq!(
+        box_of(&drawn, "main").tooltip,
+        "main (before 160 B, after 430 B, +270 B) chiefly at renamed.c:1"
+    );
     assert_eq!(box_of(&drawn, "main").fill, box_of(&drawn, "a::f").fill);
     assert!(
         box_of(&drawn, "gone").width > 10.0

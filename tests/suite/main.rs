@@ -6,10 +6,13 @@
 mod command;
 mod damage;
 mod diff;
+mod folds;
 mod formats;
 mod goldens;
+mod holders;
 mod model;
 mod names;
+mod owners;
 mod pastes;
 mod pictures;
 mod record;
@@ -19,3 +22,4 @@ mod reports;
 mod snapshots;
 mod support;
 mod transforms;
+mod why;

@@ -119,9 +119,9 @@ fn namesakes_in_different_files_are_different_frames() {
         tooltips,
         [
             "all (9 B, 100.00%)",
-            "app::main (9 B, 100.00%)",
-            "init (6 B, 66.67%)",
-            "init (3 B, 33.33%)"
+            "app::main (9 B, 100.00%) chiefly at m.rs:1",
+            "init (6 B, 66.67%) chiefly at a.rs:1",
+            "init (3 B, 33.33%) at b.rs:1"
         ]
     );
     let frames = &run("-f speedscope", &text).json()["shared"]["frames"];

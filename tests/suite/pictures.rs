@@ -73,8 +73,11 @@ fn labels_lose_namespaces_then_the_size_then_the_names_end() {
         (10, ""),
     ] {
         let drawn = boxes(
-            &run("", peak_of(&[&format!("{name} {share}"), &format!("rest {}", 1000 - share)]))
-                .ok(),
+            &run(
+                "",
+                peak_of(&[&format!("{name};held {share}"), &format!("rest {}", 1000 - share)]),
+            )
+            .ok(),
         );
         assert_eq!(
             (box_of(&drawn, name).label.as_str(), drawn[0].label.as_str()),
@@ -92,7 +95,7 @@ fn a_closure_is_labelled_by_its_function() {
     let drawn = boxes(
         &run(
             "",
-            peak_of(&[&format!("{} 170", names[0]), &format!("{} 195", names[1]), "rest 635"]),
+            peak_of(&[&format!("{};a 170", names[0]), &format!("{};b 195", names[1]), "rest 635"]),
         )
         .ok(),
     );
@@ -105,8 +108,8 @@ fn a_closure_is_labelled_by_its_function() {
 #[test]
 fn colour_says_whose_code_a_frame_is() {
     let text = peak_of(&[
-        "main;load;inflate (in /usr/lib/libz.so.1);std::vector<int>::resize(int) 5",
-        "*;vendored 5",
+        "main;load;held;inflate (in /usr/lib/libz.so.1);std::vector<int>::resize(int) 5",
+        "*;vendored;held 5",
     ]);
     let fills = |options: &str| {
         let drawn = boxes(&run(options, &text).ok());
@@ -119,7 +122,10 @@ fn colour_says_whose_code_a_frame_is() {
         4
     );
     assert_eq!((&main, unknown.as_str()), (&own, "#bdbdbd"));
-    assert_eq!((&fills("--own libz")[2], &fills("--library vendored")[5]), (&own, &library));
+    assert_eq!(
+        (&fills("--own libz --own std")[2], &fills("--library vendored")[5]),
+        (&own, &library)
+    );
     assert_ne!(fills("--theme dark")[1], own);
     assert_ne!(fills("--colors hot")[1], own);
     assert_eq!(fills("--colors hot"), fills("-c hot"));
@@ -214,7 +220,7 @@ fn a_deep_chain_with_bytes_at_each_level_is_drawn_from_its_allocation_site() {
     };
     let chain: String = (1..=depth).map(line).collect();
     let text = massif(&[("peak", &chain[1..])]);
-    let drawn = boxes(&run("--reverse --min-width 0 -f static-svg", &text).ok());
+    let drawn = boxes(&run("--reverse --all-frames --min-width 0 -f static-svg", &text).ok());
     assert_eq!(drawn.len(), depth + 1);
     for level in [1, 63, 64, 65, 10_001, depth] {
         let DrawnBox { x, y, width, .. } = *box_of(&drawn, &format!("f{level} ("));

@@ -56,7 +56,10 @@ fn a_contradiction_in_the_drawn_tree_names_its_line() {
 fn the_largest_sizes_are_exact() {
     let text = peak_of(&["main;site 18446744073709551600", "main 7"]);
     assert_eq!(run("-f folded", &text).ok(), "main 7\nmain;site 18446744073709551600\n");
-    assert_eq!(box_of(&boxes(&run("", &text).ok()), "site").tooltip, "site (16.0 EiB, 100.00%)");
+    assert_eq!(
+        box_of(&boxes(&run("", &text).ok()), "site").tooltip,
+        "site (16.0 EiB, 100.00%) at app.c:1"
+    );
 }
 
 #[test]
@@ -72,9 +75,9 @@ fn a_count_sizes_nothing_and_depth_needs_no_recursion() {
             ),
         )])
     };
-    assert_eq!(boxes(&run("-f static-svg", chain(20_000)).ok()).len(), 20_001);
+    assert_eq!(boxes(&run("-f static-svg --all-frames", chain(20_000)).ok()).len(), 20_001);
     run("", chain(20_001)).fails(1, "limit of 20,000 frames");
-    run("-f png", chain(20_000)).fails(1, "too large to draw; lower --scale");
+    run("-f png --all-frames", chain(20_000)).fails(1, "too large to draw; lower --scale");
     run("", "f;".repeat(20_001) + "f 1\n").fails(1, "limit of 20,000 frames");
 }
 
@@ -122,6 +125,10 @@ fn no_escape_sequence_reaches_any_output() {
         "list",
         "list -f json",
         "top",
+        "top --by holder",
+        "why",
+        "why -f markdown",
+        "why -f json",
         "top -f markdown",
         "diff",
         "diff -f svg",

@@ -68,6 +68,8 @@ fn no_released_json_field_goes_or_changes() {
         "list mixed.folded -f json",
         "top leak.massif -f json",
         "top mixed.folded -f json",
+        "top leak.massif --by holder -f json",
+        "why leak.massif -f json",
         "diff leak.massif -f json",
         "export leak.massif -f speedscope",
         "diff leak.massif -f speedscope",
@@ -103,7 +105,7 @@ fn no_released_exit_status_changes() {
     ]
     .map(str::to_owned)
     .to_vec();
-    for name in ["", "export ", "list ", "top ", "timeline ", "diff ", "report "] {
+    for name in ["", "why ", "export ", "list ", "top ", "timeline ", "diff ", "report "] {
         for rest in ["whole", "cut", "cut --strict", "prose", "absent", "whole --no-such-flag"] {
             lines.push(format!("{name}{rest}"));
         }

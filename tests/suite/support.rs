@@ -62,6 +62,40 @@ pub fn peak_of(stacks: &[&str]) -> String {
     massif(&[("peak", &tree(stacks))])
 }
 
+/// A tree's lines from stacks of `name@address (place)` frames, outermost first. Frames that share
+/// an address were inlined.
+pub fn placed(stacks: &[&str]) -> String {
+    let mut lines = String::new();
+    for stack in stacks {
+        let (frames, bytes) = stack.rsplit_once(' ').unwrap();
+        let frames: Vec<&str> = frames.rsplit(';').collect();
+        for (depth, frame) in frames.iter().enumerate() {
+            let (name, rest) = frame.rsplit_once('@').unwrap();
+            let (address, place) = rest.split_once(' ').unwrap();
+            let children = usize::from(depth + 1 < frames.len());
+            lines += &format!(
+                "{}n{children}: {bytes} 0x{address}: {name} {place}\n",
+                " ".repeat(depth + 1)
+            );
+        }
+    }
+    lines
+}
+
+/// Each holder as `name file:line size`, largest first.
+#[track_caller]
+pub fn holders(arguments: &str, input: &str) -> Vec<String> {
+    let answer = run(&format!("why -n 0 -f json {arguments}"), input).json();
+    let describe = |holder: &serde_json::Value| {
+        let (name, size) = (holder["name"].as_str().unwrap(), &holder["size"]);
+        match holder["file"].as_str() {
+            Some(file) => format!("{name} {file}:{} {size}", holder["line"]),
+            None => format!("{name} {size}"),
+        }
+    };
+    answer["holders"].as_array().unwrap().iter().map(describe).collect()
+}
+
 pub fn folded(stacks: &Stacks) -> String {
     let mut text = vec![];
     stacks.write_folded(&mut text).unwrap();

@@ -127,11 +127,16 @@ fn top_counts_recursion_once_and_sorts_by_own() {
 }
 
 #[test]
-fn top_suggests_charging_a_wrapper_to_its_callers() {
+fn top_names_the_holder_behind_a_wrapper() {
     let text =
         peak_of(&["a;g_malloc;raw_malloc 5", "b;g_malloc;raw_malloc 5", "*;raw_malloc 1", "c 3"]);
-    run("top", &text).says("--alloc-fn '^(raw_malloc|g_malloc)$'");
-    assert!(!run("top --alloc-fn ^(raw_malloc|g_malloc)$", &text).err.contains("--alloc-fn"));
+    run("top", &text).says("a (app.c:1) holds 5 B, 36%");
+    let tree = Profile::from_reader(text.as_bytes(), &ReadOptions::default())
+        .unwrap()
+        .tree(&Selection::peak());
+    let hint = Transform::default().apply(&tree.unwrap()).unwrap().wrapper_hint().unwrap();
+    assert!(hint.to_string().contains("--alloc-fn '^(raw_malloc|g_malloc)$'"));
+    assert_eq!(run("top --alloc-fn ^(raw_malloc|g_malloc)$", &text).err, "");
     assert_eq!(run("top", peak_of(&["main;site 9", "other 1"])).err, "");
 }
 

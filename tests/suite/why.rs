@@ -1,0 +1,139 @@
+//! The answer in words.
+
+use crate::support::*;
+
+#[test]
+fn it_gives_size_line_call_callers_and_growth() {
+    assert_eq!(
+        run("why -n 2", fixture_text("holders/pools.massif")).ok(),
+        "pools, snapshot 6 (peak): 976.6 KiB of heap\n\n\
+         1. queue_frame (pools.c:26) holds 585.9 KiB, 60%\n   via take_bytes\n   called by main\n   \
+         grew steadily from 0 B at snapshot 1 to 585.9 KiB at snapshot 6\n\n\
+         2. load_atlas (pools.c:22) holds 293.0 KiB, 30%\n   via take_bytes\n   called by main\n   \
+         stayed level from snapshot 1 to 6\n\n\
+         1 more, with 97.7 KiB, 10%\n"
+    );
+}
+
+#[test]
+fn it_claims_no_trend_from_few_trees() {
+    let trees = [10, 20, 30].map(|bytes| tree(&[&format!("main {bytes}")]));
+    let answer = run(
+        "why",
+        massif(&[("detailed", &trees[0]), ("detailed", &trees[1]), ("peak", &trees[2])]),
+    )
+    .ok();
+    assert!(answer.contains("main (app.c:1) holds 30 B") && !answer.contains("grew"), "{answer}");
+}
+
+#[test]
+fn it_says_once_what_the_profile_cannot_show() {
+    for (input, words) in [
+        (
+            fixture_text("holders/pools-stripped.massif"),
+            "without symbols, most of it in pools: install",
+        ),
+        (fixture_text("holders/relay.massif"), "rerun Valgrind with --fullpath-after="),
+        (peak_of(&["main (in /opt/app) 5"]), "without line numbers: build with -g"),
+        (peak_of(&["main 5", "*;f 5"]), "50% is below the threshold, with callers unknown: rerun"),
+    ] {
+        let Run { out, err, .. } = run("why", input);
+        assert!(
+            out.split_once("cannot show:").unwrap().1.contains(words) && err.is_empty(),
+            "{out}{err}"
+        );
+    }
+    assert!(!run("why", fixture_text("holders/relay-paths.massif")).ok().contains("cannot show"));
+    run("why -f json", peak_of(&["main 5", "*;f 5"])).says("below the threshold");
+}
+
+#[test]
+fn every_format_and_several_files_have_an_answer() {
+    for name in ["leak.dhat.json", "leak.xtree.ms", "leak.ms_print.txt"] {
+        assert!(
+            holders("", &fixture_text(name))[0].starts_with("remember_session leak.c:"),
+            "{name}"
+        );
+    }
+    assert!(run("why", fixture_text("waits.perf-trace.txt")).ok().contains(" accounts for "));
+    let folder = Folder::with(&[("a", &peak_of(&["main;f 5"])), ("b", &peak_of(&["main;f 7"]))]);
+    for options in ["", "--reverse"] {
+        assert!(
+            folder
+                .run(&format!("why a b {options}"))
+                .ok()
+                .contains("1. f (app.c:1) holds 12 B, 100%")
+        );
+    }
+}
+
+#[test]
+fn source_is_quoted_from_the_right_file() {
+    let folder = Folder::with(&[("p", &fixture_text("holders/relay.massif"))]);
+    for (path, program) in [
+        ("ws/relay/src/main.rs", "relay.rs"),
+        ("ws/ledger/src/lib.rs", "ledger.rs"),
+        ("ws/copy/src/lib.rs", "ledger.rs"),
+    ] {
+        std::fs::create_dir_all(folder.path(path).parent().unwrap()).unwrap();
+        std::fs::copy(fixture("programs").join(program), folder.path(path)).unwrap();
+    }
+    let answer = folder.run("why p --source ws").ok();
+    assert!(
+        answer.contains("in ledger/src/lib.rs:\n") && answer.contains(">  9 |     copies.lock()"),
+        "{answer}"
+    );
+    assert!(folder.run("why p --source ws -f markdown").ok().contains("   ```text\n"));
+
+    std::fs::rename(folder.path("ws/ledger"), folder.path("ws/other")).unwrap();
+    std::fs::write(folder.path("ws/relay/src/main.rs"), "// Rewritten.\n".repeat(50)).unwrap();
+    let answer = folder.run("why p --source ws").ok();
+    assert!(
+        answer.contains("2 files in the source folder fit")
+            && answer.contains("lacks this line or function")
+    );
+    folder.run("why p --source absent").fails(1, "cannot read the source folder absent");
+}
+
+#[cfg(unix)]
+#[test]
+fn nothing_outside_the_source_folder_is_read() {
+    let folder = Folder::with(&[("secret.c", "main SECRET\n")]);
+    std::fs::create_dir(folder.path("src")).unwrap();
+    std::os::unix::fs::symlink("../secret.c", folder.path("src/secret.c")).unwrap();
+    std::os::unix::fs::symlink("..", folder.path("src/up")).unwrap();
+    for path in
+        ["secret.c", "../secret.c", "up/secret.c", folder.path("secret.c").to_str().unwrap()]
+    {
+        std::fs::write(folder.path("p"), peak_of(&[&format!("main ({path}:1) 5")])).unwrap();
+        assert!(folder.run("why p --source src").ok().contains("no file of that name"), "{path}");
+        assert!(folder.run("why p --source .").ok().contains("SECRET"), "{path}");
+    }
+}
+
+#[test]
+fn names_and_source_stay_text() {
+    let folder = Folder::with(&[
+        ("p", &peak_of(&["main;a`b*c (x.c:1) 5"])),
+        ("x.c", "a`b*c \x1b[2J\n```\n"),
+    ]);
+    let markdown = folder.run("why p --source . -f markdown").ok();
+    assert!(
+        markdown.contains("1. `` a`b*c `` (`x.c:1`)") && markdown.contains("  2 | ```\n"),
+        "{markdown}"
+    );
+    assert!(!markdown.contains('\x1b'));
+}
+
+#[test]
+fn a_mistyped_command_gets_a_suggestion() {
+    let folder = Folder::with(&[]);
+    for (typed, meant) in
+        [("wyh", "why"), ("timline", "timeline"), ("Top", "top"), ("rec", "record")]
+    {
+        folder
+            .run(&format!("{typed} file"))
+            .fails(1, &format!("did you mean `heapflame {meant}`?"));
+    }
+    assert!(!folder.run("massif.out").err.contains("did you mean"));
+}
