@@ -96,6 +96,14 @@ impl Search {
         // A module stands for all its functions.
         let by_module = tree.granularity == Granularity::Module;
         let is_named = by_module || is_named(site);
+        // Code without a symbol that a wrapper calls is the inside of that wrapper.
+        let is_inside = |holding: &Holding| {
+            holding.caller.is_none() && tree.site(holding.line).frame.symbol.is_empty()
+        };
+        if site.wrapping != Wrapping::No && !by_module {
+            self.own.take_if(|holding| is_inside(holding));
+            self.library.take_if(|holding| is_inside(holding));
+        }
         let is_wrapper = !by_module
             && match site.wrapping {
                 Wrapping::No => false,

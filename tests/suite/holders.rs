@@ -21,6 +21,9 @@ fn a_chain_of_wrappers_is_passed_over_by_name_and_by_shape() {
         ]
     );
     assert_eq!(holders("", &recorded("pools-stripped")), ["[pools] 1000000"]);
+    let inside =
+        peak_of(&["main;load;xmalloc;??? (in /opt/app) 7", "main;load;??? (in /opt/app) 2"]);
+    assert_eq!(holders("", &inside), ["load app.c:1 7", "[app] 2"]);
     assert_eq!(holders("--alloc-fn ^queue", &recorded("pools"))[0], "main pools.c:31 600000");
 }
 
