@@ -100,6 +100,8 @@ impl Walk<'_> {
 /// A box that has been found.
 struct Found {
     block: Block,
+    /// Whether its stacks are known to have some of the program's code.
+    has_program: bool,
     /// The next frames of its stacks, until it is opened.
     next: Vec<Row>,
     /// Positions among the found boxes, once it has been opened.
@@ -142,11 +144,16 @@ pub(super) fn build(
             let mut weights = Weights::default();
             same.iter().for_each(|row| weights += row.weights);
             if weights.width() as f64 >= least {
-                let block = merge(same, weights, depth, tree, key);
+                let mut block = merge(same, weights, depth, tree, key);
+                let has_program = found[index].has_program || block.owner == Owner::Program;
+                block.mark.rank = block
+                    .mark
+                    .rank
+                    .filter(|&rank| key.can_stand_for(rank, weights.after, has_program));
                 let mut next = Vec::with_capacity(same.len());
                 same.iter().for_each(|row| walk.add_next(row.rest, row.weights, tree, &mut next));
                 unopened.push((block.weights.width(), found.len()));
-                found.push(Found { block, next, children: 0..0 });
+                found.push(Found { block, has_program, next, children: 0..0 });
             }
         }
         found[index].children = first_child..found.len();
@@ -184,7 +191,7 @@ fn start<'a>(
         depth: 0,
         weights,
     };
-    (walk, Found { block, next, children: 0..0 })
+    (walk, Found { block, has_program: false, next, children: 0..0 })
 }
 
 /// The box of rows that have one name, and are in the order of their sites.
@@ -215,8 +222,7 @@ fn merge(
             (block.site, most) = (id, width);
         }
     }
-    block.mark.rank = (0..MOST_KEYED)
-        .find(|&rank| keyed[rank] * 2 > weights.width() && key.can_stand_for(rank, weights.after));
+    block.mark.rank = (0..MOST_KEYED).find(|&rank| keyed[rank] * 2 > weights.width());
     block
 }
 

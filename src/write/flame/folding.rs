@@ -140,6 +140,8 @@ impl<'a> Folding<'a> {
             Pass { rows, counts: &counts, takes_whole_runs: true },
             Pass { rows, counts: &counts, takes_whole_runs: false },
         );
+        // The plumbing goes on every stack, so that they all look alike.
+        let everywhere = Pass { rows: 0, ..whole };
         // A narrow branch starts a fold of its own, and leaves its parent's box readable.
         let follows = |parent: usize, child: usize| {
             blocks[child].weights.width() * 2 >= blocks[parent].weights.width()
@@ -157,8 +159,8 @@ impl<'a> Folding<'a> {
             parents[index] > 0 && !is_runtime(parents[index]) && !traits[index].leads_to_program
         };
 
-        // Start-up and the runtime's insides, on every stack so that they all look alike.
-        self.join(&Pass { rows: 0, ..whole }, |a, b, folding| {
+        // Start-up and the runtime's insides.
+        self.join(&everywhere, |a, b, folding| {
             plain(a, b, folding) && is_runtime(a) && is_runtime(b) && !is_called(a)
         });
         // Direct recursion, and runs of one module without symbols.
@@ -168,7 +170,7 @@ impl<'a> Folding<'a> {
                 && blocks[a].mark.rank == blocks[b].mark.rank
         });
         // The libraries that call the program.
-        self.join(&whole, |a, b, folding| {
+        self.join(&everywhere, |a, b, folding| {
             plain(a, b, folding) && is_foreign(a) && is_foreign(b) && traits[b].leads_to_program
         });
         // Indirect recursion, after its first round.

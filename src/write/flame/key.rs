@@ -78,9 +78,10 @@ impl<'a> Key<'a> {
     }
 
     /// A library's function holds only the stacks that have none of the program's code, so a box of
-    /// it that is much larger than all of those is some other holder's.
-    pub fn can_stand_for(&self, rank: usize, weight: u64) -> bool {
-        self.keyed[rank].owner == Owner::Program || self.keyed[rank].size >= weight / 2
+    /// it on such code, or much larger than all that it holds, is some other holder's.
+    pub fn can_stand_for(&self, rank: usize, weight: u64, has_program: bool) -> bool {
+        self.keyed[rank].owner == Owner::Program
+            || (!has_program && self.keyed[rank].size >= weight / 2)
     }
 
     /// Adds a line for each keyed holder. Given its rank, `says` has its colour and the line's end.
