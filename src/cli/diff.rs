@@ -133,16 +133,8 @@ impl Compare {
     fn trees(&self, inputs: &[Input], console: Console) -> Outcome<[Tree; 2]> {
         let chosen = |side: &Option<Selection>| side.as_ref().or(self.snapshot.as_ref()).cloned();
         if let [old, new] = inputs {
-            let tree = |input: &Input, selection: Selection| {
-                self.read
-                    .open(input, &selection, console)?
-                    .tree(&selection)
-                    .map_err(|error| input.blame(error))
-            };
-            return Ok([
-                tree(old, chosen(&self.from).unwrap_or_default())?,
-                tree(new, chosen(&self.to).unwrap_or_default())?,
-            ]);
+            let [from, to] = [&self.from, &self.to].map(|side| chosen(side).unwrap_or_default());
+            return self.read.pair([(old, from), (new, to)], console);
         }
         let input = &inputs[0];
         let (from, to) = (

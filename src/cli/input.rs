@@ -44,6 +44,18 @@ pub struct ReadArgs {
     cumulative: bool,
 }
 
+/// What decides whether an option fits an input.
+struct Kind {
+    format: InputFormat,
+    metric: String,
+}
+
+impl Kind {
+    fn of(profile: &Profile) -> Self {
+        Self { format: profile.format(), metric: profile.metric().name().to_owned() }
+    }
+}
+
 /// A file, or standard input.
 #[derive(Clone)]
 pub struct Input {
@@ -99,13 +111,53 @@ impl Input {
 impl ReadArgs {
     /// Reads a profile, keeping the trees of `keep`, and prints its warnings.
     pub fn open(&self, input: &Input, keep: &Selection, console: Console) -> Outcome<Profile> {
-        self.open_or_error(input, keep, console).map_err(|error| input.blame(error))
+        self.open_or_error(input, keep, false, console).map_err(|error| input.blame(error))
+    }
+
+    /// One tree of each input. An option applies to the inputs that it fits.
+    pub fn pair(&self, sides: [(&Input, Selection); 2], console: Console) -> Outcome<[Tree; 2]> {
+        let mut kinds = vec![];
+        let mut tree = |(input, selection): (&Input, Selection)| {
+            let mut profile = self
+                .open_or_error(input, &selection, true, console)
+                .map_err(|error| input.blame(error))?;
+            kinds.push(Kind::of(&profile));
+            profile.tree(&selection).map_err(|error| input.blame(error))
+        };
+        let [old, new] = sides;
+        let trees = [tree(old)?, tree(new)?];
+        self.refuse_unfit(&kinds)?;
+        Ok(trees)
+    }
+
+    /// An option that fits none of several inputs would be ignored without a word.
+    fn refuse_unfit(&self, kinds: &[Kind]) -> Outcome<()> {
+        use InputFormat::{Argdist, Folded, Massif, MsPrint, Xtree};
+        let lacks =
+            |formats: &[InputFormat]| !kinds.iter().any(|kind| formats.contains(&kind.format));
+        let unfit = if self.unit.is_some() && lacks(&[Folded]) {
+            "--unit is for folded stacks, and none of the inputs is".to_owned()
+        } else if self.cumulative && lacks(&[Argdist]) {
+            "--cumulative is for argdist, and none of the inputs is".to_owned()
+        } else if self.profile.is_some_and(|number| number.get() > 1)
+            && lacks(&[Massif, MsPrint, Xtree])
+        {
+            "--profile is for Massif, and none of the inputs is".to_owned()
+        } else if let Some(name) = &self.metric
+            && kinds.iter().all(|kind| kind.metric != *name)
+        {
+            format!("there is no metric `{name}` in any input; `heapflame list` names them")
+        } else {
+            return Ok(());
+        };
+        Err(Failure::new(unfit))
     }
 
     fn open_or_error(
         &self,
         input: &Input,
         keep: &Selection,
+        is_one_of_several: bool,
         console: Console,
     ) -> heapflame::Result<Profile> {
         let read = Arc::new(AtomicU64::new(0));
@@ -115,6 +167,7 @@ impl ReadArgs {
         options.profile = self.profile.map(NonZeroUsize::get);
         options.unit = self.unit;
         options.cumulative = self.cumulative;
+        options.skip_unfit = is_one_of_several;
         options.strict = self.strict;
         options.keep = keep.clone();
         options.name = input.has_namesake.then(|| input.name());
@@ -141,11 +194,11 @@ impl ReadArgs {
         console: Console,
     ) -> Outcome<Vec<Stacks>> {
         let (mut trees, mut sources): (Vec<Tree>, Vec<&Input>) = (vec![], vec![]);
+        let mut kinds = vec![];
         for input in inputs {
-            match self
-                .open_or_error(input, selection, console)
-                .and_then(|mut profile| profile.trees(selection))
-            {
+            let profile = self.open_or_error(input, selection, inputs.len() > 1, console);
+            kinds.extend(profile.iter().map(Kind::of));
+            match profile.and_then(|mut profile| profile.trees(selection)) {
                 Ok(found) => trees.extend(found),
                 // Short-lived children often leave a file without a tree.
                 Err(error)
@@ -160,6 +213,7 @@ impl ReadArgs {
         let first = sources
             .first()
             .ok_or_else(|| Failure::new("none of the inputs has anything to show"))?;
+        self.refuse_unfit(&kinds)?;
         let all = transform.apply_all(&trees).map_err(|error| first.blame(error))?;
         let mut stacks = all.iter();
         for same in sources.chunk_by(|a, b| std::ptr::eq(*a, *b)) {

@@ -48,14 +48,16 @@ impl Profile {
 fn read(source: Source<'_>, name: &str, options: &ReadOptions) -> Result<Profile> {
     let Reading { mut about, mut metrics, tables, warnings } =
         detect::read(Bytes::new(source), READERS, options)?;
-    refuse_foreign_options(about.format, options)?;
+    if !options.skip_unfit {
+        refuse_foreign_options(about.format, options)?;
+    }
     if options.strict {
         warnings.refuse_damage()?;
     }
 
     let listed: Vec<Metric> = metrics.iter().map(|measured| measured.metric.clone()).collect();
-    let is_wanted =
-        |metric: &Metric| options.metric.as_ref().is_none_or(|name| *name == metric.name);
+    let wanted = options.metric.as_ref().filter(|_| !options.skip_unfit || listed.len() > 1);
+    let is_wanted = |metric: &Metric| wanted.is_none_or(|name| *name == metric.name);
     let chosen = metrics.swap_remove(listed.iter().position(is_wanted).ok_or_else(|| {
         let names: Vec<&str> = listed.iter().map(Metric::name).collect();
         let wanted = options.metric.as_deref().unwrap_or_default();

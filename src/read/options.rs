@@ -18,6 +18,9 @@ pub struct ReadOptions {
     pub unit: Option<Unit>,
     /// Whether argdist ran with `-c`, so that each table includes the ones before it.
     pub cumulative: bool,
+    /// Whether to pass over an option that does not fit the input, rather than refuse it: for
+    /// reading several inputs alike. A metric is passed over only where there is no choice.
+    pub skip_unfit: bool,
     /// Whether damage is an error rather than a warning.
     pub strict: bool,
     /// The trees that will be asked for; all by default. Input that cannot be read twice
@@ -37,6 +40,7 @@ impl Default for ReadOptions {
             profile: None,
             unit: None,
             cumulative: false,
+            skip_unfit: false,
             strict: false,
             keep: Selection::all(),
             name: None,
