@@ -48,3 +48,15 @@ pub(crate) fn base_name(path: &str) -> &str {
 pub(crate) fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
+
+/// Cargo and rustup name what they build `libstd-0123456789abcdef.so`.
+pub(crate) fn without_build_hash(name: &str) -> std::borrow::Cow<'_, str> {
+    let is_hash = |rest: &str| {
+        let length = rest.bytes().take_while(u8::is_ascii_alphanumeric).count();
+        length == 16 && rest.bytes().take(length).all(|byte| byte.is_ascii_hexdigit())
+    };
+    match name.rsplit_once('-') {
+        Some((start, rest)) if is_hash(rest) => [start, &rest[16..]].concat().into(),
+        _ => name.into(),
+    }
+}

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{
+    align,
     call_tree::CallTree,
     draft::Draft,
     filter, naming,
@@ -11,10 +12,11 @@ use super::{
     patterns::{self, Matches},
     site::SiteId,
     stacks::Stacks,
-    threshold, tidy,
+    threshold::{self, Crossing},
+    tidy,
 };
 use crate::{
-    Error, Result, Tree,
+    Error, InputFormat, Result, Tree,
     profile::Marker,
     stack_table::{Sample, StackId},
     warning::Warnings,
@@ -28,42 +30,68 @@ impl Transform {
 
     /// The stacks of each tree, from one profile or several. A function is the same frame in all.
     pub fn apply_all(&self, trees: &[Tree]) -> Result<Vec<Stacks>> {
-        self.finish(Draft::new(trees), trees)
+        let mut draft = Draft::new(trees);
+        let matches = self.find_matches(&mut draft, trees);
+        self.finish(draft, trees, &matches, vec![])
     }
 
     /// The two sides of a diff, and the weight of each that is below the threshold.
     pub(crate) fn apply_to_pair(&self, trees: &[Tree; 2]) -> Result<(Vec<Stacks>, [u64; 2])> {
         let mut draft = Draft::new(trees);
+        draft.is_diff = true;
         draft.parts[0].module_name = trees[1].about.subject();
         if let [before, after] = draft.parts.as_mut_slice() {
             before.program.learn_from(&after.program);
             after.program.learn_from(&before.program);
         }
+        // Before any name changes, so that the filters see what they see in one file.
+        let matches = self.find_matches(&mut draft, trees);
+        if draft.parts.len() > 1 && self.granularity != Granularity::Address {
+            let has_folded = trees.iter().any(|tree| tree.about.format == InputFormat::Folded);
+            align::align_names(&mut draft, has_folded);
+        }
+        align::align_paths(&mut draft);
         let limit =
             |tree: &Tree| (tree.snapshot.total() as f64 * tree.content.threshold / 100.0) as u64;
-        threshold::reconcile(&mut draft, trees.each_ref().map(limit));
-        let below_threshold = threshold::below_threshold(&draft);
-        Ok((self.finish(draft, trees)?, below_threshold))
+        let crossings = threshold::find_crossings(&mut draft, trees.each_ref().map(limit));
+        let below_threshold = threshold::below_threshold(&draft, &crossings);
+        Ok((self.finish(draft, trees, &matches, crossings)?, below_threshold))
     }
 
-    fn finish(&self, mut draft: Draft, trees: &[Tree]) -> Result<Vec<Stacks>> {
+    fn find_matches(&self, draft: &mut Draft, trees: &[Tree]) -> Matches {
         if self.overhead {
-            add_overhead(&mut draft, trees);
+            add_overhead(draft, trees);
         }
-        let matches = Matches::find(self, &draft.sites);
-        let unmatched = matches.warnings(self, filter::charges_any(&draft.stacks, &matches));
-        owners::settle(&mut draft, &matches);
+        Matches::find(self, &draft.sites)
+    }
+
+    fn finish(
+        &self,
+        mut draft: Draft,
+        trees: &[Tree],
+        matches: &Matches,
+        crossings: Vec<Crossing>,
+    ) -> Result<Vec<Stacks>> {
+        let unmatched = matches.warnings(self, filter::charges_any(&draft.stacks, matches));
+        owners::settle(&mut draft, matches);
         if self.granularity != Granularity::Module {
             owners::find_closures(&mut draft);
         }
-        let is_kept = filter::kept(&draft.stacks, self, &matches);
+        let is_kept = filter::kept(&draft.stacks, self, matches);
+        for Crossing { side, sample, below } in crossings {
+            // The move must not carry weight into what the filters keep, or out of it.
+            let stack = &mut draft.samples[side][sample].stack;
+            if is_kept[stack.index()] && is_kept[below.index()] {
+                *stack = below;
+            }
+        }
         for samples in &mut draft.samples {
             samples.retain(|sample| is_kept[sample.stack.index()]);
         }
         if let Some(first) = trees.first().filter(|_| draft.samples.iter().all(Vec::is_empty)) {
             return Err(self.nothing_left(first, &unmatched));
         }
-        filter::cut_frames(&mut draft, self, &matches);
+        filter::cut_frames(&mut draft, self, matches);
         if self.tidy {
             tidy::apply(&mut draft);
         }

@@ -1,6 +1,8 @@
 //! The stacks of some trees, while the stages of a transform work on them.
 
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
+
+use foldhash::HashMap;
 
 use super::site::{Site, SiteId};
 use crate::{
@@ -25,9 +27,18 @@ pub(super) struct Draft {
     pub stacks: StackTable<SiteId>,
     /// For each tree. Equal stacks need not be merged.
     pub samples: Vec<Vec<Sample>>,
+    /// Whether there are two trees, whose frames are to be matched.
+    pub is_diff: bool,
+    /// In a diff, how a source file is spelt for matching, where that is not its whole path.
+    pub spellings: HashMap<Arc<str>, Arc<str>>,
 }
 
 impl Draft {
+    /// The site's source file, as names are to spell it.
+    pub fn file<'a>(&'a self, site: &'a Site) -> &'a str {
+        self.spellings.get(&site.frame.file).unwrap_or(&site.frame.file)
+    }
+
     /// Builds every stack anew, from its innermost frame outwards. `step` takes what has been made
     /// of the frames so far, and the next; `finish` turns that into a sample's stack.
     pub fn rewrite<S: Copy>(

@@ -1,5 +1,6 @@
 //! From a file's trees to one call tree: owners, filters, tidying and names.
 
+mod align;
 mod apply;
 mod call_tree;
 mod draft;

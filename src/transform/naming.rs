@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::{
-    draft::Draft,
+    draft::{Draft, Part},
     name::{Name, NameId, Names},
     options::{Granularity, Transform},
     site::{Site, SiteId},
@@ -12,7 +12,7 @@ use crate::{
     profile::{FrameKind, Marker},
     stack_table::{StackId, StackTable},
     symbol::{Owner, is_source_file, package},
-    text::base_name,
+    text::{base_name, without_build_hash},
 };
 
 /// How much of its file's path tells a function from others of the same name.
@@ -57,7 +57,16 @@ fn name_sites(draft: &Draft, transform: &Transform) -> (Names, Vec<NameId>) {
     // Judged within each profile, so that a function still lines up after its file is renamed.
     let mut namesakes = HashMap::default();
     for part in &draft.parts {
-        find_namesakes(&draft.sites[part.sites.clone()], transform, &mut namesakes);
+        find_namesakes(draft, part, transform, &mut namesakes);
+    }
+    for part in draft.parts.iter().filter(|_| draft.is_diff) {
+        // Folded stacks have no files, so they can only line up with namesakes that are merged.
+        let sites = &draft.sites[part.sites.clone()];
+        if sites.iter().all(|site| site.frame.file.is_empty()) {
+            for site in sites {
+                namesakes.remove(grouping_name(site, transform));
+            }
+        }
     }
 
     let (mut names, mut name_of) = (Names::default(), vec![NameId::default(); draft.sites.len()]);
@@ -66,17 +75,19 @@ fn name_sites(draft: &Draft, transform: &Transform) -> (Names, Vec<NameId>) {
         for index in sites.filter(|&index| is_used[index]) {
             let site = &draft.sites[index];
             name_of[index] = if transform.granularity == Granularity::Module {
-                names.intern(Name::new(module_name(site, program), FrameKind::Event), "")
+                names.intern(
+                    Name::new(module_name(site, program, draft.is_diff), FrameKind::Event),
+                    "",
+                )
             } else {
+                let file = draft.file(site);
                 let distinction = match namesakes.get(grouping_name(site, transform)) {
-                    Some(Distinction::FileName) if site.symbol.short.is_bare() => {
-                        base_name(&site.frame.file)
-                    }
-                    Some(Distinction::Path) if site.symbol.short.is_bare() => &site.frame.file,
+                    Some(Distinction::FileName) if site.symbol.short.is_bare() => base_name(file),
+                    Some(Distinction::Path) if site.symbol.short.is_bare() => file,
                     _ => "",
                 };
                 names.intern(
-                    Name { has_namesakes: !distinction.is_empty(), ..name(site, transform) },
+                    Name { has_namesakes: !distinction.is_empty(), ..name(site, file, transform) },
                     distinction,
                 )
             };
@@ -88,13 +99,14 @@ fn name_sites(draft: &Draft, transform: &Transform) -> (Names, Vec<NameId>) {
 /// Finds the bare names that stand for several functions. Without inline information, one
 /// function's call sites can lie in many headers, so headers count only for inlined frames.
 fn find_namesakes<'a>(
-    sites: &'a [Site],
+    draft: &'a Draft,
+    part: &Part,
     transform: &Transform,
     namesakes: &mut HashMap<&'a str, Distinction>,
 ) {
     let mut files: HashMap<&str, HashMap<&str, &str>> = HashMap::default();
-    for site in sites {
-        let file = &*site.frame.file;
+    for site in &draft.sites[part.sites.clone()] {
+        let file = draft.file(site);
         if file.is_empty()
             || !site.symbol.short.is_bare()
             || !(site.is_inlined || is_source_file(file))
@@ -120,13 +132,14 @@ fn grouping_name<'a>(site: &'a Site, transform: &Transform) -> &'a str {
     }
 }
 
-fn name(site: &Site, transform: &Transform) -> Name {
+fn name(site: &Site, file: &str, transform: &Transform) -> Name {
     let function = match transform.short_names && !transform.no_demangle {
         true => site.symbol.short.path(),
         false => site.function(transform.no_demangle).to_owned(),
     };
-    let (file, line) = (&site.frame.file, site.frame.line);
-    let mut name = Name { file: file.clone(), line, ..Name::new(function, site.frame.kind) };
+    let line = site.frame.line;
+    let mut name =
+        Name { file: site.frame.file.clone(), line, ..Name::new(function, site.frame.kind) };
     if transform.granularity != Granularity::Function && !file.is_empty() {
         name.text += &match line {
             Some(line) => format!(" ({file}:{line})"),
@@ -139,8 +152,9 @@ fn name(site: &Site, transform: &Transform) -> Name {
     name
 }
 
-fn module_name(site: &Site, program: &str) -> String {
+fn module_name(site: &Site, program: &str, is_diff: bool) -> String {
     let (object, file) = (base_name(site.object()), &*site.frame.file);
+    let object = if is_diff { without_build_hash(object) } else { object.into() };
     // A capital marks a class outside any namespace.
     let namespace = site.symbol.short.namespace().filter(|name| {
         !name.starts_with(|c: char| c.is_ascii_uppercase()) || site.symbol.short.parts().len() > 2

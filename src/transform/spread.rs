@@ -24,8 +24,14 @@ impl Draft {
         let marker =
             |marker| Site::named(FrameKind::Marker(marker), Marker::name(marker), Owner::Unknown);
         let sites = Marker::ALL.map(marker).into();
-        let mut draft =
-            Self { sites, parts: vec![], stacks: StackTable::default(), samples: vec![] };
+        let mut draft = Self {
+            sites,
+            parts: vec![],
+            stacks: StackTable::default(),
+            samples: vec![],
+            is_diff: false,
+            spellings: HashMap::default(),
+        };
         let mut symbols = Symbols::default();
         for same_profile in trees.chunk_by(|a, b| a.about.id == b.about.id) {
             draft.add_profile(same_profile, &mut symbols);
