@@ -2,7 +2,7 @@
 
 use crate::{
     Error, Result, Stacks, Transform, Tree, Warning, profile::Finding, stack_table::StackId,
-    transform::NameId, unit::percent, warning::Warnings,
+    text::without_build_hash, transform::NameId, unit::percent, warning::Warnings,
 };
 
 /// A comparison of two trees, from one profile or from two. Stacks match by their frames' names,
@@ -25,6 +25,10 @@ impl Diff {
         if before.about.format != after.about.format {
             let (before, after) = (before.about.format, after.about.format);
             trees[1].add_finding(Finding::MixedFormats { before, after });
+        }
+
+        if before.about.id != after.about.id {
+            doubts(before, after).into_iter().for_each(|doubt| trees[1].add_finding(doubt));
         }
 
         let caption = match (before.about.id == after.about.id, before.moment(), after.moment()) {
@@ -121,12 +125,13 @@ impl Diff {
         )
     }
 
-    /// How much of the change has no known callers, where any weight lacks them.
+    /// How much of the change has no known callers, if that is a hundredth of it or more.
     pub(crate) fn threshold_note(&self) -> Option<String> {
         let ([before, after], unit) = (self.below_threshold, self.after.unit());
         let is_filtered =
             [&self.before, &self.after].iter().any(|side| side.total < side.unfiltered);
-        (before > 0 || after > 0).then(|| {
+        let change = self.before.unfiltered.abs_diff(self.after.unfiltered);
+        (before != after && before.abs_diff(after) >= change.div_ceil(100)).then(|| {
             format!(
                 "{} of the {}change lies below the threshold ({} to {}), with any stacks that only crossed it",
                 unit.format_change(before, after),
@@ -136,4 +141,20 @@ impl Diff {
             )
         })
     }
+}
+
+/// Signs that two profiles are not runs of the same work.
+fn doubts(before: &Tree, after: &Tree) -> Vec<Finding> {
+    let mut doubts = vec![];
+    if let (Some(old), Some(new)) = (before.about.program(), after.about.program())
+        && without_build_hash(old) != without_build_hash(new)
+    {
+        doubts.push(Finding::DifferentPrograms { before: old.to_owned(), after: new.to_owned() });
+    }
+    let (unit, before, after) =
+        (after.about.metric.unit, before.snapshot.heap, after.snapshot.heap);
+    if after < before / 10 {
+        doubts.push(Finding::Vanished { before, after, unit });
+    }
+    doubts
 }

@@ -27,6 +27,10 @@ pub(crate) enum Finding {
     LargerSnapshot { larger: Snapshot, unit: Unit, remedy: Option<String> },
     /// The two sides of a diff come from different profilers.
     MixedFormats { before: InputFormat, after: InputFormat },
+    /// The commands of a diff's two sides name different programs.
+    DifferentPrograms { before: String, after: String },
+    /// Little is left on the later side of a diff, as when a run dies at start-up.
+    Vanished { before: u64, after: u64, unit: Unit },
     /// Several processes are shown, each at a moment of its own.
     DifferentMoments,
     /// It concerns one of several processes.
@@ -64,6 +68,8 @@ impl Finding {
                 Warning::note("larger", format!("snapshot {}", is_larger(larger, *unit, remedy)))
             }
             Self::MixedFormats { .. } => Warning::note("formats", self.caveat()?),
+            Self::DifferentPrograms { .. } => Warning::note("programs", self.caveat()?),
+            Self::Vanished { .. } => Warning::note("vanished", self.caveat()?),
             Self::Incomplete
             | Self::MissingNames { .. }
             | Self::DifferentMoments
@@ -98,6 +104,14 @@ impl Finding {
             }
             Self::MixedFormats { before, after } => format!(
                 "{before} and {after} can name one stack differently, which then shows as a change"
+            ),
+            Self::DifferentPrograms { before, after } => {
+                format!("the two commands name different programs, {before} and {after}")
+            }
+            Self::Vanished { before, after, unit } => format!(
+                "the heap all but vanished, from {} to {}: check that the later run did its work",
+                unit.format(*before),
+                unit.format(*after)
             ),
             Self::DifferentMoments => "The snapshots are from different moments, so the total may \
                                        never have been in use at once"
