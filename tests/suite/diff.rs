@@ -68,9 +68,7 @@ fn crossing_the_threshold_is_not_growth() {
         "[below threshold] 900 1100\n[below threshold];site 100 100\nmain;big 99000 99000\nmain;leak 0 50000\n"
     );
     assert!(folder.run("diff new old -f folded").ok().starts_with("[below threshold] 1100 900\n"));
-    assert!(
-        folder.run("diff old new").ok().contains("+200 B of the change lies below the threshold")
-    );
+    assert_eq!(folder.run("diff old new -f json").json()["below_threshold"]["change"], 200);
 }
 
 #[test]
@@ -129,4 +127,165 @@ fn different_units_are_not_compared() {
     folder.run("diff heap trace").fails(1, "counts bytes and another microseconds");
     folder.run("heap trace").fails(1, "counts bytes and another microseconds");
     folder.run("diff trace trace --fail-above 1MiB").fails(2, "a share or a plain number");
+}
+
+#[test]
+fn a_filter_sees_a_stack_that_crossed_the_threshold() {
+    let folder =
+        pair(&["main;big 99000", "* 900"], &["main;big 99000", "main;cache 1500", "* 400"]);
+    for (filter, status) in
+        [("--focus cache|big", 3), ("--focus cache", 3), ("--ignore cache", 0), ("--ignore big", 3)]
+    {
+        let result = folder.run(&format!("diff old new --fail-above 900 {filter}"));
+        assert_eq!(result.status, status, "{filter}");
+    }
+}
+
+#[test]
+fn one_call_site_hides_no_more_than_the_threshold() {
+    let folder = pair(&["main;base 46000", "* 54000"], &["main;base 46000", "main;cache 100000"]);
+    assert_eq!(
+        folder.run("diff old new -f folded").ok(),
+        "[below threshold] 54000 0\nmain;base 46000 46000\nmain;cache 0 100000\n"
+    );
+}
+
+#[test]
+fn the_remark_on_the_threshold_needs_a_hundredth_of_the_change() {
+    for (below, is_said) in [(900, false), (990, false), (1010, true)] {
+        let after = [&format!("main;big {}", 109900 - below), &format!("* {below}")];
+        let folder = pair(&["main;big 99000", "* 900"], &after.map(String::as_str));
+        assert_eq!(folder.run("diff old new").ok().contains("lies below"), is_said, "{below}");
+    }
+}
+
+#[test]
+fn frames_match_whatever_the_spelling_of_their_paths() {
+    let profile = |[runtime, own, library]: [&str; 3]| {
+        let tree = format!(
+            "n3: 700 (heap allocation functions) malloc/new/new[], --alloc-fns, etc.
+ n1: 400 0x10: alloc ({runtime}:9)\n  n0: 400 0x10: main (main.rs:3)
+ n1: 200 0x20: alloc ({own}:5)\n  n0: 200 0x20: main (main.rs:4)
+ n0: 100 0x30: ??? (in {library})\n"
+        );
+        massif(&[("peak", &tree)])
+    };
+    let spellings = [
+        ["alloc.rs", "alloc.rs", "/lib/libstd-0123456789abcdef.so"],
+        ["library/alloc/src/alloc.rs", "alloc.rs", "/lib/libstd-0123456789abcdef.so"],
+        ["alloc.rs", "src/alloc.rs", "/lib/libstd-0123456789abcdef.so"],
+        [
+            "/rustc/11aa/library/alloc/src/alloc.rs",
+            "/a/app/src/alloc.rs",
+            "/a/libstd-aaaaaaaaaaaaaaaa.so",
+        ],
+        [
+            "/rustc/22bb/library/alloc/src/alloc.rs",
+            "/ci/src/alloc.rs",
+            "/b/libstd-bbbbbbbbbbbbbbbb.so",
+        ],
+    ];
+    for (old, new) in spellings.iter().flat_map(|old| spellings.iter().map(move |new| (old, new))) {
+        let folder = Folder::with(&[("old", &profile(*old)), ("new", &profile(*new))]);
+        for granularity in ["function", "line"] {
+            let table = folder.run(&format!("diff old new -f json --granularity {granularity}"));
+            assert_eq!(table.json()["rows"], json!([]), "{old:?} {new:?} {granularity}");
+        }
+    }
+}
+
+#[test]
+fn jeprofs_addresses_and_inline_marks_are_no_change() {
+    let folder = Folder::with(&[
+        ("old", "main<0000000000001060>;load<0000000000001180>;grow[inline];Box<12345678> 5\n"),
+        ("new", "main<0000000000001070>;load[inline];grow<00000000000011a0>;Box<12345678> 7\n"),
+    ]);
+    assert_eq!(folder.run("diff old new -f folded").ok(), "main;load;grow;Box<12345678> 5 7\n");
+}
+
+#[test]
+fn folded_stacks_serve_as_a_baseline_for_the_profile_that_they_came_from() {
+    for name in ["search.massif", "holders/relay.massif"] {
+        let text = fixture_text(name);
+        let folder = Folder::with(&[("old", &run("-f folded", &text).ok()), ("new", &text)]);
+        assert_eq!(folder.run("diff old new --unit bytes -f json").json()["rows"], json!([]));
+    }
+}
+
+#[test]
+fn an_option_applies_to_the_inputs_that_it_fits() {
+    let folder = Folder::with(&[("a", &peak_of(&["main;f 5"])), ("b", "main;f 8\n")]);
+    assert_eq!(folder.run("diff a b --unit bytes -f folded").ok(), "main;f 5 8\n");
+    assert_eq!(folder.run("top a b --unit bytes -f json").json()["total"], 13);
+    folder.run("diff a a --unit bytes").fails(1, "--unit is for folded stacks");
+    folder.run("top a b --unit bytes --cumulative").fails(1, "--cumulative is for argdist");
+    folder.run("diff a b --unit bytes --metric nope").fails(1, "no metric `nope`");
+}
+
+#[test]
+fn another_program_and_a_vanished_heap_are_remarked_on() {
+    let old = peak_of(&["main 5000"]);
+    let notes = |new: &str| Folder::with(&[("old", &old), ("new", new)]).run("diff old new").err;
+    assert!(notes(&old.replace("./app", "./other")).contains("different programs, app and other"));
+    assert!(notes(&peak_of(&["main 40"])).contains("all but vanished"));
+    assert_eq!(notes(&peak_of(&["main 2000"]).replace("./app", "/ci/app --fast")), "");
+}
+
+mod properties {
+    use heapflame::{Diff, Profile, ReadOptions, Selection, Transform, Tree};
+    use proptest::prelude::*;
+
+    use crate::support::peak_of;
+
+    /// Weights lie around the threshold of the large stack that every tree has.
+    fn tree() -> impl Strategy<Value = Tree> {
+        let stack = ("([a-d*];)([a-d];){0,2}", 1..2500u64)
+            .prop_map(|(frames, weight)| format!("{} {weight}", frames.trim_end_matches(';')));
+        prop::collection::vec(stack, 1..12).prop_map(|mut stacks| {
+            stacks.push("a;b;big 100000".to_owned());
+            let text = peak_of(&stacks.iter().map(String::as_str).collect::<Vec<_>>());
+            let mut profile =
+                Profile::from_reader(text.as_bytes(), &ReadOptions::default()).unwrap();
+            profile.tree(&Selection::peak()).unwrap()
+        })
+    }
+
+    fn transform() -> impl Strategy<Value = Transform> {
+        let patterns = || prop::collection::vec("[a-d]|below", 0..2);
+        [patterns(), patterns(), patterns(), patterns()].prop_map(|lists| {
+            let mut transform = Transform::default();
+            [transform.focus, transform.ignore, transform.show_from, transform.hide] =
+                lists.map(|list| {
+                    list.iter().map(|text| format!("^.?{text}").parse().unwrap()).collect()
+                });
+            transform
+        })
+    }
+
+    fn rows(diff: &Diff, is_swapped: bool) -> Vec<String> {
+        let mut folded = vec![];
+        diff.write_folded(&mut folded).unwrap();
+        let row = |line: &str| {
+            let [new, old, stack] = line.rsplitn(3, ' ').collect::<Vec<_>>()[..] else { panic!() };
+            if is_swapped { format!("{stack} {new} {old}") } else { line.to_owned() }
+        };
+        String::from_utf8(folded).unwrap().lines().map(row).collect()
+    }
+
+    proptest! {
+        #[test]
+        fn each_side_totals_what_it_does_alone(old in tree(), new in tree(), transform in transform()) {
+            let alone = [&old, &new].map(|tree| transform.apply(tree).map_or(0, |stacks| stacks.total()));
+            let sides = Diff::new(&old, &new, &transform)
+                .map_or([0, 0], |diff| [diff.before().total(), diff.after().total()]);
+            prop_assert_eq!(sides, alone);
+        }
+
+        #[test]
+        fn swapping_the_sides_negates_the_change(old in tree(), new in tree(), transform in transform()) {
+            let forwards = Diff::new(&old, &new, &transform).ok().map(|diff| rows(&diff, false));
+            let backwards = Diff::new(&new, &old, &transform).ok().map(|diff| rows(&diff, true));
+            prop_assert_eq!(forwards, backwards);
+        }
+    }
 }
