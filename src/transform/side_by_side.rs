@@ -91,7 +91,14 @@ impl Joined {
             let new = *new_sites.entry(site).or_insert_with(|| {
                 let name = tree.name(site);
                 let distinction = if name.has_namesakes { &*name.file } else { "" };
-                self.add_site(tree.site(site).clone(), name.clone(), distinction)
+                let closure_of = tree.site(site).closure_of.map(|function| {
+                    self.add_site(tree.site(function).clone(), name.clone(), distinction)
+                });
+                self.add_site(
+                    Site { closure_of, ..tree.site(site).clone() },
+                    name.clone(),
+                    distinction,
+                )
             });
             self.stacks.push(callee, new)
         });
