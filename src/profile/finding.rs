@@ -94,7 +94,7 @@ impl Finding {
                     }
                     (Lack::Symbols, None) => "is held by code without symbols".to_owned(),
                     (Lack::Lines, _) => "is held by functions without line numbers".to_owned(),
-                    _ => "depends on a guess at which crates are the program's own".to_owned(),
+                    _ => "depends on a guess at which code is the program's own".to_owned(),
                 };
                 format!("{} {}", rough_share(*weight, *total), with_remedy(&problem, remedy))
             }

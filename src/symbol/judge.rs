@@ -49,8 +49,17 @@ impl Program {
         }
     }
 
-    /// Whether the frame is in a Rust crate that nothing but full paths could place for certain.
-    pub fn is_guessed(&self, frame: &Evidence<'_>) -> bool {
+    /// Whether nothing but full paths could make the frame's owner certain.
+    pub fn is_guessed(&self, frame: &Evidence<'_>, owner: Owner) -> bool {
+        // With a line to give, Valgrind does not say which shared library a function is in.
+        let is_in_unnamed_library = owner == Owner::Library
+            && self.addresses.is_in_executable(frame.address) == Some(false)
+            && is_source_file(frame.file)
+            && !has_folder(frame.file);
+        is_in_unnamed_library || self.is_in_unplaced_crate(frame)
+    }
+
+    fn is_in_unplaced_crate(&self, frame: &Evidence<'_>) -> bool {
         frame.is_in_rust_file()
             && !has_folder(frame.file)
             && self.namespace(frame).is_some_and(|name| {

@@ -27,7 +27,9 @@ pub(super) fn settle(draft: &mut Draft, matches: &Matches) {
         };
         let owners = part.program.owners(&frames, given);
         let is_guessed: Vec<bool> = (0..frames.len())
-            .map(|offset| given(offset).is_none() && part.program.is_guessed(&frames[offset]))
+            .map(|offset| {
+                given(offset).is_none() && part.program.is_guessed(&frames[offset], owners[offset])
+            })
             .collect();
         for (offset, site) in sites.iter_mut().enumerate() {
             (site.owner, site.is_owner_guessed) = (owners[offset], is_guessed[offset]);
