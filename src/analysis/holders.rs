@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::holding::{Holding, Holdings};
 use crate::{
@@ -63,6 +63,8 @@ pub(crate) struct HeldLine {
     pub line: Option<u32>,
     pub size: u64,
     pub via: Option<String>,
+    /// How much of the size goes that way.
+    pub via_size: u64,
 }
 
 impl HeldLine {
@@ -93,8 +95,14 @@ impl Holder {
             let vias = heaviest_first(&holdings, |holding| {
                 Some(holding.via.map(|via| short_call(via, tree)))
             });
-            let via = vias.into_iter().next().and_then(|(via, ..)| via);
-            HeldLine { file: (!file.is_empty()).then(|| file.to_owned()), line, size, via }
+            let (via, via_size, _) = vias.into_iter().next().unwrap_or_default();
+            HeldLine {
+                file: (!file.is_empty()).then(|| file.to_owned()),
+                line,
+                size,
+                via,
+                via_size,
+            }
         };
         let lines: Vec<HeldLine> = by_line.into_iter().map(line).collect();
         let owners = holdings.iter().map(|(holding, _)| tree.site(holding.line).owner);
@@ -109,6 +117,33 @@ impl Holder {
             lines,
             holdings,
         }
+    }
+
+    /// Whether its two heaviest lines may lie in different functions. An inlined method has only
+    /// its bare name, so nothing but a call that leads to both shows that they are one.
+    pub(crate) fn may_be_several(&self, tree: &CallTree) -> bool {
+        let [first, second, ..] = self.lines.as_slice() else { return false };
+        let calls = |line: &HeldLine| -> HashSet<_> {
+            let here =
+                self.holdings.iter().filter(|(holding, _)| place(*holding, tree).1 == line.line);
+            let frames = here.filter_map(|(holding, _)| Some(&tree.site(holding.caller?).frame));
+            frames.map(|frame| (&frame.file, frame.line)).collect()
+        };
+        let is_bare = |(holding, _): &(Holding, u64)| {
+            let site = tree.site(holding.function);
+            site.is_inlined && site.symbol.short.is_bare() && !site.frame.file.ends_with(".c")
+        };
+        self.holdings.iter().any(is_bare) && calls(first).is_disjoint(&calls(second))
+    }
+
+    /// Where it calls the nameless inlined code that its heaviest line is in, if that is another file's.
+    pub(crate) fn inlined_at(&self, tree: &CallTree) -> Option<String> {
+        let heaviest = (self.file.as_deref()?, self.line);
+        let (holding, _) =
+            self.holdings.iter().find(|(holding, _)| place(*holding, tree) == heaviest)?;
+        let function = &tree.site(holding.function).frame;
+        let line = function.line.filter(|_| &*function.file != heaviest.0)?;
+        Some(format!("{}:{line}", base_name(&function.file)))
     }
 
     /// The functions that call it, with the weight that comes through each, heaviest first.

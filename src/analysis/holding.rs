@@ -155,7 +155,7 @@ impl Search {
     }
 
     /// serde's derive writes a visitor into the program's crate, all on the attribute's line.
-    /// Nobody can change that code, so the function that asked for the value holds it.
+    /// `derive(Clone)` is alike. Nobody can change that code, so the function that asked for the value holds it.
     fn is_derived(&self, site: &Site, tree: &CallTree) -> bool {
         let is_on_its_line = |derived: SiteId| {
             let derived = &tree.site(derived).frame;
@@ -163,9 +163,12 @@ impl Search {
                 && (&derived.file, derived.line) == (&site.frame.file, site.frame.line)
         };
         let is_generated = || site.symbol.name.contains("::_::<impl serde");
+        let calls_clone =
+            || self.callee.is_some_and(|id| tree.site(id).symbol.short.last() == "clone");
         match site.symbol.short.last() {
             "visit_map" | "visit_seq" | "visit_enum" => site.is_inlined || is_generated(),
             "deserialize" if is_generated() => true,
+            "clone" if site.frame.file.ends_with(".rs") && calls_clone() => true,
             _ => self.derived.is_some_and(is_on_its_line),
         }
     }

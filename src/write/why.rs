@@ -162,6 +162,11 @@ impl Explanation {
     fn entries(&self, most: usize) -> impl Iterator<Item = Entry> {
         self.holders.iter().take(most).map(|holder| {
             let mut entry = Entry { sentences: vec![self.headline(holder)], quoted: vec![] };
+            if let Some(call) = holder.inlined_at(&self.stacks.tree) {
+                entry
+                    .sentences
+                    .push(vec![words("in a nameless function, inlined at "), code(&call)]);
+            }
             entry.sentences.extend(self.lines(holder));
             entry.sentences.extend(self.callers(holder));
             entry.sentences.extend(
@@ -192,10 +197,16 @@ impl Explanation {
 
     /// The call that it makes or, where it holds much at several lines, each of those.
     fn lines(&self, holder: &Holder) -> Vec<Sentence> {
-        let via = |line: &HeldLine| line.via.as_deref().map(|via| [words("via "), code(via)]);
+        let via = |line: &HeldLine| {
+            let mut sentence = vec![words("via "), code(line.via.as_deref()?)];
+            if percent(line.via_size, line.size) < 100.0 - LEAST_DETAIL_PERCENT {
+                sentence.push(words(format!(" ({})", rough_share(line.via_size, line.size))));
+            }
+            Some(sentence)
+        };
         let matters = |line: &&HeldLine| percent(line.size, holder.size) >= LEAST_DETAIL_PERCENT;
         if percent(holder.lines[0].size, holder.size) > 100.0 - LEAST_DETAIL_PERCENT {
-            return via(&holder.lines[0]).map(Vec::from).into_iter().collect();
+            return via(&holder.lines[0]).into_iter().collect();
         }
         let sentence = |line: &HeldLine| {
             let mut sentence = vec![words(self.stacks.unit().format(line.size))];
@@ -209,7 +220,12 @@ impl Explanation {
             sentence
         };
         let others = holder.lines[1..].iter().filter(matters);
-        holder.lines[..1].iter().chain(others).take(MOST_DETAILS).map(sentence).collect()
+        let mut sentences: Vec<Sentence> =
+            holder.lines[..1].iter().chain(others).take(MOST_DETAILS).map(sentence).collect();
+        if sentences.len() > 1 && holder.may_be_several(&self.stacks.tree) {
+            sentences.push(vec![words("these may be different functions: the profile has only the bare name of an inlined one")]);
+        }
+        sentences
     }
 
     fn callers(&self, holder: &Holder) -> Option<Sentence> {

@@ -137,3 +137,52 @@ fn a_mistyped_command_gets_a_suggestion() {
     }
     assert!(!folder.run("massif.out").err.contains("did you mean"));
 }
+
+fn of_tree(arguments: &str, nodes: &str) -> String {
+    let tree = format!("{nodes}\n")
+        .replace("ROOT", "(heap allocation functions) malloc/new/new[], --alloc-fns, etc.");
+    run(arguments, massif(&[("peak", &tree)])).ok()
+}
+
+#[test]
+fn inlined_methods_with_one_name_are_said_to_be_in_doubt() {
+    let text = |second_call: u32| {
+        of_tree(
+            "why",
+            &format!(
+                "n2: 900 ROOT
+ n1: 500 0x109100: add (db.cpp:6)\n  n0: 500 0x109100: main (db.cpp:20)
+ n1: 400 0x109200: add (db.cpp:9)\n  n0: 400 0x109200: main (db.cpp:{second_call})"
+            ),
+        )
+    };
+    assert!(text(21).contains("may be different functions"));
+    assert!(!text(20).contains("may be different functions"));
+}
+
+#[test]
+fn a_derived_clone_passes_to_its_caller() {
+    let text = of_tree(
+        "why",
+        "n1: 900 ROOT
+ n1: 900 0x109100: <alloc::string::String as core::clone::Clone>::clone (string.rs:2352)
+  n1: 900 0x109200: clone (store.rs:3)\n   n0: 900 0x109200: app::main (main.rs:5)",
+    );
+    assert!(text.contains("1. app::main (main.rs:5) holds"), "{text}");
+}
+
+#[test]
+fn a_call_that_carries_only_part_of_a_line_has_its_share() {
+    assert!(run("why", "main;asprintf 600\nmain;strdup 400\n").ok().contains("via asprintf (60%)"));
+}
+
+#[test]
+fn several_files_name_the_functions_of_their_closures() {
+    let text = fixture_text("holders/relay.massif");
+    let folder = Folder::with(&[("a", &text), ("b", &text)]);
+    let first =
+        |files: &str| folder.run(&format!("why {files} -f json")).json()["holders"][0].clone();
+    let (one, both) = (first("a"), first("a b"));
+    assert_eq!(both["name"], one["name"]);
+    assert_eq!(both["size"], one["size"].as_u64().unwrap() * 2);
+}
