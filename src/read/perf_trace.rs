@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     Error, InputFormat, Metric, Result, Unit,
-    input::{Aside, Lines, may_be_cut_record},
+    input::{Aside, Lines, Margin, may_be_cut_record},
     limits,
     number::parse_count,
     profile::{Frame, FrameId, FrameKind, Label, Module},
@@ -59,10 +59,20 @@ fn with_spaces(line: &str) -> Cow<'_, str> {
 
 pub(super) const READER: Reader = Reader {
     formats: &[InputFormat::PerfTrace],
-    syntax: Syntax::Text { proof: is_proof, signature: Some(is_proof), read },
+    syntax: Syntax::Text { proof: is_proof, signature: Some(is_signature), read },
 };
 
 fn is_proof(line: &str) -> bool {
+    is_signature(line) || (!Margin::may_start(line) && after_other_output(line).is_some())
+}
+
+/// The event that ends a line which the traced program had begun.
+fn after_other_output(line: &str) -> Option<&str> {
+    let start = line.contains("): ").then(|| EVENT_START.find(line))??.start();
+    Some(&line[start..]).filter(|event| start > 0 && EVENT.is_match(event))
+}
+
+fn is_signature(line: &str) -> bool {
     let line = &*with_spaces(line);
     let is_event = || {
         line.contains(['(', ':'])
@@ -201,6 +211,7 @@ fn read(lines: &mut Lines<'_>, _: &ReadOptions) -> Result<Reading> {
 impl Parser {
     /// False if the line is not perf's.
     fn take(&mut self, line: &str, number: u64, may_be_cut: bool) -> Result<bool> {
+        let line = after_other_output(line).unwrap_or(line);
         let starts_like_event = line.starts_with(|c: char| c.is_ascii_digit() || c == '?');
         if !starts_like_event && !line.contains(") = ") && frame(line).is_some() {
             if !self.chain.is_empty() {
@@ -217,7 +228,7 @@ impl Parser {
         {
             self.take_event(&event, line, number)?;
         } else if let Some(row) = SUMMARY_ROW.captures(line) {
-            self.take_row(&row)?;
+            self.take_row(&row, number)?;
         } else if let Some(heading) = HEADING.captures(line) {
             self.end_event()?;
             self.has_summary = true;
@@ -228,6 +239,10 @@ impl Parser {
             self.end_event()?;
             (self.summary_thread, self.has_summary) = (None, true);
         } else {
+            // The frames that follow an unreadable event are not the previous one's.
+            if EVENT_START.is_match(line) {
+                self.end_event()?;
+            }
             self.take_other(line, number, may_be_cut);
             return Ok(false);
         }
@@ -275,7 +290,7 @@ impl Parser {
             }
             (_, Some("?")) => nothing,
             (_, Some(result)) => EventWeights {
-                time: microseconds(field("duration").unwrap_or("0"))?,
+                time: self.unless_wrapped(microseconds(field("duration").unwrap_or("0"))?, number),
                 calls: 1,
                 failed_calls: u64::from(result.starts_with("-1 ")),
                 events: 0,
@@ -302,6 +317,18 @@ impl Parser {
         Ok(())
     }
 
+    /// When its events arrive out of order, perf prints a negative duration as an unsigned number.
+    fn unless_wrapped(&mut self, microseconds: u64, number: u64) -> u64 {
+        if microseconds < i64::MAX as u64 / 1000 {
+            return microseconds;
+        }
+        let message = format!(
+            "line {number}: this duration is a negative one that wrapped around, so it is left out of the time"
+        );
+        self.reading.warnings.damage("wrapped", message);
+        0
+    }
+
     fn end_event(&mut self) -> Result<()> {
         if !self.chain.is_empty() && self.weights != EventWeights::default() {
             self.chain.extend(self.event_thread);
@@ -318,15 +345,15 @@ impl Parser {
     }
 
     /// The number of fields tells the three layouts apart.
-    fn take_row(&mut self, row: &regex::Captures<'_>) -> Result<()> {
+    fn take_row(&mut self, row: &regex::Captures<'_>, number: u64) -> Result<()> {
         self.end_event()?;
         self.has_summary = true;
         let calls = parse_count(row["calls"].as_bytes()).unwrap_or(Ok(0))?;
         let fields =
             row["fields"].split_whitespace().map(microseconds).collect::<Result<Vec<u64>>>()?;
         let weights = match fields[..] {
-            [errors, total, _, _, _] => [total, calls, errors],
-            [total, _, _, _] => [total, calls, 0],
+            [errors, total, _, _, _] => [self.unless_wrapped(total, number), calls, errors],
+            [total, _, _, _] => [self.unless_wrapped(total, number), calls, 0],
             _ => {
                 let message = "this summary has no `total` column, so summary-time is an estimate: calls times the average";
                 self.reading.warnings.note("estimate", message);
