@@ -103,17 +103,27 @@ fn histogram_row(line: &str) -> Option<(&str, Vec<String>)> {
     [low, high, count].into_iter().all(is_digits).then(|| (count, vec![format!("{low} -> {high}")]))
 }
 
-/// Whether this is a pasted command line with argdist's `-c`.
-fn asks_for_cumulative(line: &str) -> bool {
+/// If this is a pasted command line of argdist's, whether it has `-c`.
+fn asks_for_cumulative(line: &str) -> Option<bool> {
     let arguments = line.split_whitespace().skip_while(|word| !word.contains("argdist"));
-    let mut arguments = arguments.skip(1).take_while(|word| !matches!(*word, "|" | ";" | "&&"));
+    let arguments: Vec<&str> =
+        arguments.skip(1).take_while(|word| !matches!(*word, "|" | ";" | "&&")).collect();
     // Prose may mention -c too, but only a command names a probe.
-    (line.contains(" -C") || line.contains(" -H"))
-        && arguments.any(|word| matches!(word, "-c" | "--cumulative"))
+    let has_probe = arguments.iter().any(|word| word.starts_with("-C") || word.starts_with("-H"));
+    has_probe.then(|| arguments.iter().any(|word| matches!(*word, "-c" | "--cumulative")))
+}
+
+/// One run of argdist. A paste may have several.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct Run {
+    /// The line of its command.
+    line: u64,
+    is_cumulative: bool,
 }
 
 #[derive(Default)]
 struct Interval {
+    run: Run,
     line: u64,
     clock: Option<u64>,
     probes: HashSet<FrameId>,
@@ -128,6 +138,7 @@ struct Parser {
     labels: HashSet<String>,
     /// Since the last record, the line of other text that is most likely a table's label.
     label: Option<String>,
+    /// Whether the caller says that every run is cumulative.
     cumulative: bool,
 }
 
@@ -135,7 +146,10 @@ fn read(lines: &mut Lines<'_>, options: &ReadOptions) -> Result<Reading> {
     let mut parser = Parser {
         reading: Reading::new(InputFormat::Argdist),
         intervals: vec![],
-        current: Interval::default(),
+        current: Interval {
+            run: Run { line: 0, is_cumulative: options.cumulative },
+            ..Interval::default()
+        },
         probe: None,
         labels: HashSet::default(),
         label: None,
@@ -150,7 +164,7 @@ fn read(lines: &mut Lines<'_>, options: &ReadOptions) -> Result<Reading> {
         }
     }
     parser.start_interval(0, None);
-    add_intervals(&mut parser.reading, parser.intervals, parser.cumulative)?;
+    add_intervals(&mut parser.reading, parser.intervals)?;
     Ok(parser.reading)
 }
 
@@ -206,12 +220,17 @@ impl Parser {
                 "row",
                 format!("line {number} is cut short or stands for rows that are left out"),
             );
-        } else if !self.cumulative && asks_for_cumulative(line) {
-            self.cumulative = true;
-            warnings.note(
-                "-c",
-                format!("line {number} runs argdist with -c, so the tables are read as cumulative"),
-            );
+        } else if let Some(has_flag) = asks_for_cumulative(line) {
+            if has_flag && !self.cumulative {
+                warnings.note(
+                    "-c",
+                    format!(
+                        "line {number} runs argdist with -c, so the tables are read as cumulative"
+                    ),
+                );
+            }
+            self.start_interval(number, None);
+            self.current.run = Run { line: number, is_cumulative: has_flag || self.cumulative };
         } else if !line.is_empty() && !matches!(aside, Aside::Fence | Aside::BetweenFences) {
             // A reply may have come between a label and its table.
             if !self.label.as_ref().is_some_and(|label| self.labels.contains(label))
@@ -223,8 +242,8 @@ impl Parser {
     }
 
     fn start_interval(&mut self, line: u64, clock: Option<u64>) {
-        let ended =
-            std::mem::replace(&mut self.current, Interval { line, clock, ..Interval::default() });
+        let next = Interval { run: self.current.run, line, clock, ..Interval::default() };
+        let ended = std::mem::replace(&mut self.current, next);
         if ended.clock.is_some() || !ended.probes.is_empty() {
             self.intervals.push(ended);
         }
@@ -254,13 +273,17 @@ impl Parser {
     }
 }
 
-fn add_intervals(reading: &mut Reading, intervals: Vec<Interval>, cumulative: bool) -> Result<()> {
+fn add_intervals(reading: &mut Reading, intervals: Vec<Interval>) -> Result<()> {
     let has_clock = intervals.iter().any(|interval| interval.clock.is_some());
     let mut time = intervals.iter().find_map(|interval| interval.clock).unwrap_or(0);
     let mut measured = Measured::new(Metric::new("calls", Unit::Calls, ""));
     let mut latest: HashMap<StackId, u64> = HashMap::default();
-    let (mut filled, mut ever_falls) = (0, false);
+    let (mut filled, mut ever_falls, mut run) = (0, false, Run::default());
     for (number, mut interval) in (0..).zip(intervals) {
+        if std::mem::replace(&mut run, interval.run) != run {
+            latest.clear();
+        }
+        let cumulative = run.is_cumulative;
         merge_samples(&mut interval.tally.samples);
         let mut tally = Tally::default();
         for sample in &interval.tally.samples {
@@ -272,13 +295,13 @@ fn add_intervals(reading: &mut Reading, intervals: Vec<Interval>, cumulative: bo
             tally.add(sample.stack, weight)?;
         }
         ever_falls |= interval.tally.samples.len() < latest.len();
-        filled += usize::from(interval.tally.total > 0);
+        filled += usize::from(interval.tally.total > 0 && !cumulative);
         // The clock has no date, and wraps at midnight.
         time += interval.clock.map_or(0, |clock| (clock + DAY - time % DAY) % DAY);
         let time = Time::Whole(if has_clock { time } else { number });
         measured.push(Snapshot { number, time, ..Snapshot::default() }, tally)?;
     }
-    if !cumulative && filled >= 3 && !ever_falls {
+    if filled >= 3 && !ever_falls {
         let message = "no count ever falls; if argdist ran with -c, pass --cumulative, or the sum is too high";
         reading.warnings.note("-c", message);
     }
