@@ -1,7 +1,7 @@
 //! The weight whose callers a tree does not know.
 
 use crate::{
-    Tree,
+    Tree, Warning,
     profile::{Finding, Lack, Marker},
     symbol::is_entry_point,
 };
@@ -23,11 +23,15 @@ pub(super) fn missing_callers(tree: &Tree, depths: &[u16]) -> Vec<Finding> {
     }
     let one_stands_out = causes.iter().any(|&(_, weight)| is_large(weight));
     causes.retain(|&(_, weight)| is_large(weight) || (!one_stands_out && weight > 0));
+    let is_incomplete = tree.warnings().iter().any(Warning::is_damage);
     let finding = |(lack, weight)| Finding::MissingCallers {
         snapshot: tree.snapshot,
         weight,
         lack,
-        remedy: tree.about.remedy(lack),
+        remedy: match lack {
+            Lack::Stack if is_incomplete => Some("get the whole of the profile".to_owned()),
+            _ => tree.about.remedy(lack),
+        },
     };
     causes.into_iter().map(finding).collect()
 }

@@ -69,7 +69,10 @@ impl Profile {
         }
         if !chosen.marked_peak {
             let marked = self.snapshots.iter().rfind(|snapshot| snapshot.marked_peak).copied();
-            tree.add_finding(Finding::OtherPeak { chosen, marked, unit });
+            tree.add_finding(match (marked, self.about.marked_peak) {
+                (None, Some(number)) => Finding::PeakLeftOut { number, shown: chosen.number },
+                _ => Finding::OtherPeak { chosen, marked, unit },
+            });
         }
         if let Some(&larger) = self.snapshots.iter().rev().max_by_key(|snapshot| snapshot.heap)
             && exceeds_by_a_percent(larger.heap, chosen.heap)

@@ -109,6 +109,8 @@ pub(crate) struct About {
     pub time_unit: TimeUnit,
     /// The number of callers after which the profiler stopped unwinding.
     pub depth_limit: Option<usize>,
+    /// The snapshot that a report's header gives as the peak, whether or not the text has it.
+    pub marked_peak: Option<u64>,
     pub remedies: Remedies,
     /// The one that was chosen.
     pub metric: Metric,
@@ -127,6 +129,7 @@ impl About {
             series: Series::Single,
             time_unit: TimeUnit::Unknown,
             depth_limit: None,
+            marked_peak: None,
             remedies: |_, _| None,
             metric: Metric::new("", crate::Unit::Count, ""),
             damaged: false,

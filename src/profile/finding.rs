@@ -23,6 +23,8 @@ pub(crate) enum Finding {
     },
     /// The largest tree stands in for the peak that the file marks, or for the lack of one.
     OtherPeak { chosen: Snapshot, marked: Option<Snapshot>, unit: Unit },
+    /// The text lacks the snapshot that its header gives as the peak.
+    PeakLeftOut { number: u64, shown: u64 },
     /// A snapshot is larger than the peak, but cannot be drawn whole.
     LargerSnapshot { larger: Snapshot, unit: Unit, remedy: Option<String> },
     /// The two sides of a diff come from different profilers.
@@ -64,6 +66,7 @@ impl Finding {
             Self::OtherPeak { chosen, marked, unit } => {
                 Warning::note("peak", other_peak(chosen, marked.as_ref(), *unit))
             }
+            Self::PeakLeftOut { .. } => Warning::note("peak", self.caveat()?),
             Self::LargerSnapshot { larger, unit, remedy } => {
                 Warning::note("larger", format!("snapshot {}", is_larger(larger, *unit, remedy)))
             }
@@ -99,6 +102,9 @@ impl Finding {
                 format!("{} {}", rough_share(*weight, *total), with_remedy(&problem, remedy))
             }
             Self::OtherPeak { .. } => return None,
+            Self::PeakLeftOut { number, shown } => format!(
+                "Massif's peak, snapshot {number}, is not in this text; snapshot {shown} has the largest tree that is"
+            ),
             Self::LargerSnapshot { larger, unit, remedy } => {
                 format!("Snapshot {}", is_larger(larger, *unit, remedy))
             }

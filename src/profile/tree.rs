@@ -86,7 +86,12 @@ impl Tree {
 
     /// Which snapshot this is, in words; empty where the file has only the one.
     pub(crate) fn moment(&self) -> String {
-        let peak = if self.role == Role::Peak { " (peak)" } else { "" };
+        let may_lack_peak = self.about.damaged && self.about.series == Series::Moments;
+        let peak = match self.role {
+            Role::Peak if may_lack_peak && !self.snapshot.marked_peak => " (largest tree)",
+            Role::Peak => " (peak)",
+            _ => "",
+        };
         let number = self.snapshot.number;
         match (self.role, self.about.series, self.about.time_unit) {
             (Role::Sum { intervals: count }, ..) => {
