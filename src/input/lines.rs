@@ -16,6 +16,8 @@ pub(crate) struct Lines<'a> {
     is_mending: bool,
     asides: Asides,
     current: Line,
+    /// What is left of a line that was split, last first.
+    pieces: Vec<String>,
 }
 
 #[derive(Default)]
@@ -30,6 +32,8 @@ struct Line {
     lacks_newline: bool,
     /// Whether the reader has said that it is not part of the profile.
     is_aside: bool,
+    /// Whether it is a piece of a longer line.
+    is_split: bool,
 }
 
 impl<'a> Lines<'a> {
@@ -40,6 +44,7 @@ impl<'a> Lines<'a> {
             is_mending: false,
             asides: Asides::default(),
             current: Line::default(),
+            pieces: vec![],
         }
     }
 
@@ -49,6 +54,11 @@ impl<'a> Lines<'a> {
             self.asides.pass_own_line();
         }
         self.current.is_aside = false;
+        self.current.is_split = !self.pieces.is_empty();
+        if let Some(piece) = self.pieces.pop() {
+            self.current.text = piece;
+            return Ok(true);
+        }
         self.current.text.clear();
         self.current.offset = self.bytes.offset();
         while let Some(length) = self.find_line_end()? {
@@ -79,7 +89,20 @@ impl<'a> Lines<'a> {
 
     /// Whether the current line ended in a newline. If not, it is the last, and may be cut.
     pub fn terminated(&self) -> bool {
-        !self.current.lacks_newline
+        !self.current.lacks_newline || !self.pieces.is_empty()
+    }
+
+    /// Replaces the current line with the pieces that `split` makes of it. They share its number.
+    pub fn split(&mut self, split: fn(&str) -> Vec<String>) -> Result<()> {
+        self.start_mending()?;
+        self.pieces.extend(split(&self.current.text).into_iter().rev());
+        (self.current.text, self.current.is_split) = (self.pieces.pop().unwrap_or_default(), true);
+        Ok(())
+    }
+
+    /// Whether the current line is such a piece.
+    pub fn is_split(&self) -> bool {
+        self.current.is_split
     }
 
     /// Says that the current line is not part of the profile, and learns what it is instead.

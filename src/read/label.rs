@@ -1,5 +1,9 @@
 //! Valgrind's way of writing a frame: `0x1091D0: function (file.c:5)`.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use crate::{
     profile::{Label, Module},
     text::is_digits,
@@ -26,7 +30,9 @@ pub(super) fn split_last_group(text: &str) -> Option<(&str, &str)> {
 pub(super) fn parse(label: &str) -> Label {
     let (address, rest) = split_address(label);
     let mut parsed = Label { address, ..Label::default() };
-    let symbol = split_location(rest, &mut parsed).unwrap_or(rest);
+    let symbol = split_location(rest, &mut parsed)
+        .or_else(|| split_location(without_remark(rest)?, &mut parsed))
+        .unwrap_or(rest);
     // `--sym-offsets=yes` writes `function+82`.
     let symbol = match symbol.rsplit_once('+') {
         Some((name, offset)) if is_digits(offset) && !name.is_empty() => name,
@@ -38,7 +44,17 @@ pub(super) fn parse(label: &str) -> Label {
 
 /// Whether a frame's label ends as Valgrind ends one, rather than having been cut.
 pub(super) fn has_location(label: &str) -> bool {
-    split_location(split_address(label).1, &mut Label::default()).is_some()
+    let rest = split_address(label).1;
+    split_location(rest, &mut Label::default()).is_some() || without_remark(rest).is_some()
+}
+
+/// `load (app.c:5) <-- here`, up to the end of its location.
+fn without_remark(text: &str) -> Option<&str> {
+    static PLACED: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"^(.*? \((?:in /[^()]*|[^() ]+:[0-9]+)\))[ \t<*`|]")
+            .expect("the pattern is valid")
+    });
+    text.contains(" (").then(|| Some(PLACED.captures(text)?.get(1)?.as_str()))?
 }
 
 fn split_address(label: &str) -> (Option<u64>, &str) {
@@ -47,7 +63,8 @@ fn split_address(label: &str) -> (Option<u64>, &str) {
     match parts.filter(|(hex, _)| hex.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'.'))
     {
         Some((hex, rest)) => (u64::from_str_radix(hex, 16).ok(), rest.trim_start()),
-        None => (None, label),
+        // What is left where someone has removed the address.
+        None => (None, label.strip_prefix(": ").unwrap_or(label)),
     }
 }
 
@@ -102,6 +119,7 @@ mod tests {
             ("0x1: main::{lambda(int)", "main::{lambda(int)", "", None, ""),
             ("0xab: f (/usr/bin/app)", "f", "", None, "/usr/bin/app"),
             ("0xab: app::main (src/main.rs:7:22)", "app::main", "src/main.rs", Some(7), ""),
+            ("0x1: f (a.c:4)  <-- this (I think)", "f", "a.c", Some(4), ""),
             ("no address", "no address", "", None, ""),
         ] {
             let Label { frame, module, .. } = parse(label);

@@ -20,14 +20,18 @@ impl Unparsed for TreeText {
     fn start(&self, snapshot: Snapshot, threads: usize) -> Result<Parsing<'_>> {
         let mut nodes = nodes::parse(self, threads)?;
         let (root, heap) = (nodes.list[0].bytes, snapshot.heap);
-        if nodes.root == Root::MadeUp {
+        // An excerpt's heap comes from its shape, and so must not decide it.
+        if nodes.root == Root::MadeUp && !snapshot.undated {
             nodes.list[0].bytes = heap;
-        } else if root > heap {
+        } else if nodes.root == Root::Given && root > heap {
             let message =
                 format!("the tree's root has {root} bytes, more than the {heap} of its snapshot");
             return Err(Error::malformed(self.first_line, message));
         }
         let shape = parents::find(&nodes, self)?;
+        if nodes.root == Root::MadeUp {
+            nodes.list[0].bytes = heap;
+        }
         Ok(Box::new(move |tables| self.finish(&nodes, &shape, &snapshot, tables)))
     }
 }

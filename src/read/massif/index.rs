@@ -1,6 +1,7 @@
 //! The pass that finds every profile, snapshot and tree in the text.
 
 use super::{
+    flattened,
     header::Header,
     line::{Dialect, Field, Line, NodeLine, split_indent},
     run::Run,
@@ -37,11 +38,14 @@ pub(super) fn index(
         spare: vec![],
     };
     while lines.advance()? {
+        if indexer.expected != Expected::MoreCommand && flattened::is_flattened(lines.text()) {
+            lines.split(flattened::split)?;
+        }
         if matches!(Line::parse(lines.text()), Line::Other)
             && indexer.expected != Expected::MoreCommand
         {
             lines.start_mending()?;
-            if matches!(Line::parse(lines.text()), Line::Other) {
+            if matches!(indexer.parse(lines.text()), Line::Other) {
                 lines.set_aside();
             }
         }
@@ -110,9 +114,24 @@ struct Indexer<'a> {
 }
 
 impl Indexer<'_> {
+    /// Among prose, a line that seems marked is more likely to be quoted.
+    fn parse<'a>(&self, line: &'a str) -> Line<'a> {
+        match Line::parse(line) {
+            Line::Other => match Line::annotated(line) {
+                Some(Line::Node(_))
+                    if self.strays > 0 && matches!(self.state, State::InTree(_)) =>
+                {
+                    Line::Other
+                }
+                annotated => annotated.unwrap_or(Line::Other),
+            },
+            known => known,
+        }
+    }
+
     /// Takes the current line. True if it is a tree's node.
     fn take(&mut self, lines: &Lines<'_>) -> Result<bool> {
-        let line = Line::parse(lines.text());
+        let line = self.parse(lines.text());
         if self.expected == Expected::MoreCommand {
             if !matches!(line, Line::TimeUnit(_) | Line::Rule | Line::Number(_)) {
                 let (command, text) = (&mut self.run.about.command, lines.text().trim());
@@ -314,6 +333,7 @@ impl Indexer<'_> {
         if let State::InTree(tree) = &mut self.state
             && tree.dialect == node.dialect
             && !starts_tree
+            && !tree.is_ended_by(node, lines.text())
         {
             return tree.push_line(lines);
         }

@@ -1,6 +1,8 @@
 //! The grammar of single lines, in both dialects.
 
-use crate::{InputFormat, number::parse_count};
+use std::ops::RangeInclusive;
+
+use crate::{InputFormat, number::parse_count, read::label, text::decode};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Dialect {
@@ -93,7 +95,8 @@ impl<'a> NodeLine<'a> {
 
     /// Whether it reads as a line from inside a tree.
     pub fn is_inner(&self) -> bool {
-        self.has_arrow || self.label.starts_with(b"0x") || self.is_threshold()
+        let is_placed = || !self.is_massif_root() && label::has_location(&decode(self.label));
+        self.has_arrow || self.label.starts_with(b"0x") || self.is_threshold() || is_placed()
     }
 }
 
@@ -196,12 +199,12 @@ impl<'a> Line<'a> {
             "cmd:" => Self::Command(value, InputFormat::Massif),
             "Command:" => Self::Command(value, InputFormat::MsPrint),
             "time_unit:" => Self::TimeUnit(value),
-            "snapshot=" => Self::Number(value),
-            "time=" => Self::Field(Field::Time, value),
-            "mem_heap_B=" => Self::Field(Field::Heap, value),
-            "mem_heap_extra_B=" => Self::Field(Field::Overhead, value),
-            "mem_stacks_B=" => Self::Field(Field::Stacks, value),
-            "heap_tree=" => Self::TreeKind(value),
+            "snapshot=" => Self::Number(without_remark(value)),
+            "time=" => Self::Field(Field::Time, without_remark(value)),
+            "mem_heap_B=" => Self::Field(Field::Heap, without_remark(value)),
+            "mem_heap_extra_B=" => Self::Field(Field::Overhead, without_remark(value)),
+            "mem_stacks_B=" => Self::Field(Field::Stacks, without_remark(value)),
+            "heap_tree=" => Self::TreeKind(without_remark(value)),
             "ms_print arguments:" => Self::ReportArguments,
             "Number of snapshots:" => Self::SnapshotCount(value),
             "Detailed snapshots:" => Self::Detailed(value),
@@ -220,6 +223,44 @@ impl<'a> Line<'a> {
         let is_row = columns.iter().all(|column| parse_count(column.as_bytes()).is_some());
         (is_row && words.next().is_none()).then_some(Self::Row(columns))
     }
+
+    /// A node or a row that someone has annotated. Only a row's sum tells it from prose.
+    pub fn annotated(line: &'a str) -> Option<Self> {
+        let marked = |dialect| super::marks::parse(line.as_bytes(), dialect);
+        if let Some((node, _)) = marked(Dialect::Report).or_else(|| marked(Dialect::Raw)) {
+            return Some(Self::Node(node));
+        }
+        let numbers = line.trim_start_matches(|c: char| !c.is_ascii_digit());
+        let end = numbers.find(|c: char| !c.is_ascii_digit() && !", \t".contains(c));
+        let row @ Self::Row([_, _, sizes @ ..]) =
+            Self::table_line(&numbers[..end.unwrap_or(numbers.len())])?
+        else {
+            return None;
+        };
+        let [total, heap, overhead, stacks] = sizes.map(|size| parse_count(size.as_bytes())?.ok());
+        (heap?.checked_add(overhead?)?.checked_add(stacks?) == total).then_some(row)
+    }
+}
+
+/// `peak <-- here`
+fn without_remark(value: &str) -> &str {
+    match value.split_once([' ', '\t']) {
+        Some((first, rest)) if !rest.trim_start().starts_with(|c: char| c.is_ascii_digit()) => {
+            first
+        }
+        _ => value,
+    }
+}
+
+/// The least and the most that a report's snapshot can have in all, by one line's percentage.
+pub(super) fn implied_total(line: &[u8], bytes: u64) -> Option<RangeInclusive<f64>> {
+    let before = &line[..memchr::memchr(b'%', line)?];
+    let start = before.iter().rposition(|byte| !byte.is_ascii_digit() && !b".,".contains(byte));
+    let text = decode(&before[start.map_or(0, |at| at + 1)..]).replace(',', ".");
+    let decimals = text.split_once('.').map_or(0, |(_, decimals)| decimals.len().min(2));
+    let (percent, rounding) = (text.parse::<f64>().ok()?, 0.1f64.powi(decimals as i32));
+    let total = |percent: f64| bytes as f64 * 100.0 / percent;
+    (percent > rounding).then(|| total(percent + rounding)..=total(percent - rounding))
 }
 
 pub(super) fn is_filler(line: &[u8]) -> bool {

@@ -2,6 +2,7 @@
 
 use super::{
     line::{Dialect, NodeLine, is_filler},
+    marks,
     nodes::{self, Break, Node, Nodes, Separator},
     shape::{Doubt, Shape},
     text::TreeText,
@@ -159,7 +160,8 @@ impl TreeText {
             return nodes::parse(self, 1).is_ok_and(|nodes| self.report_ends_early(&nodes));
         }
         let parts = self.scan(parallel::threads(), Count::default, |count, line, terminated| {
-            let node = NodeLine::parse(line, Dialect::Raw);
+            let marked = || marks::parse(line, Dialect::Raw).map(|(node, _)| node);
+            let node = NodeLine::parse(line, Dialect::Raw).or_else(marked);
             if !terminated {
                 count.lost_last_line = nodes::is_cut_line(line, node.as_ref());
                 count.ends_unknown = line.ends_with(b": ???");

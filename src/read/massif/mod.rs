@@ -7,12 +7,14 @@
 //! tree is. A tree is parsed when it is asked for: `text` to `nodes` to `parents` to `fold`.
 
 mod bars;
+mod flattened;
 mod fold;
 mod header;
 mod index;
 mod labels;
 mod line;
 mod losses;
+mod marks;
 mod nodes;
 mod parents;
 mod remedy;
@@ -27,7 +29,11 @@ use super::{
     ReadOptions,
     reader::{Measured, Reader, Reading, Syntax},
 };
-use crate::{Error, InputFormat, Metric, Result, Unit, input::Lines, profile::Series};
+use crate::{
+    Error, InputFormat, Metric, Result, Unit,
+    input::{Lines, Margin},
+    profile::Series,
+};
 
 pub(super) const READER: Reader = Reader {
     formats: &[InputFormat::Massif, InputFormat::MsPrint, InputFormat::Xtree],
@@ -39,8 +45,8 @@ fn is_proof(line: &str) -> bool {
         Line::Number(number) => crate::text::is_digits(number),
         Line::Options(_, format) => format == InputFormat::MsPrint,
         Line::TimeUnit(_) | Line::TreeKind(_) | Line::TableHeader(_) => true,
-        Line::Node(node) => node.label.starts_with(b"0x") || node.is_massif_root(),
-        _ => false,
+        Line::Node(node) => node.is_inner() || node.is_massif_root(),
+        _ => !Margin::may_start(line) && flattened::is_flattened(line),
     }
 }
 
@@ -79,6 +85,8 @@ fn read(lines: &mut Lines<'_>, options: &ReadOptions) -> Result<Reading> {
     let mut about = run.about;
     about.series = Series::Moments;
     about.remedies = remedy::of_massif;
+    about.marked_peak =
+        run.detailed.iter().flatten().filter(|entry| *entry.1).map(|entry| *entry.0).max();
     if !run.from_heaptrack {
         about.depth_limit = Some(depth_limit(&about.options));
     }

@@ -3,6 +3,7 @@
 use super::{
     labels::{Labels, THRESHOLD, UNNAMED},
     line::{Dialect, NodeLine, is_filler, split_bars},
+    marks,
     text::TreeText,
 };
 use crate::{Error, Result, input::Aside, limits, read::label, text::decode};
@@ -93,6 +94,8 @@ struct Part {
     pending: Break,
     lost_last_line: bool,
     has_tabs: bool,
+    /// The line and the width of each mark in the margin.
+    marks: Vec<(u32, usize)>,
     error: Option<Error>,
 }
 
@@ -100,7 +103,12 @@ impl Part {
     #[inline(always)]
     fn take(&mut self, line: &[u8], terminated: bool, dialect: Dialect) -> Result<()> {
         limits::LINE_BYTES.check(line.len())?;
-        let node = NodeLine::parse(line, dialect);
+        let node = NodeLine::parse(line, dialect).or_else(|| {
+            let (node, width) =
+                marks::parse(line, dialect).filter(|_| self.pending == Break::None)?;
+            self.marks.push((self.lines, width));
+            Some(node)
+        });
         if !terminated && is_cut_line(line, node.as_ref()) {
             self.lost_last_line = true;
         } else if let Some(node) = node {
@@ -110,7 +118,10 @@ impl Part {
             } else {
                 self.labels.intern(node.label)?
             };
-            self.has_tabs |= line.get(node.indent) != Some(&b'n') || line[0] == b'\t';
+            self.has_tabs |= match dialect {
+                Dialect::Raw => line.get(node.indent) != Some(&b'n') || line[0] == b'\t',
+                Dialect::Report => line.iter().take(node.indent).any(|&byte| byte == b'\t'),
+            };
             let (line, before) = (self.lines, std::mem::take(&mut self.pending));
             let indent = u16::try_from(node.indent).unwrap_or(u16::MAX);
             self.nodes.push(Node {
@@ -201,7 +212,7 @@ pub(super) fn parse(text: &TreeText, threads: usize) -> Result<Nodes> {
         }
     })?;
 
-    let (mut nodes, mut lines_before) = (Nodes::default(), 0);
+    let (mut nodes, mut lines_before, mut marked) = (Nodes::default(), 0, vec![]);
     for mut part in parts {
         if let Some(error) = part.error {
             return Err(error.at(text.first_line + u64::from(lines_before + part.lines)));
@@ -221,12 +232,16 @@ pub(super) fn parse(text: &TreeText, threads: usize) -> Result<Nodes> {
         nodes.trailing = nodes.trailing.max(part.pending);
         nodes.lost_last_line |= part.lost_last_line;
         nodes.has_tabs |= part.has_tabs;
+        marked.extend(part.marks.iter().map(|&(line, width)| (line + lines_before, width)));
         lines_before += part.lines;
         if nodes.list.is_empty() {
             nodes.list = part.nodes
         } else {
             nodes.list.append(&mut part.nodes)
         }
+    }
+    if !marked.is_empty() {
+        marks::restore_indents(&mut nodes.list, &marked, text.dialect);
     }
     if !text.has_root || nodes.list.is_empty() {
         nodes.root = Root::MadeUp;

@@ -10,12 +10,18 @@ use super::{
     shape::{Doubt, Shape},
     text::TreeText,
 };
-use crate::Result;
+use crate::{Result, read::label, symbol::is_entry_point, text::decode};
 
 pub(super) fn find(nodes: &Nodes, text: &TreeText) -> Result<Shape> {
     match text.dialect {
         Dialect::Raw => of_raw(&nodes.list, nodes.has_tabs, text),
-        Dialect::Report => of_report(&nodes.list, text),
+        Dialect::Report => {
+            let mut shape = of_report(nodes, text)?;
+            if text.was_flattened && shape.count_short(&nodes.list, text.has_root) != Some(0) {
+                shape.doubt.get_or_insert((0, Doubt::Guessed));
+            }
+            Ok(shape)
+        }
     }
 }
 
@@ -108,6 +114,12 @@ fn by_indentation(nodes: &[Node], text: &TreeText, step: u16) -> Result<Shape> {
     for (index, node) in nodes.iter().enumerate().skip(1) {
         after_gap |= node.before != Break::None;
         let indent = i32::from(node.indent);
+        if text.dialect == Dialect::Report && index > 1 {
+            let before = &nodes[index - 1];
+            let is_leaf = has_bars_after(before);
+            after_gap |= indent > i32::from(before.indent) + if is_leaf { 0 } else { 2 };
+            open.pop_if(|_| is_leaf);
+        }
         let is_done = |top: &Open| top.indent >= indent || (after_gap && top.left < node.bytes);
         while open.len() > 1 && open.pop_if(|top| is_done(top)).is_some() {}
         shape.push(open.len(), node, text)?;
@@ -122,9 +134,12 @@ fn by_indentation(nodes: &[Node], text: &TreeText, step: u16) -> Result<Shape> {
     Ok(shape)
 }
 
-fn of_report(nodes: &[Node], text: &TreeText) -> Result<Shape> {
-    let has_bars_after =
-        |node: &Node| matches!(node.after, Separator::LastSibling | Separator::MoreSiblings);
+fn has_bars_after(node: &Node) -> bool {
+    matches!(node.after, Separator::LastSibling | Separator::MoreSiblings)
+}
+
+fn of_report(all: &Nodes, text: &TreeText) -> Result<Shape> {
+    let nodes = all.list.as_slice();
     let has_separators = nodes.iter().any(has_bars_after);
     let base = nodes[1..].iter().map(|node| node.indent).min().unwrap_or(0);
     let follows = |pair: &[Node]| {
@@ -135,8 +150,9 @@ fn of_report(nodes: &[Node], text: &TreeText) -> Result<Shape> {
             false => step == 2 || (step <= 0 && !has_separators),
         }
     };
+    let is_even = nodes[1..].iter().all(|node| (node.indent - base).is_multiple_of(2));
     let is_regular = nodes[1..].windows(2).all(follows)
-        && nodes[1..].iter().all(|node| (node.indent - base).is_multiple_of(2))
+        && is_even
         && nodes.get(1).is_none_or(|first| {
             first.indent == base || first.before != Break::None || !text.has_root
         });
@@ -152,5 +168,50 @@ fn of_report(nodes: &[Node], text: &TreeText) -> Result<Shape> {
             return Ok(shape);
         }
     }
-    bars::find(nodes, text, has_separators)
+    let by_bars = bars::find(nodes, text, has_separators);
+    if !is_even || all.has_tabs || text.was_flattened {
+        return by_bars;
+    }
+    choose(all, text, by_indentation(nodes, text, 2)?, by_bars)
+}
+
+/// The indentation and the other clues disagree: either blanks were lost, or lines were deleted.
+/// Massif's children add up to their parent, so the reading that leaves fewer short is the likelier.
+fn choose(
+    all: &Nodes,
+    text: &TreeText,
+    mut indented: Shape,
+    by_bars: Result<Shape>,
+) -> Result<Shape> {
+    let nodes = all.list.as_slice();
+    let sites = nodes.iter().zip(&indented.depths).filter(|(_, depth)| **depth == 1);
+    let in_sites: f64 = sites.map(|(node, _)| node.bytes as f64).sum();
+    let fits = text.implied_total.as_ref().is_none_or(|total| in_sites <= *total.end());
+    let Some(short) = indented.count_short(nodes, text.has_root).filter(|_| fits) else {
+        return by_bars;
+    };
+    // Lost blanks never move a line to the right.
+    let (Ok(mut by_bars), true) = (by_bars, indented.orphans.is_empty()) else {
+        return Ok(indented);
+    };
+    let Some(first) = indented.depths.iter().zip(&by_bars.depths).position(|(a, b)| a != b) else {
+        return Ok(if short == 0 { indented } else { by_bars });
+    };
+    let short_by_bars = by_bars.count_short(nodes, text.has_root).unwrap_or(usize::MAX);
+    let margin = |node: &Node| i64::from(node.indent) - 2 * i64::from(node.count);
+    let has_blanks = nodes[1..].iter().any(|node| margin(node) != margin(&nodes[1]));
+    let is_entry = |node: &Node| {
+        is_entry_point(&label::parse(&decode(all.labels.text(node.label))).frame.symbol)
+    };
+    let doubt = Some((first, Doubt::Guessed));
+    if short < short_by_bars
+        || (short == short_by_bars && (has_blanks || !nodes[first..].iter().any(is_entry)))
+    {
+        indented.doubt = doubt.filter(|_| short == short_by_bars || (short > 0 && !has_blanks));
+        return Ok(indented);
+    }
+    if short_by_bars > 0 {
+        by_bars.doubt = by_bars.doubt.or(doubt);
+    }
+    Ok(by_bars)
 }

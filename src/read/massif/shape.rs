@@ -23,7 +23,7 @@ pub(super) enum Doubt {
 
 impl TreeText {
     pub fn line_of(&self, node: &Node) -> u64 {
-        self.first_line + u64::from(node.line)
+        (self.first_line + u64::from(node.line)).min(self.last_line)
     }
 }
 
@@ -41,18 +41,26 @@ impl Shape {
         Ok(())
     }
 
-    /// `None` if some children outweigh their parent; else whether all add up to it exactly.
-    pub fn is_exact(&self, nodes: &[Node]) -> Option<bool> {
+    /// How many nodes have children that fall short of them, or `None` if any outweigh their parent.
+    /// `root_is_known` unless the root only bounds its children.
+    pub fn count_short(&self, nodes: &[Node], root_is_known: bool) -> Option<usize> {
         let mut left: Vec<u64> = vec![];
-        let mut exact = true;
+        // The deepest open node, if it closes here, is a leaf.
+        let short =
+            |closed: &[u64]| closed.iter().rev().skip(1).filter(|&&bytes| bytes > 0).count();
+        let mut count = 0;
         for (node, &depth) in nodes.iter().zip(&self.depths) {
-            // The deepest open node, if it closes here, is a leaf.
-            exact &= left.drain(usize::from(depth)..).rev().skip(1).all(|bytes| bytes == 0);
+            count += short(left.drain(usize::from(depth)..).as_slice());
             if let Some(parent) = left.last_mut() {
                 *parent = parent.checked_sub(node.bytes)?;
             }
             left.push(node.bytes);
         }
-        Some(exact && left.iter().rev().skip(1).all(|&bytes| bytes == 0))
+        Some(count + short(&left[usize::from(!root_is_known)..]))
+    }
+
+    /// `None` if some children outweigh their parent; else whether all add up to it exactly.
+    pub fn is_exact(&self, nodes: &[Node]) -> Option<bool> {
+        self.count_short(nodes, true).map(|count| count == 0)
     }
 }

@@ -1,8 +1,8 @@
 //! The text of one tree: a place in the file, or a copy where the input cannot be read again.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
-use super::line::{Dialect, NodeLine};
+use super::line::{Dialect, NodeLine, implied_total};
 use crate::{
     Result,
     input::{Lines, PlainFile, hold},
@@ -30,6 +30,12 @@ pub(super) struct TreeText {
     pub loose_counts: bool,
     /// Nothing after it shows that it is complete.
     pub may_be_cut: bool,
+    /// It came on one line, so where its lines ended is partly a guess.
+    pub was_flattened: bool,
+    /// For a report's excerpt, the snapshot's total as its first line has it.
+    pub implied_total: Option<RangeInclusive<f64>>,
+    /// The bytes of the latest node at the first line's indentation.
+    latest_site: u64,
     root_indent: usize,
     store: Store,
 }
@@ -44,6 +50,7 @@ impl TreeText {
         mut buffer: Vec<u8>,
     ) -> Result<Self> {
         buffer.clear();
+        let bytes = node.bytes.unwrap_or(0);
         let store = match lines.place() {
             Some((file, place)) => Store::File(file.clone(), place.start..place.start),
             None => Store::Memory(buffer),
@@ -55,6 +62,10 @@ impl TreeText {
             has_root,
             loose_counts,
             may_be_cut: false,
+            was_flattened: lines.is_split(),
+            implied_total: implied_total(lines.text().as_bytes(), bytes)
+                .filter(|_| !has_root && node.dialect == Dialect::Report),
+            latest_site: bytes,
             root_indent: node.indent,
             store,
         };
@@ -65,6 +76,19 @@ impl TreeText {
     /// Whether every indented line that follows is part of it.
     pub fn is_flush_left(&self) -> bool {
         self.dialect == Dialect::Raw && self.root_indent == 0 && self.has_root
+    }
+
+    /// Whether the node starts another snapshot's allocation sites, as `grep '^->'` lists them: it
+    /// is larger than the one before, and a share of another total.
+    pub fn is_ended_by(&mut self, node: &NodeLine<'_>, line: &str) -> bool {
+        let Some(total) = self.implied_total.as_ref().filter(|_| node.indent == self.root_indent)
+        else {
+            return false;
+        };
+        let bytes = node.bytes.unwrap_or(0);
+        bytes > std::mem::replace(&mut self.latest_site, bytes)
+            && implied_total(line.as_bytes(), bytes)
+                .is_some_and(|other| other.end() < total.start() || total.end() < other.start())
     }
 
     pub fn is_in_file(&self) -> bool {
@@ -110,6 +134,7 @@ impl TreeText {
                 }
             }
         }
+        self.was_flattened |= lines.is_split();
         self.last_line = lines.number();
         Ok(())
     }

@@ -1,0 +1,79 @@
+//! Lines that someone has marked in the margin, as `| HERE ->57.92% (1,024B) ...`.
+
+use super::{
+    line::{Dialect, NodeLine},
+    nodes::{Node, Separator},
+};
+
+const MOST_MARK_BYTES: usize = 24;
+const MOST_MARK_WORDS: usize = 2;
+
+/// A node behind a mark, and the mark's width. Its indentation is the column where it stands now.
+#[cold]
+pub(super) fn parse(line: &[u8], dialect: Dialect) -> Option<(NodeLine<'_>, usize)> {
+    let is_margin = |byte: &u8| b" \t|".contains(byte);
+    let start = line.iter().position(|byte| !is_margin(byte))?;
+    let (mut words, mut end) = (1, start + 1);
+    for at in start + 1..line.len() {
+        if is_margin(&line[at]) {
+            continue;
+        }
+        if let Some(node) = NodeLine::parse(&line[at..], dialect)
+            && node.is_inner()
+            && (node.has_arrow || dialect == Dialect::Raw)
+        {
+            let width = |text: &[u8]| String::from_utf8_lossy(text).chars().count();
+            let bars = line[..at].iter().filter(|&&byte| byte == b'|').count() as u32;
+            let count = if dialect == Dialect::Raw { node.count } else { bars };
+            return Some((
+                NodeLine { indent: width(&line[..at]), count, ..node },
+                width(&line[start..end]),
+            ));
+        }
+        words += usize::from(at > end);
+        end = at + 1;
+        if words > MOST_MARK_WORDS || end - start > MOST_MARK_BYTES {
+            break;
+        }
+    }
+    None
+}
+
+/// A mark may be typed over the indentation or push it to the right, so the neighbours decide.
+/// `marks` has the line and the width of each.
+pub(super) fn restore_indents(nodes: &mut [Node], marks: &[(u32, usize)], dialect: Dialect) {
+    let step = if dialect == Dialect::Raw { 1 } else { 2 };
+    let is_separated = |node: &Node| node.after != Separator::None;
+    let shows_leaves = dialect == Dialect::Raw
+        || nodes.iter().any(|node| is_separated(node) && node.after != Separator::Blank);
+    let is_parent = |node: &Node| match dialect {
+        Dialect::Raw => node.count > 0,
+        Dialect::Report => shows_leaves && !is_separated(node),
+    };
+    for (position, &(line, width)) in marks.iter().enumerate() {
+        let Ok(index @ 1..) = nodes.binary_search_by_key(&line, |node| node.line) else { continue };
+        let (before, node) = (nodes[index - 1], nodes[index]);
+        let is_unmarked =
+            |next: &&Node| marks.get(position + 1).is_none_or(|mark| mark.0 != next.line);
+        let after = nodes.get(index + 1).filter(is_unmarked);
+        // A report's root has no arrow, and so stands level with its children.
+        let as_child = before.indent.saturating_add(if index == 1 && step == 2 { 0 } else { step });
+        let as_parent = after.map_or(0, |after| after.indent.saturating_sub(step));
+        let unshifted = |by: usize| node.indent.checked_sub(u16::try_from(by).ok()?);
+        let most = if shows_leaves { before.indent } else { as_child };
+        let fits = |indent: &u16| {
+            (as_parent..=most).contains(indent) && (most - indent).is_multiple_of(step)
+        };
+        nodes[index].indent = if is_parent(&before) {
+            as_child
+        } else if is_parent(&node) && after.is_some() {
+            as_parent
+        } else {
+            [0, width + 1, width]
+                .into_iter()
+                .filter_map(unshifted)
+                .find(fits)
+                .unwrap_or(node.indent)
+        };
+    }
+}
