@@ -58,10 +58,14 @@ pub(super) fn align_paths(draft: &mut Draft) {
         files.each_ref().map(|files| files.iter().flat_map(|file| ends(file)).collect());
     // Valgrind can spell one file both ways in one profile, so a bare name stands for them all.
     let only_one_side: HashSet<&str> = files[0].symmetric_difference(&files[1]).copied().collect();
+    let is_file = |end: &str| files.iter().any(|files| files.contains(end));
     let mut spellings = HashMap::default();
     for (side, files) in files.iter().enumerate() {
         for &file in files {
-            let shorter = ends(file).skip(1).filter(|end| only_one_side.contains(end)).last();
+            let stands_for_it = |end: &&str| {
+                is_file(end) && (only_one_side.contains(end) || only_one_side.contains(file))
+            };
+            let shorter = ends(file).skip(1).filter(stands_for_it).last();
             let end = shorter.or_else(|| ends(file).find(|end| all_ends[1 - side].contains(end)));
             if let Some(end) = end.filter(|&end| end != file) {
                 spellings.insert(file.into(), end.into());
