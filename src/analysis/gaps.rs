@@ -1,17 +1,28 @@
 //! The weight whose callers a tree does not know.
 
+use foldhash::HashSet;
+
 use crate::{
     Tree, Warning,
-    profile::{Finding, Lack, Marker},
-    symbol::is_entry_point,
+    profile::{DepthLimit, Finding, Lack, Marker},
+    stack_table::Sample,
+    symbol::{demangle, is_entry_point},
 };
 
 /// Finds something when over a tenth of the weight starts from a false root or from none.
 /// `depths` has the number of locations in each of its stacks.
 pub(super) fn missing_callers(tree: &Tree, depths: &[u16]) -> Vec<Finding> {
     let mut causes = vec![];
-    if let Some(depth) = tree.about.depth_limit {
-        causes.push((Lack::OuterFrames { depth }, weight_cut_at(depth, tree, depths)));
+    match tree.about.depth_limit {
+        Some(DepthLimit::Recorded(depth)) => {
+            causes.push((Lack::OuterFrames { depth }, weight_cut_at(depth, tree, depths)));
+        }
+        Some(DepthLimit::Unrecorded { default, hidden }) => {
+            let depth = depths.iter().max().map_or(0, |&deepest| usize::from(deepest)).max(default);
+            let weight = weight_with_false_root(depth - hidden, depth > default + 1, tree, depths);
+            causes.push((Lack::OuterFrames { depth }, weight));
+        }
+        None => {}
     }
     let threshold = tree.content.threshold;
     causes.push((Lack::SmallCallers { threshold }, tree.weight_under(Marker::BelowThreshold)));
@@ -53,4 +64,30 @@ fn weight_cut_at(limit: usize, tree: &Tree, depths: &[u16]) -> u64 {
         }
     }
     weight
+}
+
+/// The weight of the stacks, `least` deep or more, that do not start where the program does.
+/// `is_raised` if the limit is only a guess, so that a root without a name proves nothing.
+fn weight_with_false_root(least: usize, is_raised: bool, tree: &Tree, depths: &[u16]) -> u64 {
+    let outermost = |sample: &Sample| tree.tables.stacks().frame(sample.stack);
+    let root = |sample: &Sample| {
+        &*tree.tables.frame(tree.tables.outermost_frame(outermost(sample))).symbol
+    };
+    let known = tree
+        .content
+        .samples
+        .iter()
+        .filter(|sample| outermost(sample) != Marker::BelowThreshold.location());
+    let (deep, shallow): (Vec<&Sample>, Vec<&Sample>) =
+        known.partition(|sample| usize::from(depths[sample.stack.index()]) >= least);
+    // The dhat crate leaves out the callers of the function that starts it.
+    let true_roots: HashSet<&str> =
+        shallow.into_iter().map(root).filter(|name| !name.is_empty()).collect();
+    let is_true = |name: &str| {
+        is_entry_point(name)
+            || demangle(name).ends_with("::main")
+            || true_roots.contains(name)
+            || (is_raised && name.is_empty())
+    };
+    deep.into_iter().filter(|sample| !is_true(root(sample))).map(|sample| sample.weight).sum()
 }

@@ -79,7 +79,18 @@ pub(crate) enum Lack {
     /// The largest snapshot has no tree.
     LargestTree,
     /// No snapshot has a tree with anything in it.
-    Trees { any_heap: bool, any_tree: bool },
+    Trees { any_heap: bool, any_tree: bool, is_one_moment: bool },
+}
+
+/// The number of callers after which the profiler stopped unwinding.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum DepthLimit {
+    Recorded(usize),
+    /// A deeper stack shows that it was raised. Up to `hidden` callers count, but are not written.
+    Unrecorded {
+        default: usize,
+        hidden: usize,
+    },
 }
 
 /// A format's advice on how to get what is lacking, if it has any.
@@ -107,8 +118,7 @@ pub(crate) struct About {
     pub options: String,
     pub series: Series,
     pub time_unit: TimeUnit,
-    /// The number of callers after which the profiler stopped unwinding.
-    pub depth_limit: Option<usize>,
+    pub depth_limit: Option<DepthLimit>,
     /// The snapshot that a report's header gives as the peak, whether or not the text has it.
     pub marked_peak: Option<u64>,
     pub remedies: Remedies,

@@ -11,7 +11,7 @@ mod tables;
 mod tree;
 
 pub use about::InputFormat;
-pub(crate) use about::{About, Lack, Series};
+pub(crate) use about::{About, DepthLimit, Lack, Series};
 pub(crate) use finding::Finding;
 pub use indexed::Profile;
 pub(crate) use location::{Frame, FrameId, FrameKind, Label, LocationId, Marker, Module};

@@ -13,7 +13,7 @@ use super::{
 use crate::{
     Error, ErrorKind, InputFormat, Metric, Result, Unit,
     input::{Aside, Lines, hold},
-    profile::{FrameId, Marker},
+    profile::{DepthLimit, FrameId, Lack, Marker},
     warning::Warnings,
 };
 
@@ -126,8 +126,15 @@ fn read(lines: &mut Lines<'_>, _: &ReadOptions) -> Result<Reading> {
         }
     }
     reading.about.command = file.cmd;
-    if !file.mode.starts_with("rust") {
-        reading.about.depth_limit = Some(valgrind::DEFAULT_CALLERS);
+    if file.mode.starts_with("rust") {
+        // It counts the allocator's own frames, and then hides them.
+        reading.about.depth_limit = Some(DepthLimit::Unrecorded { default: 10, hidden: 3 });
+        reading.about.remedies = |_, lack| {
+            let remedy = "build the profiler with dhat::Profiler::builder().trim_backtraces(None)";
+            matches!(lack, Lack::OuterFrames { .. }).then(|| remedy.to_owned())
+        };
+    } else {
+        reading.about.depth_limit = Some(valgrind::DEPTH_LIMIT);
         reading.about.remedies = valgrind::remedy;
     }
     Ok(reading)

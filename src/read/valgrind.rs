@@ -1,14 +1,28 @@
 //! What Valgrind's tools have in common.
 
-use crate::profile::{About, Lack};
+use crate::{
+    InputFormat,
+    profile::{About, DepthLimit, Lack},
+};
 
-/// The default of `--num-callers`, which xtrees and DHAT obey without recording it.
-pub(super) const DEFAULT_CALLERS: usize = 12;
+/// Xtrees and DHAT obey `--num-callers` without recording it. Its default of 12 counts `malloc`,
+/// which they mostly leave out.
+pub(super) const DEPTH_LIMIT: DepthLimit = DepthLimit::Unrecorded { default: 11, hidden: 0 };
+/// Massif's xtree ignores `--num-callers`, and goes this much deeper than `--depth`.
+const MASSIF_XTREE_EXTRA: usize = 49;
 
 /// Massif has its own option for the depth.
-pub(super) fn remedy(_: &About, lack: Lack) -> Option<String> {
+pub(super) fn remedy(about: &About, lack: Lack) -> Option<String> {
     match lack {
-        Lack::OuterFrames { .. } => Some("rerun Valgrind with --num-callers=100".to_owned()),
+        Lack::OuterFrames { depth }
+            if about.format == InputFormat::Xtree && depth > MASSIF_XTREE_EXTRA =>
+        {
+            Some("rerun Massif with --depth=200, or another tool with --num-callers=500".to_owned())
+        }
+        Lack::OuterFrames { depth } => Some(format!(
+            "rerun Valgrind with --num-callers={}",
+            if depth < 99 { 100 } else { 500 }
+        )),
         Lack::Stack => Some("try Valgrind's --keep-debuginfo=yes".to_owned()),
         Lack::Symbols => Some(
             "install its debug symbols, or build it with -g and do not strip it, and record again"

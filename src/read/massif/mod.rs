@@ -32,7 +32,7 @@ use super::{
 use crate::{
     Error, InputFormat, Metric, Result, Unit,
     input::{Lines, Margin},
-    profile::Series,
+    profile::{DepthLimit, Series},
 };
 
 pub(super) const READER: Reader = Reader {
@@ -84,11 +84,11 @@ fn read(lines: &mut Lines<'_>, options: &ReadOptions) -> Result<Reading> {
 
     let mut about = run.about;
     about.series = Series::Moments;
-    about.remedies = remedy::of_massif;
+    about.remedies = if run.from_heaptrack { remedy::of_heaptrack } else { remedy::of_massif };
     about.marked_peak =
         run.detailed.iter().flatten().filter(|entry| *entry.1).map(|entry| *entry.0).max();
     if !run.from_heaptrack {
-        about.depth_limit = Some(depth_limit(&about.options));
+        about.depth_limit = Some(DepthLimit::Recorded(depth_limit(&about.options)));
     }
     let counts_pages = about.options.contains("--pages-as-heap=yes") || run.counts_pages;
     let mut metric =

@@ -29,7 +29,26 @@ pub(super) fn of_massif(about: &About, lack: Lack) -> Option<String> {
         Lack::Symbols | Lack::Lines | Lack::Paths => return valgrind::remedy(about, lack),
         Lack::LargestTree if about.damaged => return None,
         Lack::LargestTree => "rerun Valgrind with --detailed-freq=1".to_owned(),
-        Lack::Trees { any_heap, any_tree } => for_trees(about, any_heap, any_tree),
+        // A run's own first snapshot is empty.
+        Lack::Trees { any_heap: true, any_tree: false, is_one_moment: true } if !about.damaged => {
+            "vgdb's `snapshot` writes only sizes; use `vgdb detailed_snapshot FILE`".to_owned()
+        }
+        Lack::Trees { any_heap, any_tree, .. } => for_trees(about, any_heap, any_tree),
+    })
+}
+
+/// For the Massif file that `heaptrack_print -M` writes.
+pub(super) fn of_heaptrack(about: &About, lack: Lack) -> Option<String> {
+    Some(match lack {
+        Lack::SmallCallers { .. } => "pass --massif-threshold 0 to heaptrack_print".to_owned(),
+        Lack::LargestTree => "pass --massif-detailed-freq 1 to heaptrack_print".to_owned(),
+        Lack::Stack | Lack::Trees { .. } => {
+            "heaptrack_print left the frames out of this file; write folded stacks with \
+            `heaptrack_print --flamegraph-cost-type peak -F FILE`, and read them with --unit bytes"
+                .to_owned()
+        }
+        Lack::Symbols | Lack::Lines => return valgrind::remedy(about, lack),
+        Lack::OuterFrames { .. } | Lack::Paths => return None,
     })
 }
 

@@ -37,7 +37,7 @@ pub(super) fn reading(mut run: Run, tables: Tables) -> Reading {
         });
     }
     run.about.format = InputFormat::Xtree;
-    run.about.depth_limit = Some(valgrind::DEFAULT_CALLERS);
+    run.about.depth_limit = Some(valgrind::DEPTH_LIMIT);
     run.about.remedies = valgrind::remedy;
     Reading { about: run.about, metrics, tables, warnings: run.warnings }
 }
