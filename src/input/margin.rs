@@ -95,7 +95,9 @@ impl Margin {
         let (mut layers, mut rests) = (vec![], lines.to_vec());
         while !rests.is_empty() && layers.len() < MOST_LAYERS {
             let peel = |&layer: &Layer| {
-                let stripped = rests.iter().map(|&(at, line)| Some((at, layer.strip(line)?)));
+                // What a semicolon follows is a whole frame.
+                let strip = |line| layer.strip(line).filter(|rest| !rest.starts_with(';'));
+                let stripped = rests.iter().map(|&(at, line)| Some((at, strip(line)?)));
                 let is_likely =
                     layer != Layer::Tag && (layer != Layer::LineNumber || are_numbered(&rests));
                 Some((layer, stripped.collect::<Option<Vec<_>>>().filter(|_| is_likely)?))
@@ -152,7 +154,14 @@ fn are_numbered(lines: &[(usize, &str)]) -> bool {
     let number = |line: &str| {
         line.trim_start().split(|c: char| !c.is_ascii_digit()).next()?.parse::<usize>().ok()
     };
+    // `1 worker;load` is a name. Editors and `cat -n` pad their numbers, or put a mark after them.
+    let is_in_name = |&(_, line): &(usize, &str)| {
+        let rest = line.trim_start().trim_start_matches(|c: char| c.is_ascii_digit());
+        !line.starts_with("  ")
+            && rest.strip_prefix(' ').is_some_and(|name| !name.starts_with([' ', '│']))
+    };
     match *lines {
+        _ if lines.iter().all(is_in_name) => false,
         [(at, only)] => number(only).is_some_and(|number| number <= at + 1),
         _ => lines.windows(2).all(|pair| {
             let step = number(pair[1].1)

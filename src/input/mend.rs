@@ -47,8 +47,22 @@ impl Mender {
     /// A mender for the encodings that the sample shows. It leaves margins alone.
     pub fn for_sample(sample: &[u8], is_signature: &dyn Fn(&str) -> bool) -> Self {
         let has = |text: &str| memchr::memmem::find(sample, text.as_bytes()).is_some();
-        let lines = || split_lines(sample).map(plain);
         let is_bare_signature = |line: &str| Margin::learn(line, is_signature).is_some();
+        // A command's arguments may hold any text, over several lines, so they prove nothing.
+        let lines = || {
+            let mut is_in_command = false;
+            split_lines(sample).map(plain).filter(move |line| {
+                let starts_command = line.contains("cmd: ") && !line.ends_with('=');
+                if is_in_command || starts_command {
+                    let is_own = is_bare_signature(line);
+                    if is_in_command && !is_own {
+                        return false;
+                    }
+                    is_in_command = is_own && starts_command;
+                }
+                true
+            })
+        };
         let mut mender = Self::default();
 
         let opening =

@@ -31,6 +31,19 @@ fn has_frames(stack: &str) -> bool {
     stack.split(';').skip(1).any(|frame| !frame.starts_with(' '))
 }
 
+/// `main 2.5`, but no sentence that ends in a version.
+fn ends_in_fraction(line: &str) -> bool {
+    line.trim().rsplit_once([' ', '\t']).is_some_and(|(name, weight)| {
+        weight.contains(|c: char| c.is_ascii_digit())
+            && weight.parse::<f64>().is_ok()
+            && is_name(name)
+    })
+}
+
+fn is_name(text: &str) -> bool {
+    text.split_whitespace().count() <= 3 || text.contains(['(', '[', '<', ':'])
+}
+
 fn is_ignorable(line: &str) -> bool {
     line.trim().is_empty() || Aside::of(line) == Aside::Fence || line.starts_with("# ")
 }
@@ -49,13 +62,11 @@ pub(super) fn margin(sample: &[String], forced: bool, is_start: bool) -> Option<
     let has_prose = weighted.len() < lines.len();
     let is_folded = if stacks.is_empty() {
         // Stacks of one frame look like any list of numbers, so there must be nothing else.
-        let is_name = |(_, line): &(usize, &str)| {
-            line.split_whitespace().count() <= 3 || line.contains(['(', '[', '<', ':'])
-        };
+
         // One line may be longer than the sample.
         let is_long =
             matches!(sample, [line] if line.len() > 60_000 && line.matches(';').count() > 100);
-        is_long || (is_start && !has_prose && weighted.iter().any(is_name))
+        is_long || (is_start && !has_prose && weighted.iter().any(|(_, line)| is_name(line)))
     } else {
         stacks.len() * 50 >= lines.len() - weighted.len()
     };
@@ -102,7 +113,9 @@ pub(super) fn read(lines: &mut Lines<'_>, options: &ReadOptions) -> Result<Readi
             singles.end_block(&mut tally).map_err(at_this_line)?;
             has_prose |= !line.trim().is_empty() && !line.starts_with("# ");
             let is_cut = !lines.terminated() && may_be_cut_record(line);
-            if (has_frames(line) || aside == Aside::Ellipsis || is_cut) && !is_ignorable(line) {
+            if (has_frames(line) || ends_in_fraction(line) || aside == Aside::Ellipsis || is_cut)
+                && !is_ignorable(line)
+            {
                 let message =
                     format!("line {number} is left out: it does not end in a whole number");
                 reading.warnings.damage("line", message);
