@@ -60,3 +60,6 @@ pub(crate) fn without_build_hash(name: &str) -> std::borrow::Cow<'_, str> {
         _ => name.into(),
     }
 }
+
+/// A zero-width space. In folded stacks it keeps a name's last number from passing for a weight.
+pub(crate) const END_OF_NAME: char = '\u{200b}';

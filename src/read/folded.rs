@@ -13,7 +13,7 @@ use crate::{
     number::parse_count,
     profile::{Frame, FrameKind, Marker},
     stack_table::StackId,
-    text::is_digits,
+    text::{END_OF_NAME, is_digits},
 };
 
 /// The stack and the weight's digits.
@@ -124,7 +124,7 @@ pub(super) fn read(lines: &mut Lines<'_>, options: &ReadOptions) -> Result<Readi
         };
         frames.clear();
         // heaptrack ends each stack with a semicolon.
-        for name in stack.strip_suffix(';').unwrap_or(stack).split(';') {
+        for name in stack.strip_suffix([';', END_OF_NAME]).unwrap_or(stack).split(';') {
             let marker = Marker::ALL.into_iter().find(|marker| marker.name() == name);
             frames.push(match marker {
                 Some(marker) => marker.frame(),

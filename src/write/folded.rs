@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::whole::check_size;
-use crate::{Diff, Stacks, stack_table::StackId};
+use crate::{Diff, Stacks, stack_table::StackId, text::END_OF_NAME};
 
 impl Stacks {
     /// Writes folded stacks, which inferno, flamegraph.pl and speedscope read.
@@ -46,6 +46,10 @@ fn write_rows<const N: usize>(
         if text == "#" || text.starts_with("# ") {
             text.insert(0, '\\');
         }
+        // They take a line that ends in two numbers for a diff.
+        if N == 1 && ends_in_number(&text) {
+            text.push(END_OF_NAME);
+        }
         (text, weights)
     };
     let mut lines: Vec<_> = rows.into_iter().map(line).collect();
@@ -59,4 +63,10 @@ fn write_rows<const N: usize>(
         writeln!(out)?;
     }
     out.flush()
+}
+
+fn ends_in_number(stack: &str) -> bool {
+    let stack = stack.trim_end();
+    let before = stack.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+    before.ends_with(char::is_whitespace)
 }

@@ -92,7 +92,7 @@ fn argdist_intervals_are_snapshots() {
     let text = fixture_text("sizes.argdist.txt");
     assert_eq!(
         stacks("--strict", &text),
-        "allocations;it's, a = é;64 5\nallocations;search;32 6\nallocations;tiles;4096 12\nallocations;tiles;64 30\nsize;0 -> 1 2\nsize;2 -> 3 1\nsize;4 -> 7 4\n"
+        "allocations;it's, a = é;64 5\nallocations;search;32 6\nallocations;tiles;4096 12\nallocations;tiles;64 30\nsize;0 -> 1\u{200b} 2\nsize;2 -> 3\u{200b} 1\nsize;4 -> 7\u{200b} 4\n"
     );
     assert_eq!(stacks("-s peak", &text), "allocations;tiles;4096 10\nallocations;tiles;64 23\n");
     assert_eq!(stacks("-s @00:00:01", &text), stacks("-s last", &text));
