@@ -34,7 +34,7 @@ pub fn demangle(name: &str) -> Cow<'_, str> {
     } else if symbol.trim_start_matches('_').starts_with('R') || is_legacy_rust(&symbol) {
         rust(&symbol)
     } else {
-        cpp(&symbol)
+        cpp(&symbol).or_else(|| cpp_name_alone(&symbol))
     };
     match demangled.filter(|text| !text.is_empty()) {
         Some(text) => Cow::Owned(crate::printable(&text).into_owned() + ending),
@@ -89,6 +89,23 @@ fn cpp(symbol: &str) -> Option<String> {
             .ok()?;
         Some(text.0)
     })
+}
+
+/// The function's qualified name, where its return type or parameters will not parse. The start of
+/// a symbol, up to the end of its name, is a symbol too: that of a variable.
+fn cpp_name_alone(symbol: &str) -> Option<String> {
+    const MOST_TRIES: usize = 100;
+    let name = symbol.trim_start_matches('_').strip_prefix('Z')?;
+    if name.starts_with('N') {
+        // Template arguments end in `E` as the name does, and only a parse tells which is which.
+        let mut ends = symbol.match_indices('E').take(MOST_TRIES);
+        return ends.find_map(|(at, _)| cpp(&symbol[..=at]));
+    }
+    let counted = name.strip_prefix("St").unwrap_or(name).trim_start_matches('L');
+    let text = counted.trim_start_matches(|c: char| c.is_ascii_digit());
+    let length: usize = counted[..counted.len() - text.len()].parse().ok()?;
+    let rest = text.get(length..).filter(|rest| rest.starts_with(['I', 'B']))?;
+    cpp(&symbol[..symbol.len() - rest.len()])
 }
 
 /// The demanglers recurse, and the caller's thread may have little stack.
