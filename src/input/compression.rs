@@ -1,7 +1,7 @@
 //! Decompression, found by content and run on a thread of its own.
 
 use std::{
-    io::{self, BufReader, Cursor, Read},
+    io::{self, BufRead, BufReader, Cursor, Read},
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering},
@@ -10,6 +10,7 @@ use std::{
     thread::Scope,
 };
 
+use flate2::bufread::GzDecoder;
 use liblzma::stream as xz;
 
 use super::stream::Stream;
@@ -49,7 +50,7 @@ impl Compression {
         let data = BufReader::with_capacity(64 << 10, data);
         let window = limits::WINDOW_BYTES.most;
         let decoder: Stream<'a> = match self {
-            Self::Gzip => Box::new(flate2::bufread::MultiGzDecoder::new(data)),
+            Self::Gzip => Box::new(GzipMembers(Some(GzDecoder::new(data)))),
             Self::Bzip2 => Box::new(bzip2::bufread::MultiBzDecoder::new(data)),
             Self::Xz => {
                 // The decoder counts a little bookkeeping on top of its window.
@@ -137,5 +138,34 @@ impl Read for Blocks {
             let _ = self.spent.try_send(spent.into_inner());
         }
         self.current.read(buffer)
+    }
+}
+
+/// Every member of a gzip file. Tapes and `dd` pad the last with zeros, which `gzip` allows.
+struct GzipMembers<R>(Option<GzDecoder<R>>);
+
+impl<R: BufRead> Read for GzipMembers<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while let Some(member) = &mut self.0 {
+            let count = member.read(buffer)?;
+            if count > 0 || buffer.is_empty() {
+                return Ok(count);
+            }
+            let goes_on = skip_zeros(member.get_mut())?;
+            self.0 =
+                self.0.take().filter(|_| goes_on).map(|ended| GzDecoder::new(ended.into_inner()));
+        }
+        Ok(0)
+    }
+}
+
+/// Whether anything follows them.
+fn skip_zeros(data: &mut impl BufRead) -> io::Result<bool> {
+    loop {
+        let unread = data.fill_buf()?;
+        match unread.iter().take_while(|&&byte| byte == 0).count() {
+            0 => return Ok(!unread.is_empty()),
+            zeros => data.consume(zeros),
+        }
     }
 }
