@@ -1,10 +1,28 @@
 //! Spreading a few large jobs over the cores.
 
-use std::{panic, sync::mpsc, thread};
+use std::{
+    panic,
+    sync::mpsc,
+    thread::{self, Scope, ScopedJoinHandle},
+};
 
 /// Beyond a few threads, memory bandwidth is the limit.
 pub(crate) fn threads() -> usize {
     thread::available_parallelism().map_or(1, |cores| cores.get().min(4))
+}
+
+/// Starts the work on a thread. Where the system has none to give, the job comes back.
+pub(crate) fn try_spawn<'a, J: Send + 'a, R: Send + 'a>(
+    scope: &'a Scope<'a, '_>,
+    job: J,
+    work: impl FnOnce(J) -> R + Send + 'a,
+) -> Result<ScopedJoinHandle<'a, R>, J> {
+    let (sender, jobs) = mpsc::channel();
+    let run = move || work(jobs.recv().expect("the job is sent once the thread has started"));
+    match thread::Builder::new().spawn_scoped(scope, run) {
+        Ok(handle) => sender.send(job).map(|()| handle).map_err(|unsent| unsent.0),
+        Err(_) => Err(job),
+    }
 }
 
 /// Runs each job on a thread of its own, the first on this one. Results keep the jobs' order.
@@ -15,10 +33,11 @@ pub(crate) fn map<J: Send, R: Send>(
     let mut jobs = jobs.into_iter();
     let first = jobs.next();
     thread::scope(|scope| {
-        let others: Vec<_> = jobs.map(|job| scope.spawn(|| work(job))).collect();
-        let joined = others
-            .into_iter()
-            .map(|other| other.join().unwrap_or_else(|cause| panic::resume_unwind(cause)));
+        let others: Vec<_> = jobs.map(|job| try_spawn(scope, job, &work)).collect();
+        let joined = others.into_iter().map(|other| match other {
+            Ok(thread) => thread.join().unwrap_or_else(|cause| panic::resume_unwind(cause)),
+            Err(job) => work(job),
+        });
         first.map(&work).into_iter().chain(joined).collect()
     })
 }
@@ -35,13 +54,16 @@ pub(crate) fn in_order<'a, J: Sync, R: Send>(
         let start = |first: usize| {
             let (sender, results) = mpsc::sync_channel(1);
             let mut own_jobs = jobs.iter().skip(first).step_by(threads);
-            scope.spawn(move || own_jobs.try_for_each(|job| sender.send(work(job)).ok()));
-            results
+            let run = move || own_jobs.try_for_each(|job| sender.send(work(job)).ok());
+            thread::Builder::new().spawn_scoped(scope, run).ok().map(|_| results)
         };
         let workers: Vec<_> = (0..threads).map(start).collect();
         for (job, results) in jobs.iter().zip(workers.iter().cycle()) {
             // A worker stops early only by panicking, which the scope passes on.
-            let Ok(result) = results.recv() else { return };
+            let Ok(result) = results.as_ref().map_or_else(|| Ok(work(job)), mpsc::Receiver::recv)
+            else {
+                return;
+            };
             take(job, result);
         }
     });

@@ -100,7 +100,8 @@ impl Console {
         }
         let (working, done) = mpsc::channel::<()>();
         thread::scope(|scope| {
-            scope.spawn(move || {
+            // Without a thread there is no bar, and no harm.
+            let _ = thread::Builder::new().spawn_scoped(scope, move || {
                 let goes_on = |wait| {
                     done.recv_timeout(Duration::from_millis(wait)) == Err(RecvTimeoutError::Timeout)
                 };

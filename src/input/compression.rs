@@ -14,7 +14,7 @@ use flate2::bufread::GzDecoder;
 use liblzma::stream as xz;
 
 use super::stream::Stream;
-use crate::{Error, ErrorKind, Result, limits};
+use crate::{Error, ErrorKind, Result, limits, parallel};
 
 const BLOCK_BYTES: usize = 256 << 10;
 
@@ -67,39 +67,17 @@ impl Compression {
                 Box::new(decoder)
             }
         };
+        let decoding = Decoding { compression: self, decoder, cut };
         let (sender, blocks) = mpsc::sync_channel(4);
         let (spent, reusable) = mpsc::sync_channel(8);
-        scope.spawn(move || self.pump(decoder, &cut, &sender, &reusable));
-        Ok(Box::new(Blocks { blocks, spent, current: Cursor::default() }))
-    }
-
-    fn pump(
-        self,
-        mut decoder: Stream<'_>,
-        cut: &AtomicBool,
-        sender: &SyncSender<Result<Vec<u8>>>,
-        reusable: &Receiver<Vec<u8>>,
-    ) {
-        loop {
-            let mut block = reusable.try_recv().unwrap_or_default();
-            block.resize(BLOCK_BYTES, 0);
-            let block = match decoder.read(&mut block) {
-                Ok(0) => return,
-                Ok(count) => {
-                    block.truncate(count);
-                    Ok(block)
-                }
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-                Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => {
-                    return cut.store(true, Ordering::Relaxed);
-                }
-                Err(error) => Err(self.explain(&error)),
-            };
-            let failed = block.is_err();
-            if sender.send(block).is_err() || failed {
-                return;
-            }
-        }
+        Ok(
+            match parallel::try_spawn(scope, decoding, move |decoding| {
+                decoding.pump(&sender, &reusable)
+            }) {
+                Ok(_) => Box::new(Blocks { blocks, spent, current: Cursor::default() }),
+                Err(decoding) => Box::new(decoding),
+            },
+        )
     }
 
     fn explain(self, error: &io::Error) -> Error {
@@ -121,9 +99,52 @@ impl Compression {
     }
 }
 
+/// A decoder whose errors are ours, and whose data simply ends where it is cut.
+struct Decoding<'a> {
+    compression: Compression,
+    decoder: Stream<'a>,
+    cut: Arc<AtomicBool>,
+}
+
+impl Read for Decoding<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        loop {
+            return match self.decoder.read(buffer) {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+                Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => {
+                    self.cut.store(true, Ordering::Relaxed);
+                    Ok(0)
+                }
+                read => read.map_err(|error| io::Error::other(self.compression.explain(&error))),
+            };
+        }
+    }
+}
+
+impl Decoding<'_> {
+    fn pump(mut self, sender: &SyncSender<io::Result<Vec<u8>>>, reusable: &Receiver<Vec<u8>>) {
+        loop {
+            let mut block = reusable.try_recv().unwrap_or_default();
+            block.resize(BLOCK_BYTES, 0);
+            let block = match self.read(&mut block) {
+                Ok(0) => return,
+                Ok(count) => {
+                    block.truncate(count);
+                    Ok(block)
+                }
+                Err(error) => Err(error),
+            };
+            let failed = block.is_err();
+            if sender.send(block).is_err() || failed {
+                return;
+            }
+        }
+    }
+}
+
 /// The receiving end of the decompressing thread.
 struct Blocks {
-    blocks: Receiver<Result<Vec<u8>>>,
+    blocks: Receiver<io::Result<Vec<u8>>>,
     spent: SyncSender<Vec<u8>>,
     current: Cursor<Vec<u8>>,
 }
@@ -132,8 +153,7 @@ impl Read for Blocks {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if self.current.position() == self.current.get_ref().len() as u64 {
             let Ok(block) = self.blocks.recv() else { return Ok(0) };
-            let spent =
-                std::mem::replace(&mut self.current, Cursor::new(block.map_err(io::Error::other)?));
+            let spent = std::mem::replace(&mut self.current, Cursor::new(block?));
             // Handing it back only saves an allocation.
             let _ = self.spent.try_send(spent.into_inner());
         }
