@@ -6,6 +6,7 @@ mod diff;
 mod export;
 mod format;
 mod input;
+mod interrupt;
 mod manual;
 mod open;
 mod output;

@@ -14,6 +14,7 @@ use super::{
     console::{Console, Failure, Outcome, say},
     format::Format,
     input::Input,
+    interrupt::staged_files,
 };
 
 #[derive(Args)]
@@ -169,7 +170,10 @@ impl<'a> Outputs<'a> {
         if existing.as_ref().is_some_and(|metadata| metadata.permissions().readonly()) {
             return Err(Failure::new("it is read-only"));
         }
-        let create = |path: &Path| fs::File::create_new(path);
+        let create = |path: &Path| {
+            let mut staged = staged_files();
+            fs::File::create_new(path).inspect(|_| staged.push(path.to_owned()))
+        };
         let mut file = tempfile::Builder::new()
             .prefix(".heapflame-")
             .make_in(place.parent().unwrap_or(&place), create)?;
@@ -186,6 +190,8 @@ impl<'a> Outputs<'a> {
     }
 
     pub fn commit(self, console: Console) -> Outcome {
+        // A signal does not come between one file and the next.
+        let _held = (!self.staged.is_empty()).then(staged_files);
         for (staged, path, announce) in self.staged {
             staged.persist(&path).map_err(|error| {
                 Failure::new(error.error).about(format!("cannot write {}", path.display()))

@@ -115,6 +115,7 @@ impl Record {
         )?;
 
         let files = self.keep_files(folder.path(), pid)?;
+        drop(folder);
         let main = files.first().ok_or_else(|| explain_missing_file(status))?;
         files
             .iter()
