@@ -157,10 +157,19 @@ impl<'a> Outputs<'a> {
         if existing.as_ref().is_some_and(|metadata| metadata.is_file()) && self.is_input(path) {
             return Err(Failure::usage("it is an input, which is never overwritten"));
         }
+        // Whatever is behind a descriptor, the shell has opened it as the user meant.
+        match descriptor(path) {
+            Some(1) => return print(fill),
+            Some(2) => return ignore_closed_pipe(fill(&mut io::stderr().lock())),
+            Some(_) => {
+                return ignore_closed_pipe(fill(
+                    &mut fs::OpenOptions::new().append(true).open(path)?,
+                ));
+            }
+            None => {}
+        }
         // A device or a pipe cannot be replaced, only written to.
-        if path == Path::new("/dev/stdout") {
-            return print(fill);
-        } else if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
+        if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
             return ignore_closed_pipe(fill(&mut fs::OpenOptions::new().write(true).open(path)?));
         }
         let place = resolve(path)?;
@@ -202,6 +211,18 @@ impl<'a> Outputs<'a> {
         }
         Ok(())
     }
+}
+
+/// The open descriptor that a path such as `/dev/stderr` or `/dev/fd/3` stands for.
+fn descriptor(path: &Path) -> Option<u32> {
+    const MOST_LINKS: usize = 40;
+    let follow = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
+    std::iter::successors(std::path::absolute(path).ok(), follow).take(MOST_LINKS).find_map(
+        |step| {
+            let number = step.file_name()?.to_str()?.parse().ok()?;
+            same_file::is_same_file(step.parent()?, "/dev/fd").ok()?.then_some(number)
+        },
+    )
 }
 
 /// The file that the path leads to, through any links, whether or not it exists yet.
