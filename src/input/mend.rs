@@ -51,16 +51,16 @@ impl Mender {
         // A command's arguments may hold any text, over several lines, so they prove nothing.
         let lines = || {
             let mut is_in_command = false;
-            split_lines(sample).map(plain).filter(move |line| {
+            split_lines(sample).map(plain).map(move |line| {
                 let starts_command = line.contains("cmd: ") && !line.ends_with('=');
                 if is_in_command || starts_command {
-                    let is_own = is_bare_signature(line);
+                    let is_own = is_bare_signature(&line);
                     if is_in_command && !is_own {
-                        return false;
+                        return Cow::Borrowed("");
                     }
                     is_in_command = is_own && starts_command;
                 }
-                true
+                line
             })
         };
         let mut mender = Self::default();
