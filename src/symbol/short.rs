@@ -110,6 +110,10 @@ impl ShortName {
                     group().len()
                 }
                 '<' => group().len(),
+                // No symbol closes a bracket that it has not opened.
+                '>' if nesting == 0 && !current.starts_with("operator") => {
+                    return Self::whole(name);
+                }
                 '[' if rest.starts_with("[abi:") => group().len(),
                 '{' => {
                     current.push_str(&closure(group()));
