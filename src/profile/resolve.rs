@@ -68,7 +68,7 @@ fn nothing_to_draw(profile: &Profile) -> Error {
     let any_tree = profile.snapshots.iter().any(|snapshot| snapshot.has_tree());
     let any_heap = profile.snapshots.iter().any(|snapshot| snapshot.heap > 0);
     let problem = if any_tree { "every heap tree is empty" } else { "no snapshot has a heap tree" };
-    let is_one_moment = profile.snapshots.len() == 1;
+    let is_one_moment = matches!(profile.snapshots[..], [only] if only.time() > 0.0);
     match profile.about.remedy(Lack::Trees { any_heap, any_tree, is_one_moment }) {
         Some(remedy) => Error::no_data(format!("{problem}: {remedy}")),
         None => Error::no_data(problem),

@@ -39,6 +39,16 @@ pub(super) fn parse(line: &[u8], dialect: Dialect) -> Option<(NodeLine<'_>, usiz
     None
 }
 
+/// The lines of a report whose mark was taken for a margin, such as a quote, and is gone. They are
+/// the few that stand at an odd distance from the rest.
+pub(super) fn find_stripped(nodes: &[Node], marks: &[(u32, usize)]) -> Vec<(u32, usize)> {
+    let unmarked =
+        nodes.iter().filter(|node| marks.binary_search_by_key(&node.line, |mark| mark.0).is_err());
+    let is_odd = |node: &&Node| node.indent % 2 != nodes[0].indent % 2;
+    let odd: Vec<(u32, usize)> = unmarked.filter(is_odd).map(|node| (node.line, 0)).collect();
+    if odd.len() * 3 <= nodes.len() { odd } else { vec![] }
+}
+
 /// A mark may be typed over the indentation or push it to the right, so the neighbours decide.
 /// `marks` has the line and the width of each.
 pub(super) fn restore_indents(nodes: &mut [Node], marks: &[(u32, usize)], dialect: Dialect) {
@@ -68,12 +78,24 @@ pub(super) fn restore_indents(nodes: &mut [Node], marks: &[(u32, usize)], dialec
             as_child
         } else if is_parent(&node) && after.is_some() {
             as_parent
+        } else if let Some(sibling) = promised_sibling(&nodes[..index]) {
+            sibling.indent
         } else {
-            [0, width + 1, width]
-                .into_iter()
-                .filter_map(unshifted)
-                .find(fits)
-                .unwrap_or(node.indent)
+            let mut candidates = [0, width + 1, width].into_iter().filter_map(unshifted);
+            candidates.find(fits).unwrap_or(node.indent)
         };
+    }
+}
+
+/// After a report's leaf, the deepest node whose bar promises it a later sibling.
+fn promised_sibling(above: &[Node]) -> Option<&Node> {
+    const MOST_LINES: usize = 2000;
+    let leaf = above.last()?;
+    match leaf.after {
+        Separator::MoreSiblings => Some(leaf),
+        Separator::LastSibling => {
+            above.iter().rev().take(MOST_LINES).find(|node| node.count < leaf.count)
+        }
+        Separator::None | Separator::Blank => None,
     }
 }

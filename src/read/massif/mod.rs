@@ -42,11 +42,12 @@ pub(super) const READER: Reader = Reader {
 
 fn is_proof(line: &str) -> bool {
     match Line::parse(line) {
+        _ if flattened::is_flattened(line) => !Margin::may_start(line),
         Line::Number(number) => crate::text::is_digits(number),
         Line::Options(_, format) => format == InputFormat::MsPrint,
         Line::TimeUnit(_) | Line::TreeKind(_) | Line::TableHeader(_) => true,
         Line::Node(node) => node.is_inner() || node.is_massif_root(),
-        _ => !Margin::may_start(line) && flattened::is_flattened(line),
+        _ => false,
     }
 }
 

@@ -240,6 +240,10 @@ pub(super) fn parse(text: &TreeText, threads: usize) -> Result<Nodes> {
             nodes.list.append(&mut part.nodes)
         }
     }
+    if text.dialect == Dialect::Report && !nodes.has_tabs {
+        marked.extend(marks::find_stripped(&nodes.list, &marked));
+        marked.sort_unstable();
+    }
     if !marked.is_empty() {
         marks::restore_indents(&mut nodes.list, &marked, text.dialect);
     }

@@ -29,7 +29,7 @@ pub(super) fn of_massif(about: &About, lack: Lack) -> Option<String> {
         Lack::Symbols | Lack::Lines | Lack::Paths => return valgrind::remedy(about, lack),
         Lack::LargestTree if about.damaged => return None,
         Lack::LargestTree => "rerun Valgrind with --detailed-freq=1".to_owned(),
-        // A run's own first snapshot is empty.
+        // A run's own first snapshot is at time 0.
         Lack::Trees { any_heap: true, any_tree: false, is_one_moment: true } if !about.damaged => {
             "vgdb's `snapshot` writes only sizes; use `vgdb detailed_snapshot FILE`".to_owned()
         }
