@@ -108,7 +108,7 @@ fn argdist_rows_never_join_the_wrong_probe() {
         run("-f folded", text)
             .says("line 8: these rows have no heading")
             .ok()
-            .contains("[unknown probe];4 -> 7 4\n")
+            .contains("[unknown probe];4 -> 7\u{200b} 4\n")
     );
 }
 

@@ -129,6 +129,12 @@ impl Node {
         }
     }
 
+    /// What `grep '^->'` leaves: each allocation site alone.
+    pub fn sites(&self) -> Self {
+        let site = |child: &Node| Node { name: child.name, own: child.bytes(), children: vec![] };
+        Self { children: self.children.iter().map(site).collect(), ..self.clone() }
+    }
+
     pub fn folded(&self) -> String {
         let mut stacks = BTreeMap::new();
         self.fold("", &mut stacks);
