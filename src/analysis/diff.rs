@@ -1,7 +1,7 @@
 //! Two snapshots, stack by stack.
 
 use crate::{
-    Error, Result, Stacks, Transform, Tree, Warning, profile::Finding, stack_table::StackId,
+    Error, Owner, Result, Stacks, Transform, Tree, Warning, profile::Finding, stack_table::StackId,
     text::without_build_hash, transform::NameId, unit::percent, warning::Warnings,
 };
 
@@ -27,8 +27,13 @@ impl Diff {
             trees[1].add_finding(Finding::MixedFormats { before, after });
         }
 
-        if before.about.id != after.about.id {
-            doubts(before, after).into_iter().for_each(|doubt| trees[1].add_finding(doubt));
+        if let (Some(old), Some(new)) = (before.about.program(), after.about.program())
+            && without_build_hash(old) != without_build_hash(new)
+        {
+            trees[1].add_finding(Finding::DifferentPrograms {
+                before: old.to_owned(),
+                after: new.to_owned(),
+            });
         }
 
         let caption = match (before.about.id == after.about.id, before.moment(), after.moment()) {
@@ -48,10 +53,19 @@ impl Diff {
             }
         };
         let (sides, below_threshold) = transform.apply_to_pair(&trees)?;
-        let Ok([before, after]) = <[Stacks; 2]>::try_from(sides) else {
+        let Ok([before, mut after]) = <[Stacks; 2]>::try_from(sides) else {
             return Err(Error::no_data("a diff needs two trees"));
         };
         before.check_comparable(&after)?;
+        if before.about.id != after.about.id && has_vanished(&before, &after) {
+            let finding = Finding::Vanished {
+                before: before.unfiltered,
+                after: after.unfiltered,
+                unit: after.unit(),
+            };
+            finding.note().into_iter().for_each(|note| after.warnings.push(note));
+            after.findings.push(finding);
+        }
         let warnings =
             Warnings(Warning::summarise(before.warnings().iter().chain(after.warnings())));
         Ok(Self { before, after, below_threshold, caption, warnings })
@@ -143,18 +157,15 @@ impl Diff {
     }
 }
 
-/// Signs that two profiles are not runs of the same work.
-fn doubts(before: &Tree, after: &Tree) -> Vec<Finding> {
-    let mut doubts = vec![];
-    if let (Some(old), Some(new)) = (before.about.program(), after.about.program())
-        && without_build_hash(old) != without_build_hash(new)
-    {
-        doubts.push(Finding::DifferentPrograms { before: old.to_owned(), after: new.to_owned() });
-    }
-    let (unit, before, after) =
-        (after.about.metric.unit, before.snapshot.heap, after.snapshot.heap);
-    if after < before / 10 {
-        doubts.push(Finding::Vanished { before, after, unit });
-    }
-    doubts
+/// Whether under a tenth is left. A C++ run that dies at once still has its runtime's 71 KiB, so
+/// where the total has halved, what the program itself holds is compared too.
+fn has_vanished(before: &Stacks, after: &Stacks) -> bool {
+    let own = |side: &Stacks| -> u64 {
+        let holders = side.holders().into_iter();
+        holders.filter(|holder| holder.owner == Owner::Program).map(|holder| holder.size).sum()
+    };
+    after.unfiltered < before.unfiltered / 10
+        || (after.unfiltered < before.unfiltered / 2
+            && after.filters.is_none()
+            && own(after) < own(before) / 10)
 }

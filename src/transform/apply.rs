@@ -72,7 +72,11 @@ impl Transform {
         matches: &Matches,
         crossings: Vec<Crossing>,
     ) -> Result<Vec<Stacks>> {
-        let unmatched = matches.warnings(self, filter::charges_any(&draft.stacks, matches));
+        let sides = match draft.parts.as_slice() {
+            [before, after] if draft.is_diff => Some([&before.sites, &after.sites]),
+            _ => None,
+        };
+        let unmatched = matches.warnings(self, filter::charges_any(&draft.stacks, matches), sides);
         owners::settle(&mut draft, matches);
         if self.granularity != Granularity::Module {
             owners::find_closures(&mut draft);

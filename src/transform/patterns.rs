@@ -1,5 +1,7 @@
 //! Which of a transform's patterns match which sites.
 
+use std::ops::Range;
+
 use super::{
     options::{Pattern, Transform},
     site::{Site, SiteId},
@@ -41,18 +43,18 @@ fn patterns(transform: &Transform) -> impl Iterator<Item = (Role, &'static str, 
 pub(super) struct Matches {
     /// For each site, a bit for each [`Role`] that has a pattern that matches it.
     roles: Vec<u8>,
-    /// For each pattern, whether it matches any site.
-    is_used: Vec<bool>,
+    /// For each pattern, the first and the last site that it matches.
+    spans: Vec<Option<(usize, usize)>>,
 }
 
 impl Matches {
     pub fn find(transform: &Transform, sites: &[Site]) -> Self {
-        let mut matches = Self { roles: vec![0; sites.len()], is_used: vec![] };
+        let mut matches = Self { roles: vec![0; sites.len()], spans: vec![] };
         for (role, _, Pattern(pattern)) in patterns(transform) {
             let by_place = !matches!(role, Role::AllocFn | Role::PruneFrom);
             let is_at = |place: &str| by_place && !place.is_empty() && pattern.is_match(place);
-            let mut is_used = false;
-            for (site, roles) in sites.iter().zip(&mut matches.roles) {
+            let mut span: Option<(usize, usize)> = None;
+            for (index, (site, roles)) in sites.iter().zip(&mut matches.roles).enumerate() {
                 let function = site.function(transform.no_demangle);
                 let is_named = match role {
                     Role::Own | Role::Library => names_function(pattern, function, site),
@@ -60,10 +62,10 @@ impl Matches {
                 };
                 if is_named || is_at(&site.frame.file) || is_at(site.object()) {
                     *roles |= 1 << role as u8;
-                    is_used = true;
+                    span = Some((span.map_or(index, |(first, _)| first), index));
                 }
             }
-            matches.is_used.push(is_used);
+            matches.spans.push(span);
         }
         matches
     }
@@ -73,11 +75,31 @@ impl Matches {
     }
 
     /// Notes the patterns that had no effect. `charged_any` if some stack ends in an `--alloc-fn`.
-    pub fn warnings(&self, transform: &Transform, charged_any: bool) -> Warnings {
+    /// In a diff of two profiles, `sides` has the sites of each.
+    pub fn warnings(
+        &self,
+        transform: &Transform,
+        charged_any: bool,
+        sides: Option<[&Range<usize>; 2]>,
+    ) -> Warnings {
         let mut warnings = Warnings::default();
-        for ((role, flag, pattern), &is_used) in patterns(transform).zip(&self.is_used) {
-            if !is_used {
+        for ((role, flag, pattern), &span) in patterns(transform).zip(&self.spans) {
+            let Some((first, last)) = span else {
                 warnings.note(flag, format!("{flag} '{pattern}' matches nothing"));
+                continue;
+            };
+            let is_alone = |side: &&Range<usize>| side.contains(&first) && side.contains(&last);
+            if matches!(role, Role::Focus | Role::Ignore | Role::ShowFrom)
+                && let Some(side) = sides.and_then(|sides| sides.iter().position(is_alone))
+            {
+                let (other, causes) = (
+                    ["later", "earlier"][side],
+                    "it may be below the threshold there, or have another path or none",
+                );
+                warnings.note(
+                    flag,
+                    format!("{flag} '{pattern}' matches nothing in the {other} profile: {causes}"),
+                );
             } else if role == Role::AllocFn && !charged_any {
                 let words = "matches nothing at the allocating end of a stack; add the wrappers that it calls";
                 warnings.note(flag, format!("{flag} '{pattern}' {words}"));

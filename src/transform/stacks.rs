@@ -68,6 +68,10 @@ impl Stacks {
             return Ok(());
         }
         let (ours, theirs) = (self.unit(), other.unit());
+        let words = |unit: Unit| {
+            if unit == Unit::Count { "in no known unit".to_owned() } else { unit.to_string() }
+        };
+        let (ours, theirs) = (words(ours), words(theirs));
         Err(Error::no_data(format!(
             "one input counts {ours} and another {theirs}; choose with --metric or --unit"
         )))

@@ -139,6 +139,8 @@ fn a_filter_sees_a_stack_that_crossed_the_threshold() {
         let result = folder.run(&format!("diff old new --fail-above 900 {filter}"));
         assert_eq!(result.status, status, "{filter}");
     }
+    folder.run("diff old new --focus cache").says("matches nothing in the earlier profile");
+    folder.run("diff old new --ignore app.c").says("matches nothing in the later profile");
 }
 
 #[test]
@@ -228,6 +230,7 @@ fn another_program_and_a_vanished_heap_are_remarked_on() {
     let notes = |new: &str| Folder::with(&[("old", &old), ("new", new)]).run("diff old new").err;
     assert!(notes(&old.replace("./app", "./other")).contains("different programs, app and other"));
     assert!(notes(&peak_of(&["main 40"])).contains("all but vanished"));
+    assert!(notes(&peak_of(&["_dl_init (dl-init.c:9) 2000"])).contains("all but vanished"));
     assert_eq!(notes(&peak_of(&["main 2000"]).replace("./app", "/ci/app --fast")), "");
 }
 
