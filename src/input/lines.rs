@@ -100,6 +100,11 @@ impl<'a> Lines<'a> {
         Ok(())
     }
 
+    /// Whether something in front of the lines is being removed.
+    pub fn has_margin(&self) -> bool {
+        self.is_mending && self.mender.has_margin()
+    }
+
     /// Whether the current line is such a piece.
     pub fn is_split(&self) -> bool {
         self.current.is_split

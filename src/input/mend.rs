@@ -143,6 +143,10 @@ impl Mender {
         Ok(unfinished.is_none())
     }
 
+    pub(super) fn has_margin(&self) -> bool {
+        self.margin != Margin::default()
+    }
+
     pub(super) fn is_mid_line(&self) -> bool {
         !self.pending.is_empty()
     }

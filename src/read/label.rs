@@ -30,9 +30,8 @@ pub(super) fn split_last_group(text: &str) -> Option<(&str, &str)> {
 pub(super) fn parse(label: &str) -> Label {
     let (address, rest) = split_address(label);
     let mut parsed = Label { address, ..Label::default() };
-    let symbol = split_location(rest, &mut parsed)
-        .or_else(|| split_location(without_remark(rest)?, &mut parsed))
-        .unwrap_or(rest);
+    let rest = without_remark(rest).unwrap_or(rest);
+    let symbol = split_location(rest, &mut parsed).unwrap_or(rest);
     // `--sym-offsets=yes` writes `function+82`.
     let symbol = match symbol.rsplit_once('+') {
         Some((name, offset)) if is_digits(offset) && !name.is_empty() => name,
@@ -54,7 +53,9 @@ fn without_remark(text: &str) -> Option<&str> {
         Regex::new(r"^(.*? \((?:in /[^()]*|[^() ]+:[0-9]+)\))[ \t<*`|]")
             .expect("the pattern is valid")
     });
-    text.contains(" (").then(|| Some(PLACED.captures(text)?.get(1)?.as_str()))?
+    // The pattern is too slow for every label.
+    let may_have_one = !text.ends_with(')') || text.matches(" (").nth(1).is_some();
+    (may_have_one && text.contains(" (")).then(|| Some(PLACED.captures(text)?.get(1)?.as_str()))?
 }
 
 fn split_address(label: &str) -> (Option<u64>, &str) {

@@ -22,7 +22,7 @@ const EDITS: [Edit; 9] = [
     TypeOverMargin("1=>"),
     TypeOverMargin("!"),
     Remark("  <-- peak"),
-    Remark(" (after 2 loads)"),
+    Remark(" # as in (util.c:2)"),
     RemoveAddresses,
 ];
 
@@ -158,4 +158,24 @@ fn a_perf_event_may_follow_the_programs_output_on_its_line() {
     let text = "   0.000 ( 1.000 ms): app/7 read(fd: 3) = 9\n   load (/bin/app)\n\
                 saving (2 of 3)...   2.000 ( 4.000 ms): app/7 fsync(fd: 3) = 0\n   save (/bin/app)\n";
     assert_eq!(run("-f folded", text).ok(), "app/7;load;read 1000\napp/7;save;fsync 4000\n");
+}
+
+#[test]
+fn a_deleted_allocation_site_leaves_a_marked_gap() {
+    let raw = peak_of(&["main 900", "main;load;grow 300"]);
+    let raw: String = raw.split_inclusive('\n').filter(|line| !line.contains("grow")).collect();
+    let report = format!(
+        "100.00% (1,200B) {ROOT}\n->75.00% (900B) 0x1: main (a.c:1)\n| \n  ->25.00% (300B) 0x3: load (a.c:3)\n    ->25.00% (300B) 0x4: main (a.c:4)\n\n"
+    );
+    for text in [raw, report] {
+        let stacks = run("-f folded", text).says("left out").ok();
+        assert_eq!(stacks, "main 900\nmain;load;[missing frames] 300\n");
+    }
+}
+
+#[test]
+fn a_list_of_raw_sites_is_no_chain() {
+    let text =
+        " n1: 800 0x1: grow (a.c:1)\n n1: 300 0x2: load (a.c:2)\n n0: 200 0x3: main (a.c:3)\n";
+    assert_eq!(run("-f folded", text).ok(), "grow 800\nload 300\nmain 200\n");
 }

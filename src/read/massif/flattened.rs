@@ -24,10 +24,9 @@ static LINE_START: LazyLock<Regex> =
 pub(super) fn is_flattened(line: &str) -> bool {
     // The pattern is too slow for every line of a large file.
     let has_two = |text: &str| memmem::find_iter(line.as_bytes(), text).nth(1).is_some();
-    let has_root_and_frame =
-        || line.contains("etc.") && (line.contains(" 0x") || line.contains(" place"));
+    let has_other_sign = || line.contains("etc.") || has_two(" n1: ");
     line.len() > 60
-        && (has_two("B) ") || has_two(" 0x") || has_root_and_frame())
+        && (has_two("B) ") || has_two(" 0x") || has_other_sign())
         && NODE.find_iter(line).nth(1).is_some()
 }
 

@@ -81,6 +81,9 @@ impl TreeText {
                     "the child counts are wrong from here on; lines may be missing or added",
                 );
             }
+            Some((index, Doubt::LinesLost)) if !ends_early => {
+                warn("elided", self.line_of(&list[index]), left_out)
+            }
             Some((index, Doubt::Guessed)) => {
                 warn(
                     "guess",

@@ -81,7 +81,7 @@ pub(super) struct Nodes {
     pub trailing: Break,
     /// The last line was cut, and is left out.
     pub lost_last_line: bool,
-    /// Tabs have no one width, so uneven indentation then proves nothing.
+    /// Tabs have no one width, nor have marks in a raw file, so uneven indentation then proves nothing.
     pub has_tabs: bool,
 }
 
@@ -245,6 +245,7 @@ pub(super) fn parse(text: &TreeText, threads: usize) -> Result<Nodes> {
         marked.sort_unstable();
     }
     if !marked.is_empty() {
+        nodes.has_tabs |= text.dialect == Dialect::Raw;
         marks::restore_indents(&mut nodes.list, &marked, text.dialect);
     }
     if !text.has_root || nodes.list.is_empty() {

@@ -20,6 +20,11 @@ pub(super) fn find(nodes: &Nodes, text: &TreeText) -> Result<Shape> {
             if text.was_flattened && shape.count_short(&nodes.list, text.has_root) != Some(0) {
                 shape.doubt.get_or_insert((0, Doubt::Guessed));
             }
+            // A root can be short by itself, of bytes with no stack, and so can a frame. Not both.
+            let short = |root_is_known| shape.count_short(&nodes.list, root_is_known).unwrap_or(0);
+            if text.has_root && shape.doubt.is_none() && (1..short(true)).contains(&short(false)) {
+                shape.doubt = Some((nodes.list.len() - 1, Doubt::LinesLost));
+            }
             Ok(shape)
         }
     }
@@ -36,8 +41,14 @@ fn of_raw(nodes: &[Node], has_tabs: bool, text: &TreeText) -> Result<Shape> {
     }
     let steps =
         nodes.windows(2).skip(1).filter_map(|pair| pair[1].indent.checked_sub(pair[0].indent));
-    let Some(step) = steps.filter(|&step| step > 0).min() else { return Ok(counted) };
-    let mut indented = by_indentation(nodes, text, step)?;
+    let Some(step) = steps.filter(|&step| step > 0).min() else {
+        return of_flat_raw(nodes, text, counted);
+    };
+    let mut indented = by_indentation(nodes, text, step, false)?;
+    if indented.is_exact(nodes) != Some(true) || counted.doubt.is_none() {
+        let shows_ends = !text.loose_counts && !text.may_gain_margin && !has_tabs;
+        indented = by_indentation(nodes, text, step, shows_ends)?;
+    }
     // Losing a line with one child leaves every count right; only a jump to the right shows it.
     if !has_tabs && !indented.orphans.is_empty() && indented.is_exact(nodes).is_some() {
         return Ok(indented);
@@ -58,6 +69,22 @@ fn of_raw(nodes: &[Node], has_tabs: bool, text: &TreeText) -> Result<Shape> {
     indented.doubt =
         disagreement.filter(|_| !text.loose_counts).map(|node| (node, Doubt::WrongCount));
     Ok(indented)
+}
+
+/// Either the indentation is gone, or `grep` has left only the allocation sites. An only child has
+/// all its parent's bytes, so a node with other bytes after `n1` shows which.
+fn of_flat_raw(nodes: &[Node], text: &TreeText, counted: Shape) -> Result<Shape> {
+    let sites = &nodes[1..];
+    let is_list = (counted.doubt.is_some() || !text.has_root)
+        && sites.windows(2).all(|pair| pair[0].indent == pair[1].indent)
+        && sites.windows(2).any(|pair| pair[0].count == 1 && pair[0].bytes != pair[1].bytes);
+    if !is_list || text.loose_counts {
+        return Ok(counted);
+    }
+    let mut list = Shape::with_root(nodes);
+    sites.iter().try_for_each(|site| list.push(1, site, text))?;
+    list.doubt = Some((1, Doubt::Guessed));
+    Ok(if list.is_exact(nodes).is_some() { list } else { counted })
 }
 
 fn by_counts(nodes: &[Node], text: &TreeText) -> Result<Shape> {
@@ -101,35 +128,65 @@ fn count_unwritten(nodes: &[Node]) -> i64 {
     nodes.iter().map(|node| i64::from(node.count) - 1).sum::<i64>() + 1
 }
 
-fn by_indentation(nodes: &[Node], text: &TreeText, step: u16) -> Result<Shape> {
+/// `shows_ends` if the counts, or the separators, can be trusted to say which nodes are leaves.
+fn by_indentation(nodes: &[Node], text: &TreeText, step: u16, shows_ends: bool) -> Result<Shape> {
     struct Open {
         indent: i32,
         left: u64,
+        /// Whether its count, or the bars under it, promise another child.
+        expects_child: bool,
+        children: u32,
+        node: usize,
     }
     // The root's own indentation is the first thing that a paste loses.
     let base = nodes[1..].iter().map(|node| node.indent).min().unwrap_or(0);
+    let (is_raw, step) = (text.dialect == Dialect::Raw, i32::from(step));
     let mut shape = Shape::with_root(nodes);
-    let mut open = vec![Open { indent: i32::from(base) - i32::from(step), left: nodes[0].bytes }];
-    let mut after_gap = false;
+    let root = Open {
+        indent: i32::from(base) - step,
+        left: nodes[0].bytes,
+        expects_child: true,
+        children: 0,
+        node: 0,
+    };
+    let (mut open, mut after_gap) = (vec![root], false);
     for (index, node) in nodes.iter().enumerate().skip(1) {
-        after_gap |= node.before != Break::None;
-        let indent = i32::from(node.indent);
-        if text.dialect == Dialect::Report && index > 1 {
-            let before = &nodes[index - 1];
-            let is_leaf = has_bars_after(before);
-            after_gap |= indent > i32::from(before.indent) + if is_leaf { 0 } else { 2 };
-            open.pop_if(|_| is_leaf);
+        let (indent, before) = (i32::from(node.indent), &nodes[index - 1]);
+        let follows_leaf = index > 1
+            && if is_raw { shows_ends && before.count == 0 } else { has_bars_after(before) };
+        let most = i32::from(before.indent) + if follows_leaf { 0 } else { step };
+        after_gap |=
+            node.before != Break::None || (index > 1 && indent > most && (shows_ends || !is_raw));
+        open.pop_if(|_| follows_leaf);
+        // Lines are missing where the bytes say so, and the counts or the bars agree.
+        let is_full =
+            |top: &Open| top.left < node.bytes && (after_gap || (shows_ends && !top.expects_child));
+        while open.len() > 1
+            && let Some(done) = open.pop_if(|top| top.indent >= indent || is_full(top))
+        {
+            if !is_raw && shows_ends && done.expects_child && done.children > 0 && done.left > 0 {
+                shape.doubt.get_or_insert((index, Doubt::LinesLost));
+            }
         }
-        let is_done = |top: &Open| top.indent >= indent || (after_gap && top.left < node.bytes);
-        while open.len() > 1 && open.pop_if(|top| is_done(top)).is_some() {}
         shape.push(open.len(), node, text)?;
         if let Some(parent) = open.last_mut() {
             parent.left = parent.left.saturating_sub(node.bytes);
-            if indent - parent.indent > i32::from(step) {
+            parent.children += 1;
+            parent.expects_child = match is_raw {
+                true => parent.children < nodes[parent.node].count,
+                false => match node.after {
+                    Separator::None => {
+                        nodes.get(index + 1).is_some_and(|child| child.count > node.count)
+                    }
+                    after => after == Separator::MoreSiblings,
+                },
+            };
+            if indent - parent.indent > step {
                 shape.orphans.push(index);
             }
         }
-        open.push(Open { indent, left: if node.is_threshold() { 0 } else { node.bytes } });
+        let left = if node.is_threshold() { 0 } else { node.bytes };
+        open.push(Open { indent, left, expects_child: true, children: 0, node: index });
     }
     Ok(shape)
 }
@@ -157,7 +214,7 @@ fn of_report(all: &Nodes, text: &TreeText) -> Result<Shape> {
             first.indent == base || first.before != Break::None || !text.has_root
         });
     if is_regular {
-        let shape = by_indentation(nodes, text, 2)?;
+        let shape = by_indentation(nodes, text, 2, has_separators)?;
         // Without separators, a collapsed child can pass for a sibling; exact sums rule that out.
         let descends =
             |pair: &[Node]| pair[1].indent > pair[0].indent || pair[1].before != Break::None;
@@ -169,10 +226,13 @@ fn of_report(all: &Nodes, text: &TreeText) -> Result<Shape> {
         }
     }
     let by_bars = bars::find(nodes, text, has_separators);
-    if !is_even || all.has_tabs || text.was_flattened {
+    if !is_even
+        || all.has_tabs
+        || (text.was_flattened && nodes[1..].iter().any(|node| node.count > 0))
+    {
         return by_bars;
     }
-    choose(all, text, by_indentation(nodes, text, 2)?, by_bars)
+    choose(all, text, by_indentation(nodes, text, 2, has_separators)?, by_bars)
 }
 
 /// The indentation and the other clues disagree: either blanks were lost, or lines were deleted.

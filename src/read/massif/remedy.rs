@@ -25,6 +25,10 @@ pub(super) fn of_massif(about: &About, lack: Lack) -> Option<String> {
                 _ => format!("rerun Valgrind with --threshold={lower}"),
             }
         }
+        Lack::Stack if about.format == InputFormat::MsPrint => {
+            "lines may have been deleted from the report; read the massif.out file itself"
+                .to_owned()
+        }
         Lack::Stack => "try Valgrind's --threshold=0 and --keep-debuginfo=yes".to_owned(),
         Lack::Symbols | Lack::Lines | Lack::Paths => return valgrind::remedy(about, lack),
         Lack::LargestTree if about.damaged => return None,

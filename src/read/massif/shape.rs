@@ -18,6 +18,8 @@ pub(super) enum Doubt {
     /// The tree ends before the node has all its children.
     Unfinished,
     WrongCount,
+    /// A report has lost lines above the node, with no jump to show it.
+    LinesLost,
     Guessed,
 }
 

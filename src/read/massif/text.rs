@@ -32,6 +32,9 @@ pub(super) struct TreeText {
     pub may_be_cut: bool,
     /// It came on one line, so where its lines ended is partly a guess.
     pub was_flattened: bool,
+    /// A margin began inside it, so its later lines may stand further to the right.
+    pub may_gain_margin: bool,
+    began_clean: bool,
     /// For a report's excerpt, the snapshot's total as its first line has it.
     pub implied_total: Option<RangeInclusive<f64>>,
     /// The bytes of the latest node at the first line's indentation.
@@ -63,6 +66,8 @@ impl TreeText {
             loose_counts,
             may_be_cut: false,
             was_flattened: lines.is_split(),
+            may_gain_margin: false,
+            began_clean: !lines.has_margin(),
             implied_total: implied_total(lines.text().as_bytes(), bytes)
                 .filter(|_| !has_root && node.dialect == Dialect::Report),
             latest_site: bytes,
@@ -135,6 +140,7 @@ impl TreeText {
             }
         }
         self.was_flattened |= lines.is_split();
+        self.may_gain_margin = self.began_clean && lines.has_margin();
         self.last_line = lines.number();
         Ok(())
     }
