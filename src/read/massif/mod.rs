@@ -10,6 +10,7 @@ mod bars;
 mod flattened;
 mod fold;
 mod header;
+mod indentation;
 mod index;
 mod labels;
 mod line;
