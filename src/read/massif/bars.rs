@@ -16,7 +16,7 @@
 //! unclaimed, and a choice between two such ancestors is reported as a guess.
 
 use super::{
-    nodes::{Break, Node, Separator},
+    node::{Break, Node, Separator},
     shape::{Doubt, Shape},
     text::TreeText,
 };

@@ -1,7 +1,8 @@
 //! From a tree's text to stacks that add up to the snapshot's heap, with every loss reported.
 
 use super::{
-    nodes::{self, Node, Nodes, Root},
+    node::Node,
+    nodes::{self, Nodes, Root},
     parents,
     shape::Shape,
     text::TreeText,

@@ -2,7 +2,7 @@
 
 use super::{
     line::Dialect,
-    nodes::{Break, Node, Separator},
+    node::{Break, Node, Separator},
     shape::{Doubt, Shape},
     text::TreeText,
 };

@@ -4,6 +4,7 @@ use super::{
     flattened,
     header::Header,
     line::{Dialect, Field, Line, NodeLine, split_indent},
+    marks,
     run::Run,
     text::TreeText,
     xtree,
@@ -117,7 +118,7 @@ impl Indexer<'_> {
     /// Among prose, a line that seems marked is more likely to be quoted.
     fn parse<'a>(&self, line: &'a str) -> Line<'a> {
         match Line::parse(line) {
-            Line::Other => match Line::annotated(line) {
+            Line::Other => match marks::annotated(line) {
                 Some(Line::Node(_))
                     if self.strays > 0 && matches!(self.state, State::InTree(_)) =>
                 {

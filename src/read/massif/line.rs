@@ -214,7 +214,7 @@ impl<'a> Line<'a> {
         }
     }
 
-    fn table_line(line: &'a str) -> Option<Self> {
+    pub fn table_line(line: &'a str) -> Option<Self> {
         let mut words = line.split_whitespace();
         let columns: [&str; 6] = std::array::from_fn(|_| words.next().unwrap_or_default());
         if let ["n", time, "total(B)", ..] = columns {
@@ -222,23 +222,6 @@ impl<'a> Line<'a> {
         }
         let is_row = columns.iter().all(|column| parse_count(column.as_bytes()).is_some());
         (is_row && words.next().is_none()).then_some(Self::Row(columns))
-    }
-
-    /// A node or a row that someone has annotated. Only a row's sum tells it from prose.
-    pub fn annotated(line: &'a str) -> Option<Self> {
-        let marked = |dialect| super::marks::parse(line.as_bytes(), dialect);
-        if let Some((node, _)) = marked(Dialect::Report).or_else(|| marked(Dialect::Raw)) {
-            return Some(Self::Node(node));
-        }
-        let numbers = line.trim_start_matches(|c: char| !c.is_ascii_digit());
-        let end = numbers.find(|c: char| !c.is_ascii_digit() && !", \t".contains(c));
-        let row @ Self::Row([_, _, sizes @ ..]) =
-            Self::table_line(&numbers[..end.unwrap_or(numbers.len())])?
-        else {
-            return None;
-        };
-        let [total, heap, overhead, stacks] = sizes.map(|size| parse_count(size.as_bytes())?.ok());
-        (heap?.checked_add(overhead?)?.checked_add(stacks?) == total).then_some(row)
     }
 }
 

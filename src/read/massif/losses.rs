@@ -3,7 +3,8 @@
 use super::{
     line::{Dialect, NodeLine, is_filler},
     marks,
-    nodes::{self, Break, Node, Nodes, Separator},
+    node::{Break, Node, Separator},
+    nodes::{self, Nodes},
     shape::{Doubt, Shape},
     text::TreeText,
 };

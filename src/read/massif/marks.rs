@@ -1,12 +1,30 @@
 //! Lines that someone has marked in the margin, as `| HERE ->57.92% (1,024B) ...`.
 
 use super::{
-    line::{Dialect, NodeLine},
-    nodes::{Node, Separator},
+    line::{Dialect, Line, NodeLine},
+    node::{Node, Separator},
 };
+use crate::number::parse_count;
 
 const MOST_MARK_BYTES: usize = 24;
 const MOST_MARK_WORDS: usize = 2;
+
+/// A node or a row that someone has annotated. Only a row's sum tells it from prose.
+pub(super) fn annotated(line: &str) -> Option<Line<'_>> {
+    let marked = |dialect| parse(line.as_bytes(), dialect);
+    if let Some((node, _)) = marked(Dialect::Report).or_else(|| marked(Dialect::Raw)) {
+        return Some(Line::Node(node));
+    }
+    let numbers = line.trim_start_matches(|c: char| !c.is_ascii_digit());
+    let end = numbers.find(|c: char| !c.is_ascii_digit() && !", \t".contains(c));
+    let row @ Line::Row([_, _, sizes @ ..]) =
+        Line::table_line(&numbers[..end.unwrap_or(numbers.len())])?
+    else {
+        return None;
+    };
+    let [total, heap, overhead, stacks] = sizes.map(|size| parse_count(size.as_bytes())?.ok());
+    (heap?.checked_add(overhead?)?.checked_add(stacks?) == total).then_some(row)
+}
 
 /// A node behind a mark, and the mark's width. Its indentation is the column where it stands now.
 #[cold]

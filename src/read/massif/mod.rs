@@ -16,6 +16,7 @@ mod labels;
 mod line;
 mod losses;
 mod marks;
+mod node;
 mod nodes;
 mod parents;
 mod remedy;

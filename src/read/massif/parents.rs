@@ -7,7 +7,8 @@ use super::{
     bars,
     indentation::{by_indentation, has_bars_after},
     line::Dialect,
-    nodes::{Break, Node, Nodes},
+    node::{Break, Node},
+    nodes::Nodes,
     shape::{Doubt, Shape},
     text::TreeText,
 };

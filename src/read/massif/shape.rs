@@ -1,6 +1,6 @@
 //! The shape of a tree whose nodes are in preorder.
 
-use super::{nodes::Node, text::TreeText};
+use super::{node::Node, text::TreeText};
 use crate::{Result, limits};
 
 /// Each node's depth, which in preorder settles its parent.
