@@ -57,13 +57,14 @@ mod unit;
 mod warning;
 mod write;
 
-pub use analysis::{Diff, Explanation, Function, Holder, HolderChange};
+pub use analysis::{Diff, Explanation, Function, HolderChange};
+
 pub use error::{Error, ErrorKind, Result};
 pub use profile::{InputFormat, Metric, Profile, Selection, Snapshot, Tree};
 pub use read::ReadOptions;
 pub use symbol::{Owner, demangle};
 pub use text::printable;
-pub use transform::{Frame, Granularity, Pattern, Stacks, Transform};
+pub use transform::{Frame, Granularity, Holder, Pattern, Stacks, Transform};
 pub use unit::Unit;
 pub use warning::Warning;
 pub use write::{Colors, Order, Picture, Report, Style, Table, Theme, write_speedscope};

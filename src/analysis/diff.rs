@@ -161,7 +161,7 @@ impl Diff {
 /// where the total has halved, what the program itself holds is compared too.
 fn has_vanished(before: &Stacks, after: &Stacks) -> bool {
     let own = |side: &Stacks| -> u64 {
-        let holders = side.holders().into_iter();
+        let holders = side.ranked_holders().iter();
         holders.filter(|holder| holder.owner == Owner::Program).map(|holder| holder.size).sum()
     };
     after.unfiltered < before.unfiltered / 10

@@ -2,12 +2,9 @@
 
 use foldhash::HashMap;
 
-use super::{
-    holders::Holder,
-    trend::{LEAST_TREES, Point, Trend},
-};
+use super::trend::{LEAST_TREES, Point, Trend};
 use crate::{
-    Profile, Result, Selection, Stacks, Transform, Warning,
+    Holder, Profile, Result, Selection, Stacks, Transform, Warning,
     profile::{Chosen, Finding, FrameKind, Lack, Series, drawable},
     source_folder::SourceFolder,
     symbol::Owner,
@@ -31,9 +28,9 @@ const MOST_TREES: usize = 16;
 #[derive(Clone, Debug)]
 pub struct Explanation {
     pub(crate) stacks: Stacks,
-    pub(crate) holders: Vec<Holder>,
-    /// The holders of other trees of the run, in order. It is empty where there are too few.
-    history: Vec<(Point, Vec<Holder>)>,
+
+    /// Other trees of the run, in order. It is empty where there are too few.
+    history: Vec<(Point, Stacks)>,
     /// What the profile cannot show, the weightiest first.
     pub(crate) findings: Vec<Finding>,
     pub(crate) source: Option<SourceFolder>,
@@ -59,9 +56,8 @@ impl Explanation {
 
     /// `run` has snapshots of the same profile, in order.
     pub(crate) fn with_history(stacks: Stacks, run: &[Stacks]) -> Self {
-        let holders = stacks.holders();
         let mut findings = stacks.findings.clone();
-        findings.extend(missing_names(&stacks, &holders));
+        findings.extend(missing_names(&stacks, stacks.ranked_holders()));
         findings.retain(|finding| finding.caveat().is_some());
         findings.sort_by_key(|finding| std::cmp::Reverse(finding.weight()));
         let run = if stacks.about.series == Series::Moments { run } else { &[] };
@@ -69,11 +65,11 @@ impl Explanation {
             let snapshot = run[index].snapshot;
             (
                 Point { snapshot: snapshot.number, time: snapshot.time(), size: 0 },
-                run[index].holders(),
+                run[index].clone(),
             )
         };
         let history = spread_out(run.len()).map(moment).collect();
-        Self { stacks, holders, history, findings, source: None }
+        Self { stacks, history, findings, source: None }
     }
 
     /// Quotes the lines around each holder from the files under this folder, and reads no others.
@@ -84,7 +80,7 @@ impl Explanation {
 
     /// Every holder, largest first.
     pub fn holders(&self) -> &[Holder] {
-        &self.holders
+        self.stacks.ranked_holders()
     }
 
     /// The warnings of the stacks, less those that the text and the Markdown already have.
@@ -109,8 +105,8 @@ impl Explanation {
         let is_same = |other: &&Holder| {
             holder.key.matches(&other.key) && (!by_line || other.line == holder.line)
         };
-        let point = |(point, holders): &(Point, Vec<Holder>)| Point {
-            size: holders.iter().filter(is_same).map(|other| other.size).sum(),
+        let point = |(point, stacks): &(Point, Stacks)| Point {
+            size: stacks.ranked_holders().iter().filter(is_same).map(|other| other.size).sum(),
             ..*point
         };
         Trend::of(&self.history.iter().map(point).collect::<Vec<_>>())

@@ -4,14 +4,11 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::{
-    holders::{self, HolderKey},
-    holding::Holdings,
-};
+use super::{holders, holding::Holdings};
 use crate::{
     Error, Profile, Result, Stacks, Warning,
     profile::{FrameKind, Marker, Series},
-    transform::{CallTree, Label, SiteId},
+    transform::{CallTree, HolderKey, Label, SiteId},
 };
 
 pub(crate) const MOST_BANDS: usize = 6;

@@ -2,11 +2,11 @@
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
-use super::{
-    diff::Diff,
-    holders::{HeldLine, Holder},
+use super::diff::Diff;
+use crate::{
+    text::base_name,
+    transform::{HeldLine, Holder},
 };
-use crate::text::base_name;
 
 /// A [`Holder`] whose size differs between the sides of a [`Diff`].
 #[derive(Clone, Debug)]
@@ -25,10 +25,10 @@ impl Diff {
     /// caller has been renamed.
     pub fn holders(&self) -> Vec<HolderChange> {
         let by_line = self.after.tree.is_by_line();
-        let mut by_name: BTreeMap<(String, Option<u32>), [Vec<Holder>; 2]> = BTreeMap::new();
+        let mut by_name: BTreeMap<(&str, Option<u32>), [Vec<&Holder>; 2]> = BTreeMap::new();
         for (side, stacks) in [&self.before, &self.after].into_iter().enumerate() {
-            for holder in stacks.holders() {
-                let key = (holder.name.clone(), holder.line.filter(|_| by_line));
+            for holder in stacks.ranked_holders() {
+                let key = (holder.name.as_str(), holder.line.filter(|_| by_line));
                 by_name.entry(key).or_default()[side].push(holder);
             }
         }
@@ -36,11 +36,11 @@ impl Diff {
         for namesakes in by_name.into_values() {
             // A function that is alone with its name lines up even if its file was renamed.
             let are_alone = namesakes.iter().all(|side| side.len() <= 1);
-            let mut by_file: BTreeMap<String, [Vec<Holder>; 2]> = BTreeMap::new();
+            let mut by_file: BTreeMap<&str, [Vec<&Holder>; 2]> = BTreeMap::new();
             for (side, holders) in namesakes.into_iter().enumerate() {
                 for holder in holders {
                     let file = holder.file.as_deref().filter(|_| !are_alone).unwrap_or_default();
-                    by_file.entry(base_name(file).to_owned()).or_default()[side].push(holder);
+                    by_file.entry(base_name(file)).or_default()[side].push(holder);
                 }
             }
             changes.extend(by_file.into_values().filter_map(change));
@@ -50,12 +50,12 @@ impl Diff {
     }
 }
 
-fn change(sides: [Vec<Holder>; 2]) -> Option<HolderChange> {
+fn change(sides: [Vec<&Holder>; 2]) -> Option<HolderChange> {
     let [before, after] =
         sides.each_ref().map(|side| side.iter().map(|holder| holder.size).sum::<u64>());
     let [earlier, later] = sides;
     let (larger, smaller) = if after > before { (later, earlier) } else { (earlier, later) };
-    let mut holder = larger.into_iter().next().filter(|_| before != after)?;
+    let mut holder = larger.into_iter().next().filter(|_| before != after)?.clone();
     let other_lines = smaller.first().map_or(&[][..], |other| &other.lines);
     // An edit above a function moves its lines, so a line is also known by the call that it makes.
     let size_before = |line: &HeldLine| {

@@ -13,20 +13,8 @@ use crate::{
     profile::FrameKind,
     stack_table::{StackId, StackTable},
     symbol::{Owner, Wrapping, is_scaffolding},
-    transform::{CallTree, Site, SiteId},
+    transform::{CallTree, Holding, Site, SiteId},
 };
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Holding {
-    /// The call whose line it is.
-    pub line: SiteId,
-    /// The same, unless that is in a closure: then the named function around it.
-    pub function: SiteId,
-    /// The named function that was called there, unless that is the allocator itself.
-    pub via: Option<SiteId>,
-    /// The next other function of the holder's owner.
-    pub caller: Option<SiteId>,
-}
 
 /// The holding of each of some stacks.
 pub(crate) struct Holdings {

@@ -17,8 +17,6 @@ pub use diff::Diff;
 pub use explanation::Explanation;
 pub(crate) use history::{History, MOST_BANDS};
 pub use holder_changes::HolderChange;
-pub(crate) use holders::HeldLine;
-pub use holders::Holder;
 pub(crate) use overview::Overview;
 pub use top::Function;
 pub(crate) use trend::{Point, Trend};

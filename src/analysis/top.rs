@@ -38,7 +38,7 @@ impl Stacks {
 
     /// Names the largest holder, unless the first of [`Self::top`] is a holder itself.
     pub fn holder_hint(&self) -> Option<Warning> {
-        let (first, holders) = (self.ranking().first()?.0, self.holders());
+        let (first, holders) = (self.ranking().first()?.0, self.ranked_holders());
         let mut holding =
             holders.iter().flat_map(|holder| &holder.holdings).map(|(holding, _)| holding.line);
         let largest = holders.iter().find(|holder| holder.owner != Owner::Unknown)?;

@@ -157,6 +157,7 @@ impl Transform {
             filters: patterns::describe(self),
             findings: tree.findings.clone(),
             warnings,
+            memo: Default::default(),
         }
     }
 }

@@ -6,6 +6,7 @@ mod call_tree;
 mod draft;
 mod filter;
 mod frames;
+mod holder;
 mod label;
 mod name;
 mod naming;
@@ -21,6 +22,8 @@ mod tidy;
 
 pub(crate) use call_tree::{CallTree, Subtree};
 pub use frames::Frame;
+pub use holder::Holder;
+pub(crate) use holder::{HeldLine, HolderKey, Holding};
 pub(crate) use label::Label;
 pub(crate) use name::{Name, NameId};
 pub use options::{Granularity, Pattern, Transform};

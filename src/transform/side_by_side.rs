@@ -22,8 +22,13 @@ impl Stacks {
     pub fn side_by_side(processes: &[Stacks]) -> Result<Stacks> {
         let first =
             processes.first().ok_or_else(|| Error::no_data("there are no stacks to combine"))?;
-        let mut combined =
-            Stacks { total: 0, unfiltered: 0, findings: findings(processes), ..first.clone() };
+        let mut combined = Stacks {
+            total: 0,
+            unfiltered: 0,
+            findings: findings(processes),
+            memo: Default::default(),
+            ..first.clone()
+        };
         let mut joined = Joined::default();
         for (index, process) in processes.iter().enumerate() {
             first.check_comparable(process)?;

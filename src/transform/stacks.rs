@@ -1,8 +1,8 @@
 //! Named stacks with their weights: what every writer takes.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use super::call_tree::CallTree;
+use super::{call_tree::CallTree, holder::Holder};
 use crate::{
     Error, Metric, Result, Snapshot, Unit, Warning,
     profile::{About, Finding, Role},
@@ -31,7 +31,12 @@ pub struct Stacks {
     pub(crate) filters: Option<String>,
     pub(crate) findings: Vec<Finding>,
     pub(crate) warnings: Warnings,
+    pub(crate) memo: Memo,
 }
+
+/// Where `analysis` keeps the holders, which one report asks for a dozen times. Clones share it, so
+/// stacks with other samples need a new one.
+pub(crate) type Memo = Arc<OnceLock<Vec<Holder>>>;
 
 impl Stacks {
     /// The sum of the weights.

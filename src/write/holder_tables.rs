@@ -19,12 +19,12 @@ const NAME_COLUMNS: [(&str, Cell); 3] =
     [("holder", Cell::Name), ("at", Cell::Name), ("via", Cell::Name)];
 
 pub(super) fn largest(stacks: &Stacks, most: usize) -> Table {
-    let (mut holders, unit) = (stacks.holders(), stacks.unit());
-    let rest = holders.split_off(most.min(holders.len()));
+    let (all, unit) = (stacks.ranked_holders(), stacks.unit());
+    let (holders, rest) = all.split_at(most.min(all.len()));
     let mut table = Table { heading: stacks.title(), ..Table::default() };
     table.columns = columns(&[("held", Cell::Number), ("held %", Cell::Number)]);
     table.columns.extend(columns(&NAME_COLUMNS));
-    for holder in &holders {
+    for holder in holders {
         table.cells.extend([
             unit.format(holder.size),
             format!("{:.2}%", percent(holder.size, stacks.total)),
@@ -36,7 +36,8 @@ pub(super) fn largest(stacks: &Stacks, most: usize) -> Table {
         table.notes.push(format!("{} more, with {size}", rest.len()));
     }
     table.notes.extend(stacks.filter_note());
-    table.json = Json::TopHolders { total: stacks.total, unit: unit.to_string(), rows: holders };
+    table.json =
+        Json::TopHolders { total: stacks.total, unit: unit.to_string(), rows: holders.to_vec() };
     table
 }
 

@@ -17,11 +17,12 @@ use crate::{
 
 pub(in crate::write) fn draw_diff(diff: &Diff, style: &Style) -> Result<(Page, Graph)> {
     style.validate()?;
-    let (holders, mut grown) = ([diff.before.holders(), diff.after.holders()], diff.holders());
+    let (holders, mut grown) =
+        ([diff.before.ranked_holders(), diff.after.ranked_holders()], diff.holders());
     grown.retain(|change| change.after > change.before && change.holder.owner != Owner::Unknown);
     let mut key = Key::new(
         &diff.after.tree,
-        holders.iter().flatten(),
+        holders.into_iter().flatten(),
         grown.iter().map(|change| &change.holder),
     );
     let blocks = boxes::build(&diff.after, &samples(diff), &mut key, style.min_width, FILE_BUDGET)?;
