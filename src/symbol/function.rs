@@ -15,7 +15,7 @@ const CLONE_ENDINGS: [&str; 9] = [
 ];
 
 /// `{{closure}}`, `{async_fn#0}`, `{lambda#1}`, and Clang's `$_0` and `'lambda'`.
-fn is_closure(part: &str) -> bool {
+pub(crate) fn is_closure(part: &str) -> bool {
     part.starts_with(['{', '$', '\''])
 }
 

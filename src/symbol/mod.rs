@@ -15,7 +15,7 @@ mod short;
 mod wrapper;
 
 pub use demangle::demangle;
-pub(crate) use function::functions_of_closures;
+pub(crate) use function::{functions_of_closures, is_closure};
 pub(crate) use known::{is_entry_point, is_scaffolding};
 pub use owner::Owner;
 pub(crate) use owner::{Evidence, Reference};

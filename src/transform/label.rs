@@ -6,7 +6,7 @@ use super::name::Name;
 use crate::{
     cells::{cells, truncate},
     profile::FrameKind,
-    symbol::ShortName,
+    symbol::{ShortName, is_closure},
     text::{base_name, excerpt},
 };
 
@@ -48,7 +48,6 @@ impl Label {
         {
             return Self::whole(&format!("{closure} in {}", base_name(&name.file)));
         }
-        let is_closure = |part: &str| part.starts_with(['{', '$', '\'']);
         if matches!(parts.as_slice(), [.., lambda, call] if is_closure(lambda) && call == "operator()")
         {
             parts.pop();
