@@ -101,10 +101,7 @@ impl Explanation {
     }
 
     pub(crate) fn trend(&self, holder: &Holder) -> Option<Trend> {
-        let by_line = self.stacks.tree.is_by_line();
-        let is_same = |other: &&Holder| {
-            holder.key.matches(&other.key) && (!by_line || other.line == holder.line)
-        };
+        let is_same = |other: &&Holder| holder.is_same(other, &self.stacks.tree);
         let point = |(point, stacks): &(Point, Stacks)| Point {
             size: stacks.ranked_holders().iter().filter(is_same).map(|other| other.size).sum(),
             ..*point

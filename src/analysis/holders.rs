@@ -13,6 +13,11 @@ use crate::{
 };
 
 impl Holder {
+    /// Whether it is the same function, or the same line where the tree has lines apart.
+    pub(crate) fn is_same(&self, other: &Self, tree: &CallTree) -> bool {
+        self.key.matches(&other.key) && (!tree.is_by_line() || self.line == other.line)
+    }
+
     /// `load (app.c:12)`
     pub(crate) fn title(&self) -> String {
         match self.lines[0].place() {

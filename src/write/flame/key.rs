@@ -45,9 +45,7 @@ impl<'a> Key<'a> {
             ranked.filter(|holder| holder.owner != Owner::Unknown).take(MOST_KEYED).collect();
         let mut marks: HashMap<SiteId, Mark> = HashMap::default();
         for holder in all {
-            let is_same = |other: &&Holder| {
-                other.key.matches(&holder.key) && (!tree.is_by_line() || other.line == holder.line)
-            };
+            let is_same = |other: &&Holder| holder.is_same(other, tree);
             let mark = Mark { holds: true, rank: keyed.iter().position(is_same) };
             for (holding, _) in &holder.holdings {
                 for site in [holding.line, holding.function] {
