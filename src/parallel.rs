@@ -34,12 +34,28 @@ pub(crate) fn map<J: Send, R: Send>(
     let first = jobs.next();
     thread::scope(|scope| {
         let others: Vec<_> = jobs.map(|job| try_spawn(scope, job, &work)).collect();
-        let joined = others.into_iter().map(|other| match other {
-            Ok(thread) => thread.join().unwrap_or_else(|cause| panic::resume_unwind(cause)),
-            Err(job) => work(job),
-        });
+        let joined = others.into_iter().map(|other| other.map_or_else(&work, join));
         first.map(&work).into_iter().chain(joined).collect()
     })
+}
+
+/// Does two things side by side, if they are large enough to be worth a thread.
+pub(crate) fn both<A, B: Send>(
+    is_large: bool,
+    first: impl FnOnce() -> A,
+    second: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    if !is_large {
+        return (first(), second());
+    }
+    thread::scope(|scope| {
+        let second = try_spawn(scope, second, |second| second());
+        (first(), second.map_or_else(|second| second(), join))
+    })
+}
+
+fn join<R>(thread: ScopedJoinHandle<'_, R>) -> R {
+    thread.join().unwrap_or_else(|cause| panic::resume_unwind(cause))
 }
 
 /// Works on several jobs at once, and hands each result to `take` on this thread, in the jobs'

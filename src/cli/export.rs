@@ -140,10 +140,13 @@ impl Drawing {
                 outputs.write(target, |out| write_speedscope(std::slice::from_ref(stacks), out))
             }
             Format::Folded => outputs.write(target, |out| stacks.write_folded(out)),
-            format => outputs.write_bytes(
-                target,
-                format.encode_picture(&Picture::flame_graph(stacks, style)?, self.picture.scale)?,
-            ),
+            format => {
+                let picture = Picture::flame_graph(stacks, style)?;
+                let bytes = format.encode_picture(&picture, self.picture.scale)?;
+                // Freeing its many small parts can wait, and where there is no thread is done here.
+                let _ = std::thread::Builder::new().spawn(|| drop(picture));
+                outputs.write_bytes(target, bytes)
+            }
         }
     }
 }

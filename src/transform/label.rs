@@ -61,7 +61,7 @@ impl Label {
             .filter(|(name, _)| !name.is_empty())
             .map_or(own.as_str(), |(name, _)| name);
         parts.drain(..parts.len().saturating_sub(8));
-        let parts = parts.iter().map(|part| format!("{}::", excerpt(part, MOST_CHARACTERS)));
+        let parts = parts.iter().map(|part| excerpt(part, MOST_CHARACTERS) + "::");
         Self {
             parts: parts.chain([excerpt(own, MOST_CHARACTERS) + place]).collect(),
             key: String::new(),
@@ -88,7 +88,7 @@ impl Label {
     }
 
     pub fn with_size(self, size: String) -> Self {
-        Self { size: format!(" ({size})"), ..self }
+        Self { size: [" (", &size, ")"].concat(), ..self }
     }
 
     /// The most that fits in `room` cells: namespaces go first, then the size, then the name's end.
@@ -120,6 +120,9 @@ impl Label {
 
     /// The key, the parts and the size for `labels.js`, apart by a character that no name holds.
     pub fn encode(&self) -> String {
-        format!("{}\u{2029}{}\u{2029}{}", self.key, self.parts.join("\u{2029}"), self.size)
+        let parts = self.parts.iter().flat_map(|part| [part, "\u{2029}"]);
+        let mut text = String::with_capacity(128);
+        text.extend([&self.key, "\u{2029}"].into_iter().chain(parts).chain([&*self.size]));
+        text
     }
 }

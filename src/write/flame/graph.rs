@@ -11,7 +11,7 @@ use super::{
     words::Words,
 };
 use crate::{
-    Error, Result, Stacks, Style,
+    Error, Result, Stacks, Style, parallel,
     transform::Label,
     write::page::{CHARACTER_WIDTH, MARGIN, Page, Use},
 };
@@ -23,6 +23,10 @@ pub(super) const CONTROLS: &str = "Reset Zoom   Reset Search";
 const MOST_HEIGHT: f64 = 800.0;
 /// However large the font or the heading, this many rows are left unfolded.
 const LEAST_ROWS: usize = 8;
+/// Fewer boxes are not worth a second thread.
+const SHARED_BOXES: usize = 400;
+/// More than most boxes take in an SVG.
+const BOX_BYTES: usize = 500;
 const LABEL_PADDING: f64 = 3.0;
 const RULES: &str = "#search, #unzoom, #frames > g { cursor: pointer } #search, #unzoom { text-decoration: underline } \
     #frames > g:hover > rect { stroke: currentColor; stroke-width: 1 } .hide { display: none } .parent { opacity: 0.55 }";
@@ -36,13 +40,25 @@ pub(super) struct Look {
     pub fill: String,
 }
 
+/// A box, apart from its place.
 #[derive(Clone, Debug)]
-struct DrawnBox {
-    place: Place,
+struct Face {
     tooltip: String,
     label: Label,
     fill: String,
     outline: Outline,
+}
+
+impl Face {
+    fn new(shown: &Shown, Look { size, figures, fill }: Look, words: &mut Words<'_>) -> Self {
+        let (label, tooltip) = words.of(shown, &figures);
+        let (label, outline) = match shown.block.mark.rank {
+            Some(rank) => (label.with_key(rank + 1), Outline::Holder),
+            None if shown.members.is_empty() => (label, Outline::Plain),
+            None => (label, Outline::Fold),
+        };
+        Self { tooltip, label: label.with_size(size), fill, outline }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -70,7 +86,9 @@ pub(in crate::write) struct Graph {
     row_height: usize,
     pub(super) text_fill: Option<&'static str>,
     total: u64,
-    boxes: Vec<DrawnBox>,
+    /// Of the boxes that have any width, each with its position in `faces`.
+    places: Vec<(usize, Place)>,
+    faces: Vec<Face>,
     script: Arc<str>,
 }
 
@@ -95,26 +113,23 @@ impl Graph {
         let rows = (!style.all_frames).then_some((room as usize).saturating_sub(1).max(LEAST_ROWS));
         let shown = folding::fold(blocks, rows, stacks.reversed);
         let blocks: Vec<Block> = shown.iter().map(|shown| shown.block).collect();
-        let layout = layout::by_inferno(&blocks, style)?;
-        let mut words = Words::new(&stacks.tree);
-        let boxes = layout.places.into_iter().map(|(index, place)| {
-            let Shown { block, members } = &shown[index];
-            let Look { size, figures, fill } = look(block);
-            let (label, tooltip) = words.of(&shown[index], &figures);
-            let (label, outline) = match block.mark.rank {
-                Some(rank) => (label.with_key(rank + 1), Outline::Holder),
-                None if members.is_empty() => (label, Outline::Plain),
-                None => (label, Outline::Fold),
-            };
-            DrawnBox { place, tooltip, label: label.with_size(size), fill, outline }
-        });
+        let describe = || {
+            let mut words = Words::new(&stacks.tree);
+            shown.iter().map(|shown| Face::new(shown, look(&shown.block), &mut words)).collect()
+        };
+        let (faces, layout): (Vec<Face>, _) =
+            parallel::both(shown.len() >= SHARED_BOXES, describe, || {
+                layout::by_inferno(&blocks, style)
+            });
+        let layout = layout?;
         let graph = Self {
             top: page.height,
             controls_y: page.height - 8.0 - page.font_size * 0.15,
             row_height: row_height as usize,
             text_fill: None,
             total: layout.total,
-            boxes: boxes.collect(),
+            places: layout.places,
+            faces,
             script,
         };
         let rows = blocks.iter().map(|block| block.depth + 1).max().unwrap_or(1);
@@ -158,19 +173,41 @@ impl Graph {
             r#"<svg{id} x="{MARGIN}" y="{}" width="{width}" overflow="visible"{total}{fill}>"#,
             self.top
         );
+        svg.reserve(self.places.len() * BOX_BYTES);
+        let (first, second) = self.places.split_at(self.places.len() / 2);
+        let ((), rest) = parallel::both(
+            self.places.len() >= SHARED_BOXES,
+            || self.render_boxes(first, page, is_scripted, svg),
+            || {
+                let mut rest = String::with_capacity(second.len() * BOX_BYTES);
+                self.render_boxes(second, page, is_scripted, &mut rest);
+                rest
+            },
+        );
+        svg.extend([&rest, "</svg>\n"]);
+    }
+
+    fn render_boxes(
+        &self,
+        places: &[(usize, Place)],
+        page: &Page,
+        is_scripted: bool,
+        svg: &mut String,
+    ) {
+        let width = page.width - 2.0 * MARGIN;
         let (height, gap) = (self.row_height - 1, 100.0 / width);
         // Twice the distance from a box's top, since it may end in a half.
         let text_drop = (height as f64 + page.font_size * 0.7).round() as usize;
-        for DrawnBox { place, tooltip, label, fill, outline } in &self.boxes {
-            let Place { x, width: share, row, start, weight } = *place;
+        for &(index, Place { x, width: share, row, start, weight }) in places {
+            let Face { tooltip, label, fill, outline } = &self.faces[index];
             let y = row * self.row_height;
             svg.push_str("<g");
             if is_scripted {
-                let _ = write!(
-                    svg,
-                    r#" data-label="{}""#,
-                    encode_double_quoted_attribute(&label.encode())
-                );
+                svg.extend([
+                    r#" data-label=""#,
+                    &encode_double_quoted_attribute(&label.encode()),
+                    "\"",
+                ]);
             }
             let _ = write!(
                 svg,
@@ -213,6 +250,5 @@ impl Graph {
             }
             svg.push_str("</g>\n");
         }
-        svg.push_str("</svg>\n");
     }
 }

@@ -29,8 +29,8 @@ impl<'a> Words<'a> {
             return (Label::whole("all"), format!("all ({figures})"));
         };
         if members.is_empty() {
-            let tooltip =
-                format!("{} ({figures}){}", self.tree.names.get(name).text, self.place(block));
+            let text = self.tree.names.get(name).text.as_str();
+            let tooltip = [text, " (", figures, ")", &self.place(block)].concat();
             return (self.label(name).clone(), tooltip);
         }
         let frames =
