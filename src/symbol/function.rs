@@ -25,7 +25,9 @@ fn is_call_operator(part: &str) -> bool {
 }
 
 fn without_endings(name: &str) -> &str {
-    if name.starts_with('[') || !name.contains(['@', '.']) && !name.contains("__anon_") {
+    let may_have_one =
+        memchr::memchr2(b'@', b'.', name.as_bytes()).is_some() || name.contains("__anon_");
+    if name.starts_with('[') || !may_have_one {
         return name;
     }
     let end =

@@ -47,8 +47,8 @@ impl ProgramName {
             || libraries::is_library_namespace(name) || libraries::is_library_crate(name);
         self.starts(name)
             && !known::is_cpp_runtime_namespace(name)
-            && (!is_known()
-                || !name[self.stem.len()..].starts_with(|c: char| c.is_ascii_lowercase()))
+            && (!name[self.stem.len()..].starts_with(|c: char| c.is_ascii_lowercase())
+                || !is_known())
     }
 
     /// `libjq.so.1` and `libkdeinit4_kate.so` are, but `librustc_llvm.so` is LLVM.

@@ -110,9 +110,10 @@ struct Use<'a> {
 
 /// How far the search has come in one stack.
 #[derive(Clone, Copy)]
-enum Stage<'a> {
+enum Stage {
     InWrappers,
-    After(&'a str),
+    /// The frame at this position.
+    After(u32),
 }
 
 /// The functions that allocate at one or two lines for many callers. Code without a name is never
@@ -143,11 +144,11 @@ pub(super) fn find_by_shape(reference: &Reference<'_>, owners: &[Owner]) -> Hash
                     let used = uses.entry(name).or_default();
                     used.lines.insert(frame.line);
                     used.is_own = owners[index] == Owner::Program && !frame.name.is_constructor();
-                    Some(Stage::After(name))
+                    Some(Stage::After(index as u32))
                 }
-                Stage::After(callee) if callee == name => Some(stage),
+                Stage::After(callee) if names[callee as usize] == name => Some(stage),
                 Stage::After(callee) => {
-                    uses.entry(callee).or_default().callers.insert(name);
+                    uses.entry(names[callee as usize]).or_default().callers.insert(name);
                     None
                 }
             }

@@ -9,7 +9,7 @@ use super::{
     site::{Site, SiteId, Symbol},
 };
 use crate::{
-    Tree,
+    Tree, parallel,
     profile::{FrameKind, LocationId, Marker, Role, Tables},
     stack_table::{Sample, StackId, StackTable},
     symbol::{Owner, Program, Reference},
@@ -17,6 +17,12 @@ use crate::{
 
 /// By the symbol as it was read, the module where there is no symbol, and whether it is code.
 type Symbols<'a> = HashMap<(&'a str, &'a str, bool), Arc<Symbol>>;
+
+/// For each location, its sites if it has any yet.
+type SitesOf = Vec<Option<Range<u32>>>;
+
+/// Fewer stacks are not worth a second thread.
+const SHARED_STACKS: usize = 20_000;
 
 impl Draft {
     /// Every owner is still unknown.
@@ -48,69 +54,58 @@ impl Draft {
         let is_used = tables.stacks().reach(samples.map(|sample| sample.stack));
 
         let first_site = self.sites.len();
-        let mut sites_of: Vec<Option<Range<u32>>> = vec![None; tables.location_count()];
+        let mut sites_of: SitesOf = vec![None; tables.location_count()];
         for marker in Marker::ALL {
             sites_of[marker.location().0 as usize] =
                 Some(SiteId::of(marker).0..SiteId::of(marker).0 + 1);
         }
-        let new_ids = tables.stacks().scan(StackId::EMPTY, |callee, stack, location| {
-            if !is_used[stack.index()] {
-                return StackId::EMPTY;
+        let locations = self.add_locations(tables, &is_used, &mut sites_of, symbols);
+        let sites = first_site..self.sites.len();
+
+        let peak = match trees {
+            [only] if only.role == Role::Peak => None,
+            _ => {
+                let samples = trees[0].reference.as_deref().unwrap_or(&trees[0].content.samples);
+                let in_peak = tables.stacks().reach(samples.iter().map(|sample| sample.stack));
+                Some((self.add_locations(tables, &in_peak, &mut sites_of, symbols), in_peak))
             }
-            let sites = sites_of[location.0 as usize]
-                .get_or_insert_with(|| self.add_location(tables, location, symbols));
-            sites.clone().fold(callee, |callee, site| self.stacks.push(callee, SiteId(site)))
-        });
+        };
+        let (locations, in_peak) = peak.as_ref().map_or((&locations, &is_used), |(a, b)| (a, b));
+        let (new_ids, program) = parallel::both(
+            tables.stacks().len() >= SHARED_STACKS,
+            || spread_stacks(tables, &is_used, &sites_of, &mut self.stacks),
+            || {
+                let reference = reference(tables, locations, in_peak, &sites_of, &self.sites);
+                Program::learn(&about.command, &reference)
+            },
+        );
         for tree in trees {
             let moved =
                 |sample: &Sample| Sample { stack: new_ids[sample.stack.index()], ..*sample };
             self.samples.push(tree.content.samples.iter().map(moved).collect());
         }
-        let sites = first_site..self.sites.len();
-
-        let is_used = match trees {
-            [only] if only.role == Role::Peak => is_used,
-            _ => {
-                let reference = trees[0].reference.as_deref().unwrap_or(&trees[0].content.samples);
-                tables.stacks().reach(reference.iter().map(|sample| sample.stack))
-            }
-        };
-        let program = self.learn_program(&about.command, tables, &is_used, sites_of, symbols);
         // Those that only the peak has are no part of the result.
         self.sites.truncate(sites.end);
         self.parts.push(Part { sites, program, module_name: about.subject() });
     }
 
-    /// Learns from the stacks that `is_used` marks. `sites_of` has the sites of each location so far.
-    fn learn_program<'a>(
+    /// Gives sites to the locations of the stacks that `is_used` marks, and lists those locations.
+    fn add_locations<'a>(
         &mut self,
-        command: &str,
         tables: &'a Tables,
         is_used: &[bool],
-        mut sites_of: Vec<Option<Range<u32>>>,
+        sites_of: &mut SitesOf,
         symbols: &mut Symbols<'a>,
-    ) -> Program {
-        let mut locations = vec![];
-        let mut frames_of = vec![0..0; tables.location_count()];
-        let mut count = 0;
-        for (_, _, location) in tables.stacks().iter().filter(|(stack, ..)| is_used[stack.index()])
-        {
+    ) -> Vec<LocationId> {
+        let (mut locations, mut is_listed) = (vec![], vec![false; sites_of.len()]);
+        for (stack, _, location) in tables.stacks().iter() {
             let index = location.0 as usize;
-            if frames_of[index].is_empty() {
-                let sites = sites_of[index]
-                    .get_or_insert_with(|| self.add_location(tables, location, symbols));
-                frames_of[index] = count..count + sites.len();
-                count += sites.len();
-                locations.push(sites.clone());
+            if is_used[stack.index()] && !std::mem::replace(&mut is_listed[index], true) {
+                sites_of[index].get_or_insert_with(|| self.add_location(tables, location, symbols));
+                locations.push(location);
             }
         }
-        let frames = locations
-            .into_iter()
-            .flatten()
-            .map(|site| self.sites[site as usize].evidence())
-            .collect();
-        let reference = Reference { frames, stacks: tables.stacks(), is_used, frames_of };
-        Program::learn(command, &reference)
+        locations
     }
 
     fn add_location<'a>(
@@ -137,4 +132,39 @@ impl Draft {
         }
         first..self.sites.len() as u32
     }
+}
+
+/// Adds the stacks that `is_used` marks to `stacks`, as sites, and gives the id of each there.
+fn spread_stacks(
+    tables: &Tables,
+    is_used: &[bool],
+    sites_of: &SitesOf,
+    stacks: &mut StackTable<SiteId>,
+) -> Vec<StackId> {
+    tables.stacks().scan(StackId::EMPTY, |callee, stack, location| {
+        match &sites_of[location.0 as usize] {
+            Some(sites) if is_used[stack.index()] => {
+                sites.clone().fold(callee, |callee, site| stacks.push(callee, SiteId(site)))
+            }
+            _ => StackId::EMPTY,
+        }
+    })
+}
+
+/// The stacks that `is_used` marks, which have these locations, as evidence of whose code is whose.
+fn reference<'a>(
+    tables: &'a Tables,
+    locations: &[LocationId],
+    is_used: &'a [bool],
+    sites_of: &SitesOf,
+    sites: &'a [Site],
+) -> Reference<'a> {
+    let (mut frames, mut frames_of) = (vec![], vec![0..0; tables.location_count()]);
+    for location in locations {
+        let (index, first) = (location.0 as usize, frames.len());
+        let own_sites = sites_of[index].clone().unwrap_or_default();
+        frames.extend(own_sites.map(|site| sites[site as usize].evidence()));
+        frames_of[index] = first..frames.len();
+    }
+    Reference { frames, stacks: tables.stacks(), is_used, frames_of }
 }
