@@ -134,6 +134,25 @@ impl<F: Copy + Default> StackTable<F> {
         is_reached
     }
 
+    /// Whether [`Self::in_preorder`] would change nothing, as is usual for one of Massif's trees.
+    pub fn is_preorder_of(&self, stacks: impl IntoIterator<Item = StackId>) -> bool {
+        let mut is_given = vec![false; self.len()];
+        stacks.into_iter().for_each(|stack| is_given[stack.index()] = true);
+        let mut previous = StackId::EMPTY;
+        for (stack, callee, _) in self.iter() {
+            if callee != previous && !is_given[previous.index()] {
+                return false;
+            }
+            while previous > callee {
+                previous = self.callee(previous);
+            }
+            if std::mem::replace(&mut previous, stack) != callee {
+                return false;
+            }
+        }
+        is_given[previous.index()]
+    }
+
     /// A table of only the stacks that these reach, in preorder: each is directly followed by all
     /// that call it. Also gives each old stack's new id.
     pub fn in_preorder(&self, stacks: impl IntoIterator<Item = StackId>) -> (Self, Vec<StackId>) {
@@ -227,11 +246,15 @@ mod tests {
             prop_assert_eq!(interner.table.len(), inner_parts.len());
 
             let (ordered, new_ids) = interner.table.in_preorder(ids.iter().copied());
+            let is_same = new_ids.iter().enumerate().all(|(old, new)| old == new.index());
+            prop_assert_eq!(interner.table.is_preorder_of(ids.iter().copied()), is_same);
             let mut ids: Vec<StackId> = ids.iter().map(|id| new_ids[id.index()]).collect();
             prop_assert_eq!(&spell(&ordered, &ids), &stacks);
 
             ids.truncate(ids.len() / 2);
             ids.sort();
+            let reaches_all = !ordered.reach(ids.iter().copied()).contains(&false) && !ids.is_empty();
+            prop_assert_eq!(ordered.is_preorder_of(ids.iter().copied()), reaches_all);
             let (part, part_ids) = ordered.extract(ids.iter().copied());
             prop_assert_eq!(spell(&part, &part_ids), spell(&ordered, &ids));
             prop_assert_eq!(part.len(), ordered.reach(ids).iter().filter(|&&is| is).count());

@@ -78,12 +78,14 @@ impl Draft {
     /// Forgets the stacks that no sample has, and puts the rest, and the samples, in preorder.
     pub fn put_in_preorder(&mut self) {
         let used = self.samples.iter().flatten().map(|sample| sample.stack);
-        let (stacks, new_ids) = self.stacks.in_preorder(used);
-        self.stacks = stacks;
-        for samples in &mut self.samples {
-            samples.iter_mut().for_each(|sample| sample.stack = new_ids[sample.stack.index()]);
-            merge_samples(samples);
+        if !self.stacks.is_preorder_of(used.clone()) {
+            let (stacks, new_ids) = self.stacks.in_preorder(used);
+            self.stacks = stacks;
+            for sample in self.samples.iter_mut().flatten() {
+                sample.stack = new_ids[sample.stack.index()];
+            }
         }
+        self.samples.iter_mut().for_each(merge_samples);
     }
 }
 
