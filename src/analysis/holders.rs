@@ -102,7 +102,8 @@ impl Stacks {
         self.memo.get_or_init(|| self.find_holders())
     }
 
-    fn find_holders(&self) -> Vec<Holder> {
+    /// The weight of each way in which a stack is held.
+    pub(super) fn holdings(&self) -> HashMap<Holding, u64> {
         let tree = &*self.tree;
         let (stacks, ids) = tree.stacks.extract(self.samples.iter().map(|sample| sample.stack));
         let found = Holdings::find(tree, &stacks);
@@ -110,6 +111,11 @@ impl Stacks {
         for (stack, sample) in ids.into_iter().zip(&self.samples) {
             *weights.entry(found.of(stack)).or_default() += sample.weight;
         }
+        weights
+    }
+
+    fn find_holders(&self) -> Vec<Holder> {
+        let (tree, weights) = (&*self.tree, self.holdings());
         let keys = keys(tree, weights.keys().map(|holding| holding.function));
         let by_line = tree.is_by_line();
         let weights: Vec<(Holding, u64)> = weights.into_iter().collect();

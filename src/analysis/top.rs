@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use crate::{
     Owner, Stacks, Warning,
     stack_table::StackId,
-    transform::{NameId, Subtree},
+    transform::{Holding, NameId, Subtree},
     unit::rough_share,
 };
 
@@ -38,13 +38,13 @@ impl Stacks {
 
     /// Names the largest holder, unless the first of [`Self::top`] is a holder itself.
     pub fn holder_hint(&self) -> Option<Warning> {
-        let (first, holders) = (self.ranking().first()?.0, self.ranked_holders());
-        let mut holding =
-            holders.iter().flat_map(|holder| &holder.holdings).map(|(holding, _)| holding.line);
-        let largest = holders.iter().find(|holder| holder.owner != Owner::Unknown)?;
-        if holding.any(|site| self.tree.name_id(site) == first) || !self.unit().may_be_memory() {
+        let weights = self.weights().into_iter();
+        let (first, _) = weights.min_by_key(|&(id, weights)| self.rank(id, weights))?;
+        let is_first = |holding: &Holding| self.tree.name_id(holding.line) == first;
+        if !self.unit().may_be_memory() || self.holdings().keys().any(is_first) {
             return None;
         }
+        let largest = self.ranked_holders().iter().find(|holder| holder.owner != Owner::Unknown)?;
         let (size, share) =
             (self.unit().format(largest.size), rough_share(largest.size, self.total));
         let message = format!(
@@ -80,10 +80,12 @@ impl Stacks {
 
     pub(crate) fn ranking(&self) -> Vec<(NameId, Weights)> {
         let mut ranking: Vec<_> = self.weights().into_iter().collect();
-        ranking.sort_unstable_by_key(|&(id, weights)| {
-            let name = self.tree.names.get(id);
-            (std::cmp::Reverse((weights.own, weights.total)), &name.text, &name.file, id)
-        });
+        ranking.sort_unstable_by_key(|&(id, weights)| self.rank(id, weights));
         ranking
+    }
+
+    fn rank(&self, id: NameId, weights: Weights) -> impl Ord {
+        let name = self.tree.names.get(id);
+        (std::cmp::Reverse((weights.own, weights.total)), &name.text, &name.file, id)
     }
 }

@@ -91,6 +91,9 @@ impl Top {
         {
             console.note(hint);
         }
+        // The process is about to end, which frees a large tree much sooner.
+        std::mem::forget(stacks);
+        std::mem::forget(all);
         Ok(())
     }
 }
