@@ -9,9 +9,17 @@ use hashbrown::HashTable;
 pub(crate) struct Interner<T> {
     items: Vec<T>,
     ends: Vec<usize>,
-    /// Each entry keeps its hash, so that growing never reads the slices again.
-    index: HashTable<(u32, u32)>,
+    index: HashTable<Entry>,
     hasher: foldhash::fast::RandomState,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Entry {
+    id: u32,
+    /// Kept so that growing never reads the slices again.
+    hash: u32,
+    /// Kept so that a look-up can fetch the slice and its end from memory at the same time.
+    start: usize,
 }
 
 impl<T> Default for Interner<T> {
@@ -25,14 +33,19 @@ impl<T: Copy + Eq + Hash> Interner<T> {
     pub fn intern(&mut self, slice: &[T]) -> (u32, bool) {
         let spread = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
         let hash = self.hasher.hash_one(slice) as u32;
-        let is_same = |&(id, known): &(u32, u32)| known == hash && self.get(id) == slice;
-        if let Some(&(id, _)) = self.index.find(spread(hash), is_same) {
-            return (id, false);
+        let is_same = |known: &Entry| {
+            known.hash == hash
+                && self.items[known.start..].starts_with(slice)
+                && self.ends[known.id as usize] == known.start + slice.len()
+        };
+        if let Some(known) = self.index.find(spread(hash), is_same) {
+            return (known.id, false);
         }
-        let id = self.ends.len() as u32;
+        let (id, start) = (self.ends.len() as u32, self.items.len());
         self.items.extend_from_slice(slice);
         self.ends.push(self.items.len());
-        self.index.insert_unique(spread(hash), (id, hash), |&(_, hash)| spread(hash));
+        self.index
+            .insert_unique(spread(hash), Entry { id, hash, start }, |entry| spread(entry.hash));
         (id, true)
     }
 

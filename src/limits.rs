@@ -9,10 +9,12 @@ pub(crate) struct Limit {
 }
 
 impl Limit {
+    #[inline]
     pub fn check(&self, count: usize) -> Result<()> {
         if count <= self.most { Ok(()) } else { Err(self.exceeded()) }
     }
 
+    #[cold]
     pub fn exceeded(&self) -> Error {
         let most = crate::unit::with_commas(self.most as u64);
         Error::new(ErrorKind::TooLarge, format!("past the limit of {most} {}", self.counted))

@@ -10,7 +10,9 @@ pub fn printable(text: &str) -> Cow<'_, str> {
         c.is_control()
             || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
     }
-    if !text.contains(is_unsafe) {
+    // Checking every byte, without stopping early, is a loop that the compiler vectorises.
+    let is_plain = text.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~'));
+    if is_plain || !text.contains(is_unsafe) {
         return Cow::Borrowed(text);
     }
     let mut safe = String::with_capacity(text.len());
@@ -35,10 +37,10 @@ pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
 
 /// At most `most` characters of the text, ending in an ellipsis if some were cut.
 pub(crate) fn excerpt(text: &str, most: usize) -> String {
-    match text.chars().nth(most) {
-        Some(_) => text.chars().take(most.saturating_sub(1)).chain(['…']).collect(),
-        None => text.to_owned(),
+    if text.len() <= most || text.chars().nth(most).is_none() {
+        return text.to_owned();
     }
+    text.chars().take(most.saturating_sub(1)).chain(['…']).collect()
 }
 
 pub(crate) fn base_name(path: &str) -> &str {

@@ -20,6 +20,8 @@ struct Place {
     module: Option<Arc<Module>>,
     /// The latest location that started with the frame, which is nearly always the only one.
     location: LocationId,
+    /// Whether that location has no other frame.
+    is_alone: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -97,7 +99,7 @@ impl Tables {
     }
 
     /// The stack in which one location, given as its frames from the innermost, calls `callee`.
-    #[inline]
+    #[inline(always)]
     pub fn intern_call(&mut self, callee: StackId, frames: &[FrameId]) -> Result<StackId> {
         let location = self.intern_location(frames);
         let stack = self.stacks.intern(callee, location);
@@ -165,17 +167,28 @@ impl Tables {
             }
         });
         self.frames.push(frame);
-        self.places.push(Place { address, module, location: LocationId::default() });
+        self.places.push(Place {
+            address,
+            module,
+            location: LocationId::default(),
+            is_alone: false,
+        });
     }
 
     #[inline]
     fn intern_location(&mut self, frames: &[FrameId]) -> LocationId {
-        let latest = self.places[frames[0].0 as usize].location;
-        if !self.locations.is_empty() && self.location_labels.get(latest.0).iter().eq(frames) {
-            return latest;
-        }
+        let Place { location, is_alone, .. } = self.places[frames[0].0 as usize];
+        let is_latest = match frames {
+            [_] => is_alone,
+            _ => self.location_labels.get(location.0).iter().eq(frames),
+        };
+        if is_latest { location } else { self.find_location(frames) }
+    }
+
+    fn find_location(&mut self, frames: &[FrameId]) -> LocationId {
         let (id, is_new) = self.location_labels.intern(frames);
-        self.places[frames[0].0 as usize].location = LocationId(id);
+        let first = &mut self.places[frames[0].0 as usize];
+        (first.location, first.is_alone) = (LocationId(id), frames.len() == 1);
         if is_new {
             let Place { address, module, .. } =
                 self.places[frames[frames.len() - 1].0 as usize].clone();

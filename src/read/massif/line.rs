@@ -100,7 +100,17 @@ impl<'a> NodeLine<'a> {
     }
 }
 
+/// The count of nearly any raw node, far sooner than [`NodeLine::parse`] gives it.
+#[inline]
+pub(super) fn plain_child_count(line: &[u8]) -> Option<u8> {
+    match split_indent(line).1 {
+        [b'n', count @ b'0'..=b'9', b':', b' ', b'0'..=b'9', .., b')'] => Some(count - b'0'),
+        _ => None,
+    }
+}
+
 /// `in 3 places, all below massif's threshold (1.00%)`, in any of its wordings.
+#[inline]
 pub(super) fn is_threshold(label: &[u8]) -> bool {
     matches!(label, [b'i', b'n', b' ', b'0'..=b'9', ..])
         && memchr::memmem::find(label, b" place").is_some()

@@ -1,7 +1,7 @@
 //! Noticing what a tree has lost, and saying so.
 
 use super::{
-    line::{Dialect, NodeLine, is_filler},
+    line::{Dialect, NodeLine, is_filler, plain_child_count},
     marks,
     node::{Break, Node, Separator},
     nodes::{self, Nodes},
@@ -164,6 +164,11 @@ impl TreeText {
             return nodes::parse(self, 1).is_ok_and(|nodes| self.report_ends_early(&nodes));
         }
         let parts = self.scan(parallel::threads(), Count::default, |count, line, terminated| {
+            if terminated && let Some(children) = plain_child_count(line) {
+                count.unwritten += i64::from(children) - 1;
+                count.gap |= count.stray;
+                return true;
+            }
             let marked = || marks::parse(line, Dialect::Raw).map(|(node, _)| node);
             let node = NodeLine::parse(line, Dialect::Raw).or_else(marked);
             if !terminated {

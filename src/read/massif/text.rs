@@ -9,7 +9,8 @@ use crate::{
     limits, parallel,
 };
 
-const READ_BYTES: usize = 128 << 10;
+/// Small, so that the labels stay in the cache beside it.
+const READ_BYTES: usize = 32 << 10;
 /// Below this, starting threads costs more than it saves.
 const SHARED_BYTES: u64 = 2 << 20;
 
