@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::{holders, holding::Holdings};
+use super::{holder_keys, holding::Holdings};
 use crate::{
     Error, Profile, Result, Stacks, Warning,
     profile::{FrameKind, Marker, Series},
-    transform::{CallTree, HolderKey, Label, SiteId},
+    transform::{CallTree, HolderKey, Holding, Label},
 };
 
 pub(crate) const MOST_BANDS: usize = 6;
@@ -64,29 +64,29 @@ impl<'a> History<'a> {
 
     fn split(&mut self, tree: &CallTree, trees: &[Stacks]) {
         let found = Holdings::find(tree, &tree.stacks);
-        let mut by_site: Vec<HashMap<SiteId, u64>> = vec![];
+        let mut by_holding: Vec<HashMap<Holding, u64>> = vec![];
         for stacks in trees {
             let mut held = HashMap::default();
             for sample in &stacks.samples {
-                *held.entry(found.of(sample.stack).function).or_default() += sample.weight;
+                *held.entry(found.of(sample.stack)).or_default() += sample.weight;
             }
             // The chart has layers of its own for what is not heap.
-            held.retain(|&site, _| {
+            held.retain(|holding: &Holding, _| {
                 !matches!(
-                    tree.site(site).frame.kind,
+                    tree.site(holding.function).frame.kind,
                     FrameKind::Marker(Marker::Overhead | Marker::ThreadStacks)
                 )
             });
-            by_site.push(held);
+            by_holding.push(held);
         }
-        let keys = holders::keys(tree, by_site.iter().flat_map(HashMap::keys).copied());
+        let keys = holder_keys::of(tree, by_holding.iter().flat_map(HashMap::keys).copied());
         let mut most: HashMap<&HolderKey, u64> = HashMap::default();
         let mut by_holder = vec![];
-        for sites in by_site {
+        for holdings in by_holding {
             let mut held: HashMap<&HolderKey, u64> = HashMap::default();
-            sites
-                .into_iter()
-                .for_each(|(site, weight)| *held.entry(&keys[&site]).or_default() += weight);
+            holdings.into_iter().for_each(|(holding, weight)| {
+                *held.entry(&keys[&holding.function]).or_default() += weight
+            });
             for (&key, &weight) in &held {
                 most.entry(key).and_modify(|most| *most = weight.max(*most)).or_insert(weight);
             }
@@ -109,7 +109,7 @@ impl<'a> History<'a> {
             );
         }
         let band = |(key, most): (&HolderKey, u64)| Band {
-            label: Label::of_function(&key.name, &key.file),
+            label: Label::of_function(&key.name, &key.place()),
             most,
         };
         self.bands = ranking.into_iter().map(band).collect();

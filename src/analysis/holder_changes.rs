@@ -43,11 +43,23 @@ impl Diff {
                     by_file.entry(base_name(file)).or_default()[side].push(holder);
                 }
             }
-            changes.extend(by_file.into_values().filter_map(change));
+            changes.extend(by_file.into_values().flat_map(pair_up).filter_map(change));
         }
         changes.sort_by_key(|change| Reverse((change.before.abs_diff(change.after), change.after)));
         changes
     }
+}
+
+/// An edit moves the lines of one file's namesakes but keeps their order, so they line up where
+/// both sides have as many. Otherwise they count as one.
+fn pair_up(mut sides: [Vec<&Holder>; 2]) -> Vec<[Vec<&Holder>; 2]> {
+    if sides[0].len() != sides[1].len() && sides.iter().all(|side| !side.is_empty()) {
+        return vec![sides];
+    }
+    sides.iter_mut().for_each(|side| side.sort_by_key(|holder| &holder.key));
+    let pair =
+        |index: usize| sides.each_ref().map(|side| side.get(index).copied().into_iter().collect());
+    (0..sides[0].len().max(sides[1].len())).map(pair).collect()
 }
 
 fn change(sides: [Vec<&Holder>; 2]) -> Option<HolderChange> {

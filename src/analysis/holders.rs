@@ -2,12 +2,12 @@
 
 use std::cmp::Reverse;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
-use super::holding::Holdings;
+use super::{holder_keys, holding::Holdings};
 use crate::{
     Granularity, Stacks,
-    symbol::{Owner, is_source_file},
+    symbol::Owner,
     text::base_name,
     transform::{CallTree, HeldLine, Holder, HolderKey, Holding, SiteId},
 };
@@ -56,23 +56,6 @@ impl Holder {
         }
     }
 
-    /// Whether its two heaviest lines may lie in different functions. An inlined method has only
-    /// its bare name, so nothing but a call that leads to both shows that they are one.
-    pub(crate) fn may_be_several(&self, tree: &CallTree) -> bool {
-        let [first, second, ..] = self.lines.as_slice() else { return false };
-        let calls = |line: &HeldLine| -> HashSet<_> {
-            let here =
-                self.holdings.iter().filter(|(holding, _)| place(*holding, tree).1 == line.line);
-            let frames = here.filter_map(|(holding, _)| Some(&tree.site(holding.caller?).frame));
-            frames.map(|frame| (&frame.file, frame.line)).collect()
-        };
-        let is_bare = |(holding, _): &(Holding, u64)| {
-            let site = tree.site(holding.function);
-            site.is_inlined && site.symbol.short.is_bare() && !site.frame.file.ends_with(".c")
-        };
-        self.holdings.iter().any(is_bare) && calls(first).is_disjoint(&calls(second))
-    }
-
     /// Where it calls the nameless inlined code that its heaviest line is in, if that is another file's.
     pub(crate) fn inlined_at(&self, tree: &CallTree) -> Option<String> {
         let heaviest = (self.file.as_deref()?, self.line);
@@ -116,7 +99,7 @@ impl Stacks {
 
     fn find_holders(&self) -> Vec<Holder> {
         let (tree, weights) = (&*self.tree, self.holdings());
-        let keys = keys(tree, weights.keys().map(|holding| holding.function));
+        let keys = holder_keys::of(tree, weights.keys().copied());
         let by_line = tree.is_by_line();
         let weights: Vec<(Holding, u64)> = weights.into_iter().collect();
         let groups = heaviest_first(&weights, |holding| {
@@ -127,35 +110,6 @@ impl Stacks {
             .map(|((key, _), _, holdings)| Holder::new(key.clone(), holdings, tree))
             .collect()
     }
-}
-
-/// The key of each of these sites. Two functions with one bare name, such as `init`, are told
-/// apart by their files. Without inline information, one function's calls lie in headers too.
-pub(super) fn keys(
-    tree: &CallTree,
-    sites: impl Iterator<Item = SiteId>,
-) -> HashMap<SiteId, HolderKey> {
-    let mut keys: HashMap<SiteId, HolderKey> = HashMap::default();
-    // The one file that a name has been seen in, or `None` once it has been seen in two.
-    let mut files: HashMap<String, Option<&str>> = HashMap::default();
-    for id in sites {
-        keys.entry(id).or_insert_with(|| {
-            let (site, name) = (tree.site(id), tree.function(id));
-            let is_telling = tree.granularity != Granularity::Module
-                && !name.contains("::")
-                && (site.is_inlined || is_source_file(&site.frame.file));
-            let file = if is_telling { &*site.frame.file } else { "" };
-            if !file.is_empty() {
-                let only = files.entry(name.clone()).or_insert(Some(file));
-                *only = only.filter(|&only| only == file);
-            }
-            HolderKey { name, file: file.to_owned() }
-        });
-    }
-    for key in keys.values_mut().filter(|key| files.get(&key.name) != Some(&None)) {
-        key.file.clear();
-    }
-    keys
 }
 
 fn place(holding: Holding, tree: &CallTree) -> (&str, Option<u32>) {

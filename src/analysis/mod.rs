@@ -5,6 +5,7 @@ mod explanation;
 mod gaps;
 mod history;
 mod holder_changes;
+mod holder_keys;
 mod holders;
 mod holding;
 mod overview;

@@ -1,5 +1,7 @@
 //! A holder, as data. `analysis` finds them, and a set of stacks keeps what it found.
 
+use std::ops::RangeInclusive;
+
 use super::site::SiteId;
 use crate::{symbol::Owner, text::base_name};
 
@@ -36,6 +38,8 @@ pub(crate) struct HolderKey {
     pub name: String,
     /// Empty unless other holders have the name too.
     pub file: String,
+    /// The first and last line that it is known to have, if it has namesakes in that file.
+    pub lines: Option<(u32, u32)>,
 }
 
 impl HolderKey {
@@ -45,6 +49,17 @@ impl HolderKey {
             && (self.file.is_empty()
                 || other.file.is_empty()
                 || base_name(&self.file) == base_name(&other.file))
+            && other.lines.is_none_or(|(first, last)| self.may_have_any(first..=last))
+    }
+
+    pub fn may_have_any(&self, lines: RangeInclusive<u32>) -> bool {
+        self.lines.is_none_or(|(first, last)| first <= *lines.end() && *lines.start() <= last)
+    }
+
+    /// What tells it from its namesakes, if it has any: `db.cpp`, or `db.cpp:6`.
+    pub fn place(&self) -> String {
+        let line = self.lines.map(|(first, _)| format!(":{first}")).unwrap_or_default();
+        base_name(&self.file).to_owned() + &line
     }
 }
 

@@ -69,10 +69,9 @@ impl Label {
         }
     }
 
-    /// For a holder's name, and the file that tells it from its namesakes, if it has any.
-    pub fn of_function(name: &str, file: &str) -> Self {
-        let place =
-            if file.is_empty() { String::new() } else { format!(" in {}", base_name(file)) };
+    /// For a holder's name, and the place that tells it from its namesakes, if it has any.
+    pub fn of_function(name: &str, place: &str) -> Self {
+        let place = if place.is_empty() { String::new() } else { format!(" in {place}") };
         let parts = name.split_inclusive("::").map(|part| excerpt(part, MOST_CHARACTERS));
         let mut parts: Vec<String> = parts.collect();
         let last = parts.pop().unwrap_or_default() + &place;

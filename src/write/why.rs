@@ -221,12 +221,7 @@ impl Explanation {
             sentence
         };
         let others = holder.lines[1..].iter().filter(matters);
-        let mut sentences: Vec<Sentence> =
-            holder.lines[..1].iter().chain(others).take(MOST_DETAILS).map(sentence).collect();
-        if sentences.len() > 1 && holder.may_be_several(&self.stacks.tree) {
-            sentences.push(vec![words("these may be different functions: the profile has only the bare name of an inlined one")]);
-        }
-        sentences
+        holder.lines[..1].iter().chain(others).take(MOST_DETAILS).map(sentence).collect()
     }
 
     fn callers(&self, holder: &Holder) -> Option<Sentence> {

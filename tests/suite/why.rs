@@ -145,19 +145,20 @@ fn of_tree(arguments: &str, nodes: &str) -> String {
 }
 
 #[test]
-fn inlined_methods_with_one_name_are_said_to_be_in_doubt() {
-    let text = |second_call: u32| {
-        of_tree(
-            "why",
-            &format!(
-                "n2: 900 ROOT
- n1: 500 0x109100: add (db.cpp:6)\n  n0: 500 0x109100: main (db.cpp:20)
- n1: 400 0x109200: add (db.cpp:9)\n  n0: 400 0x109200: main (db.cpp:{second_call})"
-            ),
-        )
+fn inlined_methods_with_one_name_are_one_holder_only_if_one_call_leads_to_both() {
+    let profile = |second_call: u32, bytes: u32| {
+        let second = format!("main@109200 (db.cpp:{second_call});add@109200 (db.cpp:9) {bytes}");
+        massif(&[(
+            "peak",
+            &placed(&["main@109100 (db.cpp:20);add@109100 (db.cpp:6) 500", &second]),
+        )])
     };
-    assert!(text(21).contains("may be different functions"));
-    assert!(!text(20).contains("may be different functions"));
+    assert_eq!(holders("", &profile(20, 400)), ["add db.cpp:6 900"]);
+    assert_eq!(holders("", &profile(21, 400)), ["add db.cpp:6 500", "add db.cpp:9 400"]);
+    assert!(run("timeline", profile(21, 400)).ok().contains(">add in db.cpp:9 (up to 400 B)<"));
+    let folder = Folder::with(&[("old", &profile(21, 100)), ("new", &profile(21, 400))]);
+    let grown = &folder.run("diff old new -f json").json()["holders"][0];
+    assert_eq!([&grown["line"], &grown["before"], &grown["after"]], [9, 100, 400]);
 }
 
 #[test]

@@ -69,6 +69,7 @@ impl<'a> Key<'a> {
                 name.is_some_and(|name| holder.name.ends_with(name))
                     && holder.owner == site.owner
                     && (holder.key.file.is_empty() || *holder.key.file == *site.frame.file)
+                    && site.frame.line.is_none_or(|line| holder.key.may_have_any(line..=line))
                     && holder.name == self.tree.function(id)
             };
             Mark { holds: false, rank: self.keyed.iter().position(is_same) }

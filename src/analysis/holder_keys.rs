@@ -1,0 +1,84 @@
+//! Telling apart the holders that have one name.
+
+use foldhash::HashMap;
+
+use crate::{
+    Granularity,
+    symbol::is_source_file,
+    transform::{CallTree, HolderKey, Holding, SiteId},
+};
+
+/// The key of each holding's function.
+pub(super) fn of(
+    tree: &CallTree,
+    holdings: impl Iterator<Item = Holding> + Clone,
+) -> HashMap<SiteId, HolderKey> {
+    let mut keys: HashMap<SiteId, HolderKey> = HashMap::default();
+    for holding in holdings.clone() {
+        keys.entry(holding.function).or_insert_with(|| with_file(holding.function, tree));
+    }
+    add_lines(&mut keys, holdings, tree);
+
+    // The one file that a name has been seen in, or `None` once it has namesakes.
+    let mut files: HashMap<String, Option<String>> = HashMap::default();
+    for key in keys.values().filter(|key| !key.file.is_empty()) {
+        let only = files.entry(key.name.clone()).or_insert_with(|| Some(key.file.clone()));
+        only.take_if(|only| *only != key.file || key.lines.is_some());
+    }
+    for key in keys.values_mut().filter(|key| files.get(&key.name) != Some(&None)) {
+        key.file.clear();
+    }
+    keys
+}
+
+/// Two functions with one bare name, such as `init`, are told apart by their files. Without inline
+/// information, one function's calls lie in headers too.
+fn with_file(id: SiteId, tree: &CallTree) -> HolderKey {
+    let (site, name) = (tree.site(id), tree.function(id));
+    let is_telling = tree.granularity != Granularity::Module
+        && !name.contains("::")
+        && (site.is_inlined || is_source_file(&site.frame.file));
+    let file = if is_telling { site.frame.file.to_string() } else { String::new() };
+    HolderKey { name, file, lines: None }
+}
+
+/// An inlined method has only its bare name, which another class in the file may use too. Two lines
+/// count as one function's only where one call leads to both, or to lines around them.
+fn add_lines(
+    keys: &mut HashMap<SiteId, HolderKey>,
+    holdings: impl Iterator<Item = Holding>,
+    tree: &CallTree,
+) {
+    let line_of_method = |id: SiteId| {
+        let site = tree.site(id);
+        site.frame.line.filter(|_| site.is_inlined && !site.frame.file.ends_with(".c"))
+    };
+    let mut by_call: HashMap<_, (u32, u32)> = HashMap::default();
+    for Holding { function, caller, .. } in holdings {
+        let key = &keys[&function];
+        if let Some(line) = line_of_method(function).filter(|_| !key.file.is_empty()) {
+            let call = caller.map(|id| (&tree.site(id).frame.file, tree.site(id).frame.line));
+            let span = by_call.entry((key.clone(), call)).or_insert((line, line));
+            *span = (span.0.min(line), span.1.max(line));
+        }
+    }
+    let mut spans: HashMap<HolderKey, Vec<(u32, u32)>> = HashMap::default();
+    by_call.into_iter().for_each(|((key, _), span)| spans.entry(key).or_default().push(span));
+    for spans in spans.values_mut() {
+        spans.sort_unstable();
+        spans.dedup_by(|later, kept| {
+            let overlaps = later.0 <= kept.1;
+            if overlaps {
+                kept.1 = kept.1.max(later.1);
+            }
+            overlaps
+        });
+    }
+    for (&id, key) in keys {
+        if let (Some(spans @ [_, _, ..]), Some(line)) =
+            (spans.get(key).map(Vec::as_slice), line_of_method(id))
+        {
+            key.lines = spans.get(spans.partition_point(|span| span.1 < line)).copied();
+        }
+    }
+}
