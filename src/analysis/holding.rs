@@ -111,7 +111,10 @@ impl Search {
             Owner::Program if is_wrapper => self.own_wrapper = Some(here),
             Owner::Program if is_derived => {}
             Owner::Program => {
-                let holding = advance(self.own, here, is_named, tree);
+                let mut holding = advance(self.own, here, is_named, tree);
+                if tree.site(holding.function).symbol.short.function_name().is_none() {
+                    holding.function = site.stands_in.unwrap_or(holding.function);
+                }
                 (self.own, self.is_over) = (Some(holding), holding.caller.is_some());
             }
             Owner::Library if is_named && !is_wrapper && self.own.is_none() => {

@@ -69,5 +69,13 @@ pub(super) fn find_closures(draft: &mut Draft) {
             });
             draft.sites[index].closure_of = only;
         }
+        let mut around = None;
+        for site in draft.sites[part.sites.clone()].iter_mut().rev() {
+            let is_named = site.symbol.short.function_name().is_some();
+            around =
+                around.filter(|_| site.is_inlined && !(is_named && site.owner == Owner::Program));
+            site.stands_in = around.filter(|_| !is_named);
+            around = site.closure_of.or(around);
+        }
     }
 }

@@ -96,11 +96,12 @@ impl Joined {
             let new = *new_sites.entry(site).or_insert_with(|| {
                 let name = tree.name(site);
                 let distinction = if name.has_namesakes { &*name.file } else { "" };
-                let closure_of = tree.site(site).closure_of.map(|function| {
-                    self.add_site(tree.site(function).clone(), name.clone(), distinction)
+                let functions = [tree.site(site).closure_of, tree.site(site).stands_in];
+                let [closure_of, stands_in] = functions.map(|function| {
+                    Some(self.add_site(tree.site(function?).clone(), name.clone(), distinction))
                 });
                 self.add_site(
-                    Site { closure_of, ..tree.site(site).clone() },
+                    Site { closure_of, stands_in, ..tree.site(site).clone() },
                     name.clone(),
                     distinction,
                 )

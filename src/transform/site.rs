@@ -57,6 +57,8 @@ pub(crate) struct Site {
     /// If its generic arguments have a closure of the program's, a site for the function that the
     /// closure stands in. No stack has that site.
     pub closure_of: Option<SiteId>,
+    /// If it is an inlined closure, that of the nearest frame around it, which tidying may drop.
+    pub stands_in: Option<SiteId>,
     pub owner: Owner,
     /// Whether only full paths could make its owner certain.
     pub is_owner_guessed: bool,
@@ -79,6 +81,7 @@ impl Site {
             module: None,
             is_inlined: false,
             closure_of: None,
+            stands_in: None,
             owner: Owner::Unknown,
             is_owner_guessed: false,
             wrapping: Wrapping::No,

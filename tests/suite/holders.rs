@@ -83,7 +83,9 @@ fn a_closure_keeps_its_own_line() {
              UnknownInlinedFun@109300 (main.rs:40) 5",
         ]),
     )]);
-    assert_eq!(holders("", &text), ["app::serve main.rs:9 7", "app::fill main.rs:40 5"]);
+    for options in ["", "--tidy"] {
+        assert_eq!(holders(options, &text), ["app::serve main.rs:9 7", "app::fill main.rs:40 5"]);
+    }
 }
 
 #[test]
