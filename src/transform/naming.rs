@@ -166,6 +166,8 @@ fn module_name(site: &Site, program: &str, is_diff: bool) -> String {
         _ if object.contains(".so") || object.starts_with('[') => {
             format!("[{}]", object.trim_matches(['[', ']']))
         }
+        // Cargo names the crate of `shop-server` with an underscore.
+        (_, Owner::Program) if file.ends_with(".rs") => program.replace('-', "_"),
         (_, Owner::Program) => program.to_owned(),
         (_, Owner::Runtime) if file.is_empty() || file.ends_with(".c") || file.ends_with(".S") => {
             "[C runtime]".to_owned()

@@ -177,3 +177,10 @@ proptest! {
         assert_owners_stand(&model::raw(&[trees, more].concat()));
     }
 }
+
+#[test]
+fn a_crate_and_its_executable_are_one_module() {
+    let text = peak_of(&["shop_server::main (main.rs:1);load (main.rs:9) 5"])
+        .replace("./app", "./shop-server");
+    assert_eq!(run("--granularity module -f folded", text).ok(), "shop_server 5\n");
+}
