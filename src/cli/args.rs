@@ -1,7 +1,7 @@
 //! The options that several commands share. `-h` shows only the common ones.
 
 use clap::{
-    Args,
+    Arg, Args,
     builder::{PossibleValuesParser, TypedValueParser},
 };
 use heapflame::{Colors, Granularity, Pattern, Selection, Style, Theme, Transform};
@@ -25,6 +25,12 @@ pub struct SnapshotArgs {
     /// `sum` adds up argdist's intervals, and is its default. Commas join a list.
     #[arg(short, long, value_name = "WHICH")]
     pub snapshot: Option<Selection>,
+}
+
+/// Rewords `--snapshot` for a command that shows only one.
+pub fn one_snapshot(arg: Arg) -> Arg {
+    let help = "peak (default), first, last, sum, N or @TIME";
+    arg.help(help).long_help(format!("{help}\n\n`heapflame export --help` says what each means."))
 }
 
 impl SnapshotArgs {

@@ -6,7 +6,7 @@ use clap::{Args, ValueHint};
 use heapflame::{Order, Selection, Table};
 
 use super::{
-    args::{ShapeArgs, SnapshotArgs, one_of},
+    args::{ShapeArgs, SnapshotArgs, one_of, one_snapshot},
     console::{Console, Outcome},
     export::combine,
     format::{Format, offer},
@@ -51,7 +51,7 @@ impl RowArgs {
 }
 
 #[derive(Args)]
-#[command(mut_arg("format", offer(FORMATS)))]
+#[command(mut_arg("format", offer(FORMATS)), mut_arg("snapshot", one_snapshot))]
 pub struct Top {
     /// Profiles; `-` or none reads standard input
     #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]

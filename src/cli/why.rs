@@ -6,7 +6,7 @@ use clap::{Args, ValueHint};
 use heapflame::{Explanation, Selection};
 
 use super::{
-    args::{ShapeArgs, SnapshotArgs},
+    args::{ShapeArgs, SnapshotArgs, one_snapshot},
     console::{Console, Outcome},
     export::combine,
     format::{Format, offer},
@@ -26,7 +26,7 @@ wrapper. --own, --library and --alloc-fn correct the guess at which those are.";
 const FORMATS: &[Format] = &[Format::Text, Format::Markdown, Format::Json];
 
 #[derive(Args)]
-#[command(mut_arg("format", offer(FORMATS)))]
+#[command(mut_arg("format", offer(FORMATS)), mut_arg("snapshot", one_snapshot))]
 pub struct Why {
     /// Profiles; `-` or none reads standard input
     #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
