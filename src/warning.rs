@@ -11,24 +11,41 @@ pub struct Warning {
     /// Warnings on one topic are reported once, with a count.
     topic: &'static str,
     message: String,
-    damage: bool,
+    level: Level,
     count: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Level {
+    Note,
+    /// The input is intact, but something that was to go with it cannot be used.
+    Caution,
+    Damage,
 }
 
 impl Warning {
     pub(crate) fn note(topic: &'static str, message: impl AsRef<str>) -> Self {
         let message = crate::printable(message.as_ref()).into_owned();
-        Self { topic, message, damage: false, count: 1 }
+        Self { topic, message, level: Level::Note, count: 1 }
     }
 
     pub(crate) fn damage(topic: &'static str, message: impl AsRef<str>) -> Self {
-        Self { damage: true, ..Self::note(topic, message) }
+        Self { level: Level::Damage, ..Self::note(topic, message) }
+    }
+
+    pub(crate) fn caution(topic: &'static str, message: impl AsRef<str>) -> Self {
+        Self { level: Level::Caution, ..Self::note(topic, message) }
+    }
+
+    /// Whether it only says how to read the result, and nothing has gone wrong.
+    pub fn is_note(&self) -> bool {
+        self.level == Level::Note
     }
 
     /// Whether part of the input is missing or in doubt. With
     /// [`ReadOptions::strict`](crate::ReadOptions::strict) these are errors.
     pub fn is_damage(&self) -> bool {
-        self.damage
+        self.level == Level::Damage
     }
 
     /// Keeps the first warning of each kind, with a count of the others.
@@ -73,7 +90,7 @@ impl Warnings {
     }
 
     pub fn refuse_damage(&self) -> Result<()> {
-        match self.0.iter().find(|warning| warning.damage) {
+        match self.0.iter().find(|warning| warning.is_damage()) {
             Some(warning) => {
                 Err(Error::new(ErrorKind::Malformed, format!("{warning} (refused by --strict)")))
             }

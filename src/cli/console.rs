@@ -83,7 +83,7 @@ impl Console {
     /// Prints one line for each kind of warning.
     pub fn warnings<'a>(self, file: &str, warnings: impl IntoIterator<Item = &'a Warning>) {
         for warning in Warning::summarise(warnings) {
-            let print = if warning.is_damage() { Self::warn } else { Self::note };
+            let print = if warning.is_note() { Self::note } else { Self::warn };
             print(self, format!("{file}: {warning}"));
         }
     }
