@@ -48,3 +48,6 @@ pub(crate) const WINDOW_BYTES: Limit =
     limit(256 * MIB, "bytes in a decompressor's window; decompress the file first");
 pub(crate) const PREAMBLE_BYTES: usize = 64 * MIB;
 pub(crate) const DEMANGLED_BYTES: usize = 64 << 10;
+/// Read from one executable or debug file.
+#[cfg(feature = "symbols")]
+pub(crate) const BINARY_BYTES: usize = 2048 * MIB;

@@ -47,6 +47,26 @@ pub(crate) fn base_name(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
 
+/// `a, b and c`, with a count in place of all but the first few.
+pub(crate) fn listed(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    const MOST_NAMES: usize = 6;
+    let mut names: Vec<String> =
+        names.into_iter().map(|name| excerpt(name.as_ref(), 300)).collect();
+    if names.len() > MOST_NAMES {
+        let more = format!("{} more", names.len() + 1 - MOST_NAMES);
+        names.splice(MOST_NAMES - 1.., [more]);
+    }
+    match names.split_last() {
+        Some((last, others @ [_, ..])) => format!("{} and {last}", others.join(", ")),
+        _ => names.concat(),
+    }
+}
+
+#[cfg(feature = "symbols")]
+pub(crate) fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
 pub(crate) fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }

@@ -10,6 +10,10 @@ pub(crate) struct PlainFile {
 }
 
 impl PlainFile {
+    pub fn new(file: File, len: u64) -> Self {
+        Self { file: Arc::new(file), len }
+    }
+
     /// Fills as much of the buffer as the file had when it was opened.
     pub fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<usize> {
         let wanted = self.len.saturating_sub(offset).min(buffer.len() as u64) as usize;

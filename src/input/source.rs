@@ -42,7 +42,7 @@ impl<'a> Source<'a> {
         if !metadata.is_file() || metadata.len() == 0 {
             return Self::from_reader(file, progress, is_binary, scope);
         }
-        let plain = PlainFile { file: Arc::new(file), len: metadata.len() };
+        let plain = PlainFile::new(file, metadata.len());
         let mut head = [0; HEAD_BYTES];
         let count = plain.read_at(0, &mut head)?;
         let head = &head[..count];

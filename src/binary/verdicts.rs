@@ -1,0 +1,148 @@
+//! What became of each file, and the words for that.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    io,
+    path::{Path, PathBuf},
+};
+
+use super::elf::Elf;
+use crate::{Warning, text::listed, warning::Warnings};
+
+/// Why a file cannot be used.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Flaw {
+    Absent,
+    Unreadable,
+    NotRegular,
+    Script,
+    NotElf,
+    OtherMachine,
+    Corrupt,
+    TooLarge,
+    NoCode,
+    TooFew,
+    Misfit,
+    OtherBuildId,
+}
+
+impl From<io::Error> for Flaw {
+    fn from(error: io::Error) -> Self {
+        use io::ErrorKind::{InvalidFilename, InvalidInput, NotADirectory, NotFound};
+        match error.kind() {
+            NotFound | NotADirectory | InvalidFilename | InvalidInput => Self::Absent,
+            _ => Self::Unreadable,
+        }
+    }
+}
+
+impl Flaw {
+    /// Why the sections of a file that opened could not be read.
+    pub fn of_content(file: &Elf) -> Self {
+        if file.is_exhausted() { Self::TooLarge } else { Self::Corrupt }
+    }
+
+    fn words(self) -> &'static str {
+        match self {
+            Self::Absent => "it is not there",
+            Self::Unreadable => "it cannot be opened; check its permissions",
+            Self::NotRegular => "it is not a regular file",
+            Self::Script | Self::NotElf => "it is not an ELF file",
+            Self::OtherMachine => "it is for neither x86-64 nor arm64",
+            Self::Corrupt => "it is cut short or corrupt; get another copy",
+            Self::TooLarge => "it is past the limit of 2 GiB to read from one file",
+            Self::NoCode => {
+                "it has only debug information, and belongs to no executable or library that fits; pass that with --binary too"
+            }
+            Self::TooFew => {
+                "the profile has too few addresses in it to show that it is the file that ran"
+            }
+            Self::Misfit => {
+                "the profile's addresses do not match its code, as after a rebuild; pass the build that ran with --binary"
+            }
+            Self::OtherBuildId => {
+                "its build id does not match, so it is from another build; pass the one that ran with --binary"
+            }
+        }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Verdicts {
+    /// Each with the most telling of its flaws.
+    rejected: BTreeMap<PathBuf, Flaw>,
+    pub used: BTreeSet<PathBuf>,
+    /// The files that only addresses vouch for, and those of them whose lines are not the profile's.
+    pub unproven: BTreeSet<String>,
+    pub edited: BTreeSet<String>,
+    /// Files whose DWARF could not all be read.
+    pub partly_read: BTreeMap<String, Flaw>,
+    /// The `.dwo` and `dwz` files that DWARF refers to, and that were not found.
+    pub missing_parts: BTreeSet<String>,
+    /// Modules that have only addresses, and no file.
+    pub unnamed: BTreeSet<String>,
+}
+
+impl Verdicts {
+    pub fn reject(&mut self, path: &Path, flaw: Flaw) {
+        if flaw != Flaw::Absent {
+            let known = self.rejected.entry(path.to_owned()).or_insert(flaw);
+            *known = flaw.max(*known);
+        }
+    }
+
+    pub fn is_rejected(&self, path: &Path) -> bool {
+        self.rejected.contains_key(path)
+    }
+
+    pub fn warnings(&self) -> Warnings {
+        let mut warnings = Warnings::default();
+        let mut by_flaw: BTreeMap<Flaw, Vec<String>> = BTreeMap::new();
+        for (path, &flaw) in self.rejected.iter().filter(|(path, _)| !self.used.contains(*path)) {
+            by_flaw.entry(flaw).or_default().push(path.display().to_string());
+        }
+        for (flaw, paths) in by_flaw {
+            let each = if paths.len() > 1 { "for each, " } else { "" };
+            let message =
+                format!("rejected {} as a source of names: {each}{}", listed(&paths), flaw.words());
+            warnings.push(Warning::caution(flaw.words(), message));
+        }
+        for (path, flaw) in &self.partly_read {
+            let message = format!(
+                "not all of the debug information in {path} could be read: {}",
+                flaw.words()
+            );
+            warnings.push(Warning::caution("dwarf", message));
+        }
+        if !self.missing_parts.is_empty() {
+            let message = format!(
+                "debug information is split off into {}, which cannot be found, so inlined functions may be missing; pass the folder with --binary",
+                listed(&self.missing_parts)
+            );
+            warnings.push(Warning::caution("split", message));
+        }
+        if !self.edited.is_empty() {
+            let message = format!(
+                "{} fits the addresses but has other line numbers, so it is a slightly different build: its names are used, and only the profile's lines",
+                listed(&self.edited)
+            );
+            warnings.push(Warning::caution("edited", message));
+        }
+        let unproven: Vec<&String> = self.unproven.difference(&self.edited).collect();
+        if !unproven.is_empty() {
+            let message = format!(
+                "names are from {}, matched by addresses alone, which a slightly different build would pass too",
+                listed(&unproven)
+            );
+            warnings.note("unproven", message);
+        }
+        if !self.unnamed.is_empty() {
+            let message = format!(
+                "frames in {} are only offsets; for names, pass the files that ran, or their folder, with --binary",
+                listed(&self.unnamed)
+            );
+            warnings.note("unnamed", message);
+        }
+        warnings
+    }
+}
