@@ -1,0 +1,193 @@
+//! Looking addresses up in DWARF, wherever its parts have been split off to.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use addr2line::{Context, LookupContinuation, LookupResult, SplitDwarfLoad};
+use foldhash::HashMap;
+use gimli::{Dwarf, DwarfPackage, Reader, SectionId};
+use typed_arena::Arena;
+
+use super::{
+    elf::Elf,
+    object::Object,
+    search::{Search, real_path},
+    section::{Cursor, Section, with_deep_stack},
+    verdicts::{Flaw, Verdicts},
+};
+use crate::{printable, profile::Frame, text::base_name};
+
+/// The frames at each address, innermost first. None where DWARF says nothing.
+pub(super) fn frames(
+    object: &Object,
+    addresses: &[u64],
+    search: &Search<'_>,
+    verdicts: &mut Verdicts,
+) -> Vec<Vec<Frame>> {
+    let mut found = vec![vec![]; addresses.len()];
+    let outcome = with_deep_stack(|| {
+        let sections = Arena::new();
+        let mut parts = Parts {
+            sections: &sections,
+            object,
+            search,
+            verdicts,
+            package: None,
+            paths: HashMap::default(),
+        };
+        let context = parts.context()?;
+        let mut outcome = Ok(());
+        for (&address, frames) in addresses.iter().zip(&mut found) {
+            match parts.frames_at(&context, address) {
+                Ok(known) => *frames = known,
+                Err(_) => outcome = Err(Flaw::of_content(&object.debug)),
+            }
+        }
+        outcome
+    });
+    if let Err(flaw) = outcome {
+        verdicts.partly_read.insert(object.debug.path.display().to_string(), flaw);
+    }
+    found
+}
+
+/// The files that one object's DWARF is in.
+struct Parts<'a> {
+    sections: &'a Arena<Section>,
+    object: &'a Object,
+    search: &'a Search<'a>,
+    verdicts: &'a mut Verdicts,
+    package: Option<DwarfPackage<Cursor<'a>>>,
+    /// Each source path, as DWARF has it and as frames do.
+    paths: HashMap<String, Arc<str>>,
+}
+
+impl<'a> Parts<'a> {
+    fn section(&self, file: &Elf, name: Option<&str>) -> Result<Cursor<'a>, Flaw> {
+        let mut section = name.map_or_else(|| Ok(Section::empty()), |name| file.section(name))?;
+        section.guards_stack = true;
+        Ok(self.sections.alloc(section).cursor())
+    }
+
+    fn context(&mut self) -> Result<Context<Cursor<'a>>, Flaw> {
+        let debug = &self.object.debug;
+        let mut dwarf = Dwarf::load(|id: SectionId| self.section(debug, Some(id.name())))?;
+        if let Some((name, id)) = debug.link(".gnu_debugaltlink") {
+            match self.search.shared_dwarf(debug, &name, &id) {
+                Some(shared) => {
+                    dwarf.load_sup(|id| self.section(&shared, Some(id.name())))?;
+                    self.verdicts.used.insert(shared.path.clone());
+                }
+                None => _ = self.verdicts.missing_parts.insert(base_name(&name).to_owned()),
+            }
+        }
+        let written = real_path(&self.object.file.path).with_added_extension("dwp");
+        let beside_link = self.object.file.path.with_added_extension("dwp");
+        let mut paths =
+            self.search.split_dwarf_paths(self.object, &written).into_iter().chain([beside_link]);
+        self.package = paths.find_map(|path| self.open_package(&path));
+        Context::from_dwarf(dwarf).map_err(|_| Flaw::of_content(debug))
+    }
+
+    fn open_package(&mut self, path: &Path) -> Option<DwarfPackage<Cursor<'a>>> {
+        let file = Elf::open(path).ok()?;
+        let load = |id: SectionId| self.section(&file, id.dwo_name()).map_err(|_| gimli::Error::Io);
+        let package = DwarfPackage::load(load, self.section(&file, None).ok()?).ok()?;
+        self.verdicts.used.insert(path.to_owned());
+        Some(package)
+    }
+
+    fn frames_at(
+        &mut self,
+        context: &Context<Cursor<'a>>,
+        address: u64,
+    ) -> gimli::Result<Vec<Frame>> {
+        let mut lookup = context.find_frames(address);
+        let mut found = loop {
+            match lookup {
+                LookupResult::Output(found) => break found?,
+                LookupResult::Load { load, continuation } => {
+                    lookup = continuation.resume(self.split_unit(&load).map(Into::into));
+                }
+            }
+        };
+        let mut frames = vec![];
+        while let Some(frame) = found.next()? {
+            let name = frame.function.as_ref().map(|name| name.raw_name()).transpose()?;
+            let (file, line) =
+                frame.location.map_or((None, None), |place| (place.file, place.line));
+            let file = file.map(|path| {
+                self.paths
+                    .entry(path.to_owned())
+                    .or_insert_with(|| printable(&plain_path(path)).into())
+                    .clone()
+            });
+            frames.push(Frame {
+                symbol: printable(&name.unwrap_or_default()).into(),
+                line: line.filter(|&line| line > 0 && file.is_some()),
+                file: file.unwrap_or_default(),
+                ..Frame::default()
+            });
+        }
+        Ok(frames)
+    }
+
+    fn split_unit(&mut self, load: &SplitDwarfLoad<Cursor<'a>>) -> Option<Dwarf<Cursor<'a>>> {
+        if let Some(Ok(Some(unit))) =
+            self.package.as_ref().map(|package| package.find_cu(load.dwo_id, &load.parent))
+        {
+            return Some(unit);
+        }
+        let text = |cursor: &Cursor<'_>| Some(cursor.to_string_lossy().ok()?.into_owned());
+        let written: PathBuf = load.comp_dir.iter().chain(&load.path).filter_map(text).collect();
+        for path in self.search.split_dwarf_paths(self.object, &written) {
+            if let Some(unit) = self.open_unit(&path, load) {
+                self.verdicts.used.insert(path);
+                return Some(unit);
+            }
+        }
+        self.verdicts.missing_parts.insert(base_name(&written.to_string_lossy()).to_owned());
+        None
+    }
+
+    fn open_unit(
+        &self,
+        path: &Path,
+        load: &SplitDwarfLoad<Cursor<'a>>,
+    ) -> Option<Dwarf<Cursor<'a>>> {
+        let file = Elf::open(path).ok()?;
+        let mut dwarf = Dwarf::load(|id: SectionId| self.section(&file, id.dwo_name())).ok()?;
+        dwarf.make_dwo(&load.parent);
+        let unit = dwarf.unit(dwarf.units().next().ok()??).ok()?;
+        (unit.dwo_id == Some(load.dwo_id)).then_some(dwarf)
+    }
+}
+
+/// `/app/src/a.c` for `/app/build/../src/./a.c`, so that paths in one tree look it.
+fn plain_path(path: &str) -> String {
+    let mut parts: Vec<&str> = vec![];
+    for part in path.split('/') {
+        match (part, parts.last()) {
+            ("." | "", Some(_)) => {}
+            ("..", Some(&last)) if !matches!(last, "" | "." | "..") => _ = parts.pop(),
+            _ => parts.push(part),
+        }
+    }
+    parts.join("/")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_path_loses_its_detours() {
+        for (path, plain) in [
+            ("/app/build/../src/./a.c", "/app/src/a.c"),
+            ("./libio/./libio/genops.c", "./libio/libio/genops.c"),
+            ("./elf/../../x.h", "./../x.h"),
+        ] {
+            assert_eq!(super::plain_path(path), plain);
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! The frames that one object has at some addresses, from the best source that it has for each.
+
+use super::{dwarf, object::Object, search::Search, verdicts::Verdicts};
+use crate::{printable, profile::Frame};
+
+/// For each address, innermost first. None where not even its function is known.
+pub(super) fn frames(
+    object: &Object,
+    addresses: &[u64],
+    reads_dwarf: bool,
+    search: &Search<'_>,
+    verdicts: &mut Verdicts,
+) -> Vec<Vec<Frame>> {
+    let mut all = match reads_dwarf {
+        true => dwarf::frames(object, addresses, search, verdicts),
+        false => vec![vec![]; addresses.len()],
+    };
+    for (frames, &address) in all.iter_mut().zip(addresses) {
+        let mut outermost = frames.pop().unwrap_or_default();
+        // Line tables alone, and GCC for a lambda or a local function, give only the bare name.
+        if !is_mangled(&outermost.symbol)
+            && let Some(name) = object.symbols.name_at(address)
+            && (outermost.symbol.is_empty() || is_mangled(&name))
+        {
+            outermost.symbol = printable(&name).into();
+        }
+        if outermost.symbol.is_empty() {
+            outermost.offset = object.unwound().start_of(address);
+        }
+        for nameless in frames.iter_mut().filter(|frame| frame.symbol.is_empty()) {
+            nameless.symbol = "UnknownInlinedFun".into();
+        }
+        if !outermost.symbol.is_empty() || outermost.offset.is_some() || !frames.is_empty() {
+            frames.push(outermost);
+        }
+    }
+    all
+}
+
+fn is_mangled(symbol: &str) -> bool {
+    symbol.starts_with("_Z") || symbol.starts_with("_R")
+}
