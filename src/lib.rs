@@ -36,9 +36,12 @@
 //! The library prints nothing. Show your users [`Profile::warnings`] and [`Stacks::warnings`],
 //! or set [`ReadOptions::strict`].
 //!
-//! The `images` feature adds PNG and PDF, and `cli` builds the command. Both are on by default.
+//! The `images` feature adds PNG and PDF, `symbols` takes names from binaries, and `cli` builds the
+//! command. All are on by default.
 
 mod analysis;
+#[cfg(feature = "symbols")]
+mod binary;
 mod cells;
 mod error;
 mod input;

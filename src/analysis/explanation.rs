@@ -44,8 +44,10 @@ impl Explanation {
         selection: &Selection,
         transform: &Transform,
     ) -> Result<Self> {
+        // These are parsed first, so that the binaries are read once for all the trees.
+        let positions = parse_others(profile, selection)?;
         let stacks = transform.apply(&profile.tree(selection)?)?;
-        let others = other_trees(profile, &stacks, transform);
+        let others = stacks_at(positions, profile, transform);
         Ok(Self::with_history(stacks, &others))
     }
 
@@ -118,21 +120,28 @@ fn spread_out(count: usize) -> impl Iterator<Item = usize> {
 }
 
 /// A tree that cannot be read is left out, since it was not asked for.
-fn other_trees(profile: &mut Profile, shown: &Stacks, transform: &Transform) -> Vec<Stacks> {
+fn parse_others(profile: &mut Profile, selection: &Selection) -> Result<Vec<usize>> {
     let all: Vec<usize> = drawable(&profile.snapshots).collect();
     if profile.about.series != Series::Moments || all.len() < LEAST_TREES {
-        return vec![];
+        return Ok(vec![]);
     }
     let mut positions: Vec<usize> = spread_out(all.len()).map(|step| all[step]).collect();
     // The snapshot that is explained takes the place of the nearest.
-    if let Some(own) =
-        all.iter().copied().find(|&index| profile.snapshots[index].number == shown.snapshot.number)
+    if let Some(own) = profile
+        .resolve(selection)?
+        .first()
+        .and_then(|chosen| chosen.position())
+        .filter(|own| all.contains(own))
         && let Some(nearest) = positions.iter_mut().min_by_key(|index| index.abs_diff(own))
     {
         *nearest = own;
     }
     profile.parse_together(&positions);
     positions.retain(|&index| profile.parse(index).is_ok());
+    Ok(positions)
+}
+
+fn stacks_at(positions: Vec<usize>, profile: &mut Profile, transform: &Transform) -> Vec<Stacks> {
     let reference = profile.reference();
     let mut trees: Vec<_> = positions
         .into_iter()
@@ -144,7 +153,7 @@ fn other_trees(profile: &mut Profile, shown: &Stacks, transform: &Transform) -> 
 
 /// Finds something where over a tenth of the weight has a holder without a name, a line or a
 /// certain owner.
-fn missing_names(stacks: &Stacks, holders: &[Holder]) -> Vec<Finding> {
+pub(super) fn missing_names(stacks: &Stacks, holders: &[Holder]) -> Vec<Finding> {
     let (mut without_lines, mut guessed) = (0, 0);
     let mut without_symbols: HashMap<&str, u64> = HashMap::default();
     // Folded stacks have names and nothing else, however the program was built.

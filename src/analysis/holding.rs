@@ -159,7 +159,9 @@ impl Search {
         let calls_clone =
             || self.callee.is_some_and(|id| tree.site(id).symbol.short.last() == "clone");
         match site.symbol.short.last() {
-            "visit_map" | "visit_seq" | "visit_enum" => site.is_inlined || is_generated(),
+            "visit_map" | "visit_seq" | "visit_enum" => {
+                (site.is_inlined && site.symbol.short.is_bare()) || is_generated()
+            }
             "deserialize" if is_generated() => true,
             "clone" if site.frame.file.ends_with(".rs") && calls_clone() => true,
             _ if copies_members(site, self.callee.map(|id| tree.site(id))) => true,

@@ -9,6 +9,8 @@ mod holder_keys;
 mod holders;
 mod holding;
 mod overview;
+mod symbol_hint;
+mod symbolizing;
 mod top;
 mod trees;
 mod trend;

@@ -30,6 +30,7 @@ impl Profile {
             self.parse(index)?;
         }
         let reference = self.reference();
+        let naming = self.symbolize();
         let peak = self.peak_index().map(Chosen::Snapshot);
         let depths = self.tables.stacks().scan(0, |depth, _, _| depth + 1);
         let mut trees = vec![];
@@ -38,6 +39,9 @@ impl Profile {
             tree.reference.clone_from(&reference);
             if self.strict {
                 tree.content.warnings.refuse_damage()?;
+            }
+            for warning in naming.iter().flat_map(|naming| &naming.warnings.0) {
+                tree.content.warnings.push(warning.clone());
             }
             if self.about.damaged || tree.warnings().iter().any(Warning::is_damage) {
                 tree.add_finding(Finding::Incomplete);

@@ -2,7 +2,10 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::snapshot::{Metric, TimeUnit};
+use super::{
+    naming::Sources,
+    snapshot::{Metric, TimeUnit},
+};
 use crate::{Error, text::base_name, unit};
 
 /// A format that heapflame reads. It parses from, and displays as, its name on the command line.
@@ -59,6 +62,17 @@ pub(crate) enum Series {
     Moments,
     /// Each counts what happened since the one before.
     Intervals,
+}
+
+/// Where a profile's frames got their names, which says what a binary can add.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum FrameSource {
+    /// They have no return addresses to look up.
+    Text,
+    /// It gives an inlined function only its bare name, and no module where it knows the line.
+    Valgrind,
+    /// Most or all have nothing else.
+    Addresses,
 }
 
 /// Something that a profile lacks, and that another way of recording might supply.
@@ -122,6 +136,8 @@ pub(crate) struct About {
     /// The snapshot that a report's header gives as the peak, whether or not the text has it.
     pub marked_peak: Option<u64>,
     pub remedies: Remedies,
+    pub frame_source: FrameSource,
+    pub sources: Sources,
     /// The one that was chosen.
     pub metric: Metric,
     /// Whether any of the input was missing or in doubt.
@@ -141,6 +157,8 @@ impl About {
             depth_limit: None,
             marked_peak: None,
             remedies: |_, _| None,
+            frame_source: FrameSource::Text,
+            sources: Sources::default(),
             metric: Metric::new("", crate::Unit::Count, ""),
             damaged: false,
         }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{
-    About, InputFormat, Metric, Role, Snapshot, Tables, Tree, TreeSamples, TreeSlot,
+    About, InputFormat, Metric, Naming, Role, Snapshot, Tables, Tree, TreeSamples, TreeSlot,
     selection::{self, Choice, Chosen},
 };
 use crate::{Error, Result, Warning, parallel, stack_table::merge_samples, warning::Warnings};
@@ -23,6 +23,9 @@ pub struct Profile {
     pub(crate) tables: Arc<Tables>,
     pub(crate) warnings: Warnings,
     pub(crate) strict: bool,
+    /// Whether names are to be taken from the binaries, and those that have been.
+    pub(crate) symbolizes: bool,
+    pub(crate) naming: Option<Arc<Naming>>,
 }
 
 impl Profile {
@@ -114,6 +117,7 @@ impl Profile {
         Ok(Tree {
             about: self.about.clone(),
             tables: self.tables.clone(),
+            naming: self.naming.clone(),
             snapshot,
 
             role: intervals.map_or(Role::Snapshot, |intervals| Role::Sum { intervals }),

@@ -2,6 +2,8 @@
 
 use std::{ops::Range, sync::Arc};
 
+use crate::text::{base_name, without_build_hash};
+
 /// A frame that stands for missing knowledge rather than for code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Marker {
@@ -67,6 +69,8 @@ pub(crate) struct Frame {
     pub symbol: Arc<str>,
     pub file: Arc<str>,
     pub line: Option<u32>,
+    /// For code without a symbol, the place in its module that tells it from other such code.
+    pub offset: Option<u64>,
     /// perf marks an inlined frame, and leaves out its module, which may not be its caller's.
     /// Valgrind's inlined frames show only by sharing an address.
     pub is_marked_inlined: bool,
@@ -84,14 +88,50 @@ pub(crate) struct Module {
     pub path: Box<str>,
     /// The addresses that it took up, where the profile records them.
     pub range: Option<Range<u64>>,
+    /// The place in the file of the range's start.
+    pub offset: u64,
     pub build_id: Option<Box<[u8]>>,
 }
 
 impl Module {
+    pub fn name(&self) -> &str {
+        base_name(&self.path)
+    }
+
+    /// Judged by its name.
+    pub fn is_executable(&self) -> bool {
+        is_executable(&self.path)
+    }
+
+    /// What it has in common with its other builds. Any executable stands for the program.
+    pub fn identity(&self) -> String {
+        if self.is_executable() {
+            String::new()
+        } else {
+            without_build_hash(self.name()).into_owned()
+        }
+    }
+
+    /// Whether the two are one build, as far as the profiles can tell.
+    pub fn is_same_build(&self, other: &Self) -> bool {
+        let extent = |module: &Self| {
+            module.range.as_ref().map(|range| (module.offset, range.end - range.start))
+        };
+        match (&self.build_id, &other.build_id) {
+            (Some(ours), Some(theirs)) => ours == theirs,
+            _ => extent(self).is_some() && extent(self) == extent(other),
+        }
+    }
+
     /// `None` if the path is empty.
     pub fn at(path: &str) -> Option<Self> {
         (!path.is_empty()).then(|| Self { path: path.into(), ..Self::default() })
     }
+}
+
+pub(crate) fn is_executable(path: &str) -> bool {
+    let name = base_name(path);
+    !(name.contains(".so") || name.ends_with(".dylib") || name.starts_with('['))
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -4,6 +4,7 @@ mod about;
 mod finding;
 mod indexed;
 mod location;
+mod naming;
 mod resolve;
 mod selection;
 mod snapshot;
@@ -11,10 +12,15 @@ mod tables;
 mod tree;
 
 pub use about::InputFormat;
-pub(crate) use about::{About, DepthLimit, Lack, Series};
+pub(crate) use about::{About, DepthLimit, FrameSource, Lack, Series};
 pub(crate) use finding::Finding;
 pub use indexed::Profile;
-pub(crate) use location::{Frame, FrameId, FrameKind, Label, LocationId, Marker, Module};
+pub(crate) use location::{
+    Frame, FrameId, FrameKind, Label, LocationId, Marker, Module, is_executable,
+};
+#[cfg(feature = "symbols")]
+pub(crate) use naming::{Detail, Named};
+pub(crate) use naming::{Naming, Sources};
 pub use selection::Selection;
 pub(crate) use selection::{Chosen, drawable, exceeds_by_a_percent};
 pub use snapshot::{Metric, Snapshot};

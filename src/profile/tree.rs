@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{About, Finding, Marker, Series, Snapshot, Tables, TimeUnit};
+use super::{About, Finding, Marker, Naming, Series, Snapshot, Tables, TimeUnit};
 use crate::{Result, Warning, stack_table::Sample, warning::Warnings};
 
 /// What a reader makes of one tree.
@@ -65,6 +65,7 @@ impl Role {
 pub struct Tree {
     pub(crate) about: Arc<About>,
     pub(crate) tables: Arc<Tables>,
+    pub(crate) naming: Option<Arc<Naming>>,
     pub(crate) snapshot: Snapshot,
     pub(crate) role: Role,
     pub(crate) content: TreeSamples,

@@ -13,7 +13,7 @@ use super::{
 use crate::{
     Error, ErrorKind, InputFormat, Metric, Result, Unit,
     input::{Aside, Lines, hold},
-    profile::{DepthLimit, FrameId, Lack, Marker},
+    profile::{DepthLimit, FrameId, FrameSource, Lack, Marker},
     warning::Warnings,
 };
 
@@ -136,6 +136,7 @@ fn read(lines: &mut Lines<'_>, _: &ReadOptions) -> Result<Reading> {
     } else {
         reading.about.depth_limit = Some(valgrind::DEPTH_LIMIT);
         reading.about.remedies = valgrind::remedy;
+        reading.about.frame_source = FrameSource::Valgrind;
     }
     Ok(reading)
 }

@@ -11,6 +11,7 @@ use super::{
 use crate::{
     Error, ErrorKind, InputFormat, Metric, Profile, Result, Warning,
     input::{Bytes, Progress, Source},
+    profile::{FrameSource, Sources},
 };
 
 impl Profile {
@@ -21,12 +22,12 @@ impl Profile {
             let message = format!("this is a directory; name a profile in it. {FORMATS_READ}");
             return Err(Error::new(ErrorKind::UnknownFormat, message));
         }
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
+
         let (file, progress) = (File::open(path)?, Progress(options.progress.clone()));
         thread::scope(|scope| {
             read(
                 Source::from_file(file, progress, detect::is_binary_format, scope)?,
-                &name,
+                Some(path),
                 options,
             )
         })
@@ -38,15 +39,20 @@ impl Profile {
         thread::scope(|scope| {
             read(
                 Source::from_reader(reader, progress, detect::is_binary_format, scope)?,
-                "",
+                None,
                 options,
             )
         })
     }
 }
 
-fn read(source: Source<'_>, name: &str, options: &ReadOptions) -> Result<Profile> {
-    let Reading { mut about, mut metrics, tables, warnings } =
+fn read(source: Source<'_>, path: Option<&Path>, options: &ReadOptions) -> Result<Profile> {
+    for binary in &options.binaries {
+        binary.metadata().map_err(|error| {
+            Error::new(ErrorKind::Io, format!("cannot read --binary {}: {error}", binary.display()))
+        })?;
+    }
+    let Reading { mut about, mut metrics, tables, mut warnings } =
         detect::read(Bytes::new(source), READERS, options)?;
     if !options.skip_unfit {
         refuse_foreign_options(about.format, options)?;
@@ -68,7 +74,28 @@ fn read(source: Source<'_>, name: &str, options: &ReadOptions) -> Result<Profile
     })?);
     about.metric = chosen.metric;
     about.damaged = warnings.0.iter().any(Warning::is_damage);
-    about.name = options.name.as_deref().unwrap_or(name).to_owned();
+    let file_name = path.and_then(Path::file_name).unwrap_or_default().to_string_lossy();
+    about.name = options.name.as_deref().unwrap_or(&file_name).to_owned();
+    about.sources = Sources {
+        binaries: options.binaries.clone(),
+        profile_folder: path.and_then(Path::parent).map(Path::to_owned),
+        serves_several: options.skip_unfit,
+    };
+    let by_default = about.frame_source == FrameSource::Addresses || !options.binaries.is_empty();
+    let symbolizes =
+        options.symbolize.unwrap_or(by_default) && about.frame_source != FrameSource::Text;
+    if about.frame_source == FrameSource::Text
+        && !options.binaries.is_empty()
+        && !options.skip_unfit
+    {
+        warnings.note(
+            "binaries",
+            format!(
+                "--binary is not used: this {} input has no addresses to look up",
+                about.format
+            ),
+        );
+    }
     for text in [&mut about.name, &mut about.command, &mut about.options] {
         *text = crate::printable(text).into_owned();
     }
@@ -80,6 +107,8 @@ fn read(source: Source<'_>, name: &str, options: &ReadOptions) -> Result<Profile
         tables: Arc::new(tables),
         warnings,
         strict: options.strict,
+        symbolizes,
+        naming: None,
     })
 }
 

@@ -1,6 +1,9 @@
 //! The choices that a reader leaves to its caller.
 
-use std::sync::{Arc, atomic::AtomicU64};
+use std::{
+    path::PathBuf,
+    sync::{Arc, atomic::AtomicU64},
+};
 
 use crate::{InputFormat, Selection, Unit};
 
@@ -26,6 +29,12 @@ pub struct ReadOptions {
     /// The trees that will be asked for; all by default. Input that cannot be read twice
     /// (piped, compressed or pasted) forgets the others, which saves time and memory.
     pub keep: Selection,
+    /// Whether to take names, inlined frames and lines from the binaries that ran. By default that
+    /// is done if the format has only addresses, or there are any `binaries`. Without the `symbols`
+    /// feature it never is.
+    pub symbolize: Option<bool>,
+    /// Executables, libraries, debug files and folders of them, to try before those that the profile names.
+    pub binaries: Vec<PathBuf>,
     /// What to call the input in titles; by default its file name.
     pub name: Option<String>,
     /// A counter to add the bytes read to, for a progress bar on another thread.
@@ -43,6 +52,8 @@ impl Default for ReadOptions {
             skip_unfit: false,
             strict: false,
             keep: Selection::all(),
+            symbolize: None,
+            binaries: vec![],
             name: None,
             progress: None,
         }

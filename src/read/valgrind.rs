@@ -25,7 +25,7 @@ pub(super) fn remedy(about: &About, lack: Lack) -> Option<String> {
         )),
         Lack::Stack => Some("try Valgrind's --keep-debuginfo=yes".to_owned()),
         Lack::Symbols => Some(
-            "install its debug symbols, or build it with -g and do not strip it, and record again"
+            "install its debug symbols, or pass its debug file or an unstripped copy with --binary"
                 .to_owned(),
         ),
         Lack::Lines => {

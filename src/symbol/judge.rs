@@ -53,7 +53,7 @@ impl Program {
     pub fn is_guessed(&self, frame: &Evidence<'_>, owner: Owner) -> bool {
         // With a line to give, Valgrind does not say which shared library a function is in.
         let is_in_unnamed_library = owner == Owner::Library
-            && self.addresses.is_in_executable(frame.address) == Some(false)
+            && self.is_in_executable(frame) == Some(false)
             && is_source_file(frame.file)
             && !has_folder(frame.file);
         is_in_unnamed_library || self.is_in_unplaced_crate(frame)
@@ -163,9 +163,7 @@ impl Program {
             // A template is compiled with the file that uses it.
             _ if is_source_file(frame.file) && !is_source_file(host.file) => self.by_place(frame),
             // Its header is none of the standard library's, so it is that of whoever used the template.
-            _ if *host_owner == Owner::Runtime
-                && self.addresses.is_in_executable(frame.address) == Some(true) =>
-            {
+            _ if *host_owner == Owner::Runtime && self.is_in_executable(frame) == Some(true) => {
                 let mut users = hosts.iter().rev().map(|&(_, owner)| owner);
                 users.find(|&owner| owner != Owner::Runtime).unwrap_or(Owner::Program)
             }
@@ -232,7 +230,7 @@ impl Program {
     /// glibc has one of that name. Only the runtime may start a name with an underscore.
     fn is_listed_as_runtime(&self, frame: &Evidence<'_>) -> bool {
         let (name, file) = (frame.name.last(), base_name(frame.file));
-        let is_inside = self.addresses.is_in_executable(frame.address) == Some(true);
+        let is_inside = self.is_in_executable(frame) == Some(true);
         let is_c_source =
             is_source_file(file) && !frame.is_in_rust_file() && !file.ends_with(".zig");
         (known::is_runtime_file(file) && !(is_inside && is_c_source))
@@ -241,7 +239,7 @@ impl Program {
     }
 
     fn by_place(&self, frame: &Evidence<'_>) -> Owner {
-        match (frame.address, self.addresses.is_in_executable(frame.address)) {
+        match (frame.address, self.is_in_executable(frame)) {
             _ if !frame.object.is_empty() => self.of_object(frame.object),
             (Some(address), Some(false)) => self.addresses.library_owner(address),
             _ => Owner::Program,

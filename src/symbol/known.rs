@@ -139,7 +139,12 @@ pub(crate) fn is_scaffolding(path: &str, own_name: &str) -> bool {
         || (SCAFFOLDING_FUNCTIONS.contains(&own_name) && !path.contains("Once::"))
 }
 
-pub(super) fn is_runtime_object(name: &str) -> bool {
+#[cfg(feature = "symbols")]
+pub(crate) fn is_allocator_object(name: &str) -> bool {
+    starts_with_any(&["libjemalloc", "libtcmalloc", "libheaptrack_", "vgpreload_"], name)
+}
+
+pub(crate) fn is_runtime_object(name: &str) -> bool {
     starts_with_any(RUNTIME_OBJECTS, name)
 }
 

@@ -16,6 +16,8 @@ mod wrapper;
 
 pub use demangle::demangle;
 pub(crate) use function::{constructs_copy_of, functions_of_closures, is_closure};
+#[cfg(feature = "symbols")]
+pub(crate) use known::{is_allocator_object, is_runtime_object};
 pub(crate) use known::{is_container, is_entry_point, is_scaffolding};
 pub use owner::Owner;
 pub(crate) use owner::{Evidence, Reference};

@@ -10,7 +10,7 @@ use super::{
     paths::{Project, has_folder},
     program_name::ProgramName,
 };
-use crate::text::base_name;
+use crate::{profile::is_executable, text::base_name};
 
 #[derive(Default)]
 pub(crate) struct Program {
@@ -87,12 +87,18 @@ impl Program {
                 && self.own_crate.as_deref() != Some(name))
     }
 
+    pub(super) fn is_in_executable(&self, frame: &Evidence<'_>) -> Option<bool> {
+        match frame.object {
+            "" => self.addresses.is_in_executable(frame.address),
+            object => frame.address.map(|_| is_executable(object)),
+        }
+    }
+
     /// Of the full path of a file that is neither a runtime's nor a dependency's.
     pub(super) fn is_own_path(&self, frame: &Evidence<'_>) -> bool {
         self.project.contains(frame.file)
             || (frame.file.starts_with('/')
-                && (frame.is_in_rust_file()
-                    || self.addresses.is_in_executable(frame.address) == Some(true)))
+                && (frame.is_in_rust_file() || self.is_in_executable(frame) == Some(true)))
     }
 
     /// Whether the file shows that the code came from another package.
@@ -168,7 +174,7 @@ impl Program {
             || self.build_folder.as_ref().is_some_and(|folder| object.starts_with(folder));
         if known::is_runtime_object(name) {
             Owner::Runtime
-        } else if !(name.contains(".so") || name.ends_with(".dylib"))
+        } else if is_executable(name)
             || self.name.is_own_library(name)
             || (is_beside() && self.project.foreign_owner(object).is_none())
         {

@@ -8,7 +8,11 @@ use super::{
     draft::{Draft, Part},
     site::Symbol,
 };
-use crate::{profile::FrameKind, symbol::ShortName, text::without_build_hash};
+use crate::{
+    profile::{FrameKind, Module},
+    symbol::ShortName,
+    text::without_build_hash,
+};
 
 /// Takes out of the functions' names what differs from one build to the next. `has_folded` if
 /// either profile is folded stacks, which cannot hold a semicolon.
@@ -29,6 +33,36 @@ pub(super) fn align_names(draft: &mut Draft, has_folded: bool) {
             });
             site.frame.symbol = without_jeprof_suffix(&site.frame.symbol).into();
             site.symbol = symbol.clone();
+        }
+    }
+}
+
+/// An offset stands for other code in another build, so there the module is all that can be matched.
+pub(super) fn align_offsets(draft: &mut Draft) {
+    let [before, after] = draft.parts.as_slice() else { return };
+    let modules_of = |part: &Part| -> HashMap<String, Arc<Module>> {
+        let modules = draft.sites[part.sites.clone()].iter().filter_map(|site| site.module.clone());
+        modules
+            .collect::<HashSet<_>>()
+            .into_iter()
+            .map(|module| (module.identity(), module))
+            .collect()
+    };
+    let (mut rebuilt, later) = (modules_of(before), modules_of(after));
+    rebuilt.retain(|identity, module| {
+        later
+            .get(identity)
+            .is_some_and(|other| !module.is_same_build(other) || module.name() != other.name())
+    });
+    let mut symbols: HashMap<String, Arc<Symbol>> = HashMap::default();
+    for site in draft.sites.iter_mut().filter(|site| site.frame.offset.is_some()) {
+        let Some(identity) = site.module.as_ref().map(|module| module.identity()) else { continue };
+        if rebuilt.contains_key(&identity) {
+            site.frame.offset = None;
+            let of_module = |identity: &String| {
+                Arc::new(Symbol::of(&site.frame, &without_build_hash(later[identity].name())))
+            };
+            site.symbol = symbols.entry(identity).or_insert_with_key(of_module).clone();
         }
     }
 }

@@ -46,6 +46,7 @@ impl Transform {
         }
         // Before any name changes, so that the filters see what they see in one file.
         let matches = self.find_matches(&mut draft, trees);
+        align::align_offsets(&mut draft);
         if draft.parts.len() > 1 && self.granularity != Granularity::Address {
             let has_folded = trees.iter().any(|tree| tree.about.format == InputFormat::Folded);
             align::align_names(&mut draft, has_folded);
@@ -155,6 +156,7 @@ impl Transform {
             role: tree.role,
             reversed: self.reverse,
             filters: patterns::describe(self),
+            was_symbolized: tree.naming.is_some(),
             findings: tree.findings.clone(),
             warnings,
             memo: Default::default(),

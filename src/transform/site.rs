@@ -34,12 +34,15 @@ impl Symbol {
     pub fn of(frame: &Frame, object: &str) -> Self {
         let name: Cow<'_, str> = match (&*frame.symbol, object) {
             ("", "") => "[unknown]".into(),
-            ("", object) => format!("[{}]", base_name(object)).into(),
+            ("", object) => match frame.offset {
+                Some(offset) => format!("{}+{offset:#x}", base_name(object)).into(),
+                None => format!("[{}]", base_name(object)).into(),
+            },
             (symbol, _) if frame.kind == FrameKind::Code => demangle(symbol),
             (symbol, _) => symbol.into(),
         };
         let short = match frame.kind {
-            FrameKind::Code => ShortName::new(&name),
+            FrameKind::Code if !frame.symbol.is_empty() => ShortName::new(&name),
             _ => ShortName::whole(&name),
         };
         Self { name: name.into(), short }

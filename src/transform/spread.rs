@@ -10,13 +10,13 @@ use super::{
 };
 use crate::{
     Tree, parallel,
-    profile::{FrameKind, LocationId, Marker, Role, Tables},
+    profile::{Frame, FrameKind, LocationId, Marker, Role, Tables},
     stack_table::{Sample, StackId, StackTable},
     symbol::{Owner, Program, Reference},
 };
 
-/// By the symbol as it was read, the module where there is no symbol, and whether it is code.
-type Symbols<'a> = HashMap<(&'a str, &'a str, bool), Arc<Symbol>>;
+/// By the symbol as it was read, the module and offset where there is none, and whether it is code.
+type Symbols<'a> = HashMap<(&'a str, &'a str, Option<u64>, bool), Arc<Symbol>>;
 
 /// For each location, its sites if it has any yet.
 type SitesOf = Vec<Option<Range<u32>>>;
@@ -49,7 +49,7 @@ impl Draft {
     /// stacks, so this and every later stage handles each stack once.
     fn add_profile<'a>(&mut self, trees: &'a [Tree], symbols: &mut Symbols<'a>) {
         let latest = trees.iter().max_by_key(|tree| tree.tables.stacks().len());
-        let Some(Tree { tables, about, .. }) = latest else { return };
+        let Some(latest @ Tree { tables, about, .. }) = latest else { return };
         let samples = trees.iter().flat_map(|tree| &tree.content.samples);
         let is_used = tables.stacks().reach(samples.map(|sample| sample.stack));
 
@@ -59,7 +59,7 @@ impl Draft {
             sites_of[marker.location().0 as usize] =
                 Some(SiteId::of(marker).0..SiteId::of(marker).0 + 1);
         }
-        let locations = self.add_locations(tables, &is_used, &mut sites_of, symbols);
+        let locations = self.add_locations(latest, &is_used, &mut sites_of, symbols);
         let sites = first_site..self.sites.len();
 
         let peak = match trees {
@@ -67,7 +67,7 @@ impl Draft {
             _ => {
                 let samples = trees[0].reference.as_deref().unwrap_or(&trees[0].content.samples);
                 let in_peak = tables.stacks().reach(samples.iter().map(|sample| sample.stack));
-                Some((self.add_locations(tables, &in_peak, &mut sites_of, symbols), in_peak))
+                Some((self.add_locations(latest, &in_peak, &mut sites_of, symbols), in_peak))
             }
         };
         let (locations, in_peak) = peak.as_ref().map_or((&locations, &is_used), |(a, b)| (a, b));
@@ -92,16 +92,16 @@ impl Draft {
     /// Gives sites to the locations of the stacks that `is_used` marks, and lists those locations.
     fn add_locations<'a>(
         &mut self,
-        tables: &'a Tables,
+        tree: &'a Tree,
         is_used: &[bool],
         sites_of: &mut SitesOf,
         symbols: &mut Symbols<'a>,
     ) -> Vec<LocationId> {
         let (mut locations, mut is_listed) = (vec![], vec![false; sites_of.len()]);
-        for (stack, _, location) in tables.stacks().iter() {
+        for (stack, _, location) in tree.tables.stacks().iter() {
             let index = location.0 as usize;
             if is_used[stack.index()] && !std::mem::replace(&mut is_listed[index], true) {
-                sites_of[index].get_or_insert_with(|| self.add_location(tables, location, symbols));
+                sites_of[index].get_or_insert_with(|| self.add_location(tree, location, symbols));
                 locations.push(location);
             }
         }
@@ -110,23 +110,30 @@ impl Draft {
 
     fn add_location<'a>(
         &mut self,
-        tables: &'a Tables,
+        tree: &'a Tree,
         id: LocationId,
         symbols: &mut Symbols<'a>,
     ) -> Range<u32> {
-        let (location, first) = (tables.location(id), self.sites.len() as u32);
-        for (position, &frame) in location.frames.iter().enumerate() {
-            let frame = tables.frame(frame);
-            let module = location.module.as_ref().filter(|_| !frame.is_marked_inlined);
+        let (location, first) = (tree.tables.location(id), self.sites.len() as u32);
+        let (frames, module): (Vec<&Frame>, _) =
+            match tree.naming.as_ref().and_then(|naming| naming.get(id)) {
+                Some(named) => (named.frames.iter().collect(), Some(&named.module)),
+                None => (
+                    location.frames.iter().map(|&id| tree.tables.frame(id)).collect(),
+                    location.module.as_ref(),
+                ),
+            };
+        for (position, &frame) in frames.iter().enumerate() {
+            let module = module.filter(|_| !frame.is_marked_inlined);
             let object =
                 module.filter(|_| frame.symbol.is_empty()).map_or("", |module| &module.path);
             let symbol = symbols
-                .entry((&frame.symbol, object, frame.kind == FrameKind::Code))
+                .entry((&frame.symbol, object, frame.offset, frame.kind == FrameKind::Code))
                 .or_insert_with(|| Arc::new(Symbol::of(frame, object)));
             self.sites.push(Site {
                 address: location.address,
                 module: module.cloned(),
-                is_inlined: position + 1 < location.frames.len(),
+                is_inlined: position + 1 < frames.len(),
                 ..Site::new(frame.clone(), symbol.clone())
             });
         }

@@ -29,6 +29,8 @@ pub struct Stacks {
     pub(crate) reversed: bool,
     /// The filters in use, as they were typed.
     pub(crate) filters: Option<String>,
+    /// Whether names were looked for in the binaries.
+    pub(crate) was_symbolized: bool,
     pub(crate) findings: Vec<Finding>,
     pub(crate) warnings: Warnings,
     pub(crate) memo: Memo,

@@ -34,7 +34,7 @@ use super::{
 use crate::{
     Error, InputFormat, Metric, Result, Unit,
     input::{Lines, Margin},
-    profile::{DepthLimit, Series},
+    profile::{DepthLimit, FrameSource, Series},
 };
 
 pub(super) const READER: Reader = Reader {
@@ -91,6 +91,7 @@ fn read(lines: &mut Lines<'_>, options: &ReadOptions) -> Result<Reading> {
     about.marked_peak =
         run.detailed.iter().flatten().filter(|entry| *entry.1).map(|entry| *entry.0).max();
     if !run.from_heaptrack {
+        about.frame_source = FrameSource::Valgrind;
         about.depth_limit = Some(DepthLimit::Recorded(depth_limit(&about.options)));
     }
     let counts_pages = about.options.contains("--pages-as-heap=yes") || run.counts_pages;

@@ -6,7 +6,7 @@
 use super::run::Run;
 use crate::{
     InputFormat, Metric, Snapshot, Unit,
-    profile::Tables,
+    profile::{FrameSource, Tables},
     read::{
         reader::{Measured, Reading},
         valgrind,
@@ -38,6 +38,7 @@ pub(super) fn reading(mut run: Run, tables: Tables) -> Reading {
     }
     run.about.format = InputFormat::Xtree;
     run.about.depth_limit = Some(valgrind::DEPTH_LIMIT);
+    run.about.frame_source = FrameSource::Valgrind;
     run.about.remedies = valgrind::remedy;
     Reading { about: run.about, metrics, tables, warnings: run.warnings }
 }

@@ -103,6 +103,11 @@ impl Report {
         })
     }
 
+    /// What it says of the snapshot that it opens on.
+    pub fn explanation(&self) -> &Explanation {
+        &self.explanation
+    }
+
     /// The warnings that the report lists.
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings

@@ -1,0 +1,63 @@
+//! Saying when names from the binaries would help, or why they did not.
+
+use super::explanation::missing_names;
+use crate::{
+    Stacks, Warning,
+    profile::{Finding, Lack},
+};
+
+impl Stacks {
+    /// Where much is held by code without a name, suggests `--symbolize` or, if that was used, the
+    /// debug symbols that would name the most.
+    pub fn symbol_hint(&self) -> Option<Warning> {
+        if !self.was_symbolized {
+            return self.suggest_symbolizing();
+        }
+        let is_of_symbols = |finding: &Finding| {
+            matches!(finding, Finding::MissingNames { lack: Lack::Symbols, .. })
+        };
+        let finding = missing_names(self, self.ranked_holders()).into_iter().find(is_of_symbols)?;
+        Some(Warning::note("symbols", finding.caveat()?))
+    }
+
+    #[cfg(feature = "symbols")]
+    fn suggest_symbolizing(&self) -> Option<Warning> {
+        use crate::{
+            binary::executables,
+            profile::{FrameKind, FrameSource},
+            transform::Site,
+            unit::rough_share,
+        };
+
+        let is_vague = |site: &Site| {
+            site.frame.kind == FrameKind::Code
+                && (site.frame.symbol.is_empty() || site.symbol.short.function_name().is_none())
+        };
+        if self.about.frame_source == FrameSource::Text || !self.tree.sites.iter().any(is_vague) {
+            return None;
+        }
+        let has_executable =
+            executables(&self.about.command, &self.about.sources).iter().any(|path| path.is_file());
+        let mut is_here = foldhash::HashMap::default();
+        let mut weight = 0;
+        for (holding, held) in self.holdings() {
+            let site = self.tree.site(holding.line);
+            let has_file = |path: &&str| {
+                if path.is_empty() { has_executable } else { std::path::Path::new(path).is_file() }
+            };
+            if is_vague(site) && *is_here.entry(site.object()).or_insert_with_key(has_file) {
+                weight += held;
+            }
+        }
+        let share = rough_share(weight, self.total);
+        let message = format!(
+            "{share} is held by code that the profile does not name; pass --symbolize to take names from the binaries"
+        );
+        (weight > self.total / 10).then(|| Warning::note("symbols", message))
+    }
+
+    #[cfg(not(feature = "symbols"))]
+    fn suggest_symbolizing(&self) -> Option<Warning> {
+        None
+    }
+}

@@ -1,0 +1,21 @@
+//! Taking names, inlined frames and lines from a program's ELF files and their DWARF.
+//!
+//! `addresses` lists what the profile asks for, `search` finds files, `placing` decides whether one
+//! is the file that ran, `lookup` reads its names, and `merge` puts those with the profile's.
+
+mod addresses;
+mod calls;
+mod dwarf;
+mod elf;
+mod functions;
+mod lookup;
+mod merge;
+mod object;
+mod placing;
+mod search;
+mod section;
+mod stage;
+mod verdicts;
+
+pub(crate) use search::executables;
+pub(crate) use stage::name_locations;
