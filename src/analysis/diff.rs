@@ -1,8 +1,15 @@
 //! Two snapshots, stack by stack.
 
+use std::{borrow::Cow, collections::BTreeSet, sync::Arc};
+
 use crate::{
-    Error, Owner, Result, Stacks, Transform, Tree, Warning, profile::Finding, stack_table::StackId,
-    text::without_build_hash, transform::NameId, unit::percent, warning::Warnings,
+    Error, Owner, Result, Stacks, Transform, Tree, Warning,
+    profile::Finding,
+    stack_table::StackId,
+    text::{listed, without_build_hash},
+    transform::NameId,
+    unit::percent,
+    warning::Warnings,
 };
 
 /// A comparison of two trees, from one profile or from two. Stacks match by their frames' names,
@@ -36,6 +43,7 @@ impl Diff {
             });
         }
 
+        keep_common_names(&mut trees);
         let caption = match (before.about.id == after.about.id, before.moment(), after.moment()) {
             (true, from, to) if !from.is_empty() => {
                 format!("{}, {from} to {to}", before.about.subject())
@@ -154,6 +162,30 @@ impl Diff {
                 unit.format(after)
             )
         })
+    }
+}
+
+/// A module that only one side could name would show as a change from its offsets to its names.
+fn keep_common_names(trees: &mut [Tree; 2]) {
+    if trees[0].about.id == trees[1].about.id {
+        return;
+    }
+    let (namings, mut dropped) =
+        (trees.each_ref().map(|tree| tree.naming.clone()), BTreeSet::new());
+    for (side, tree) in trees.iter_mut().enumerate() {
+        let other = namings[1 - side].as_deref();
+        if let Some(Cow::Owned(common)) =
+            namings[side].as_ref().map(|own| own.in_common(&tree.tables, other, &mut dropped))
+        {
+            tree.naming = Some(Arc::new(common));
+        }
+    }
+    if !dropped.is_empty() {
+        let message = format!(
+            "{} could be named on only one side, so neither side takes names from it; pass both builds with --binary",
+            listed(&dropped)
+        );
+        trees[1].content.warnings.push(Warning::caution("one side", message));
     }
 }
 
