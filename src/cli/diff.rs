@@ -105,6 +105,7 @@ impl Compare {
             }
             _ => console.warnings(&inputs[0].name(), diff.warnings()),
         }
+        self.read.symbols.hint([diff.after()], console);
         let excess =
             self.fail_above.map(|allowance| excess(&diff, allowance)).transpose()?.flatten();
 

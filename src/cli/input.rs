@@ -16,6 +16,7 @@ use heapflame::{
 use super::{
     args::one_of,
     console::{Console, Failure, Outcome},
+    symbols::SymbolArgs,
 };
 
 const FORMATS: &[&str] =
@@ -42,6 +43,8 @@ pub struct ReadArgs {
     /// Read the output of `argdist -c`
     #[arg(long, help_heading = "Input", hide_short_help = true)]
     cumulative: bool,
+    #[command(flatten)]
+    pub symbols: SymbolArgs,
 }
 
 /// What decides whether an option fits an input.
@@ -109,6 +112,10 @@ impl Input {
 }
 
 impl ReadArgs {
+    pub fn with_symbols(symbols: SymbolArgs) -> Self {
+        Self { symbols, ..Self::default() }
+    }
+
     /// Reads a profile, keeping the trees of `keep`, and prints its warnings.
     pub fn open(&self, input: &Input, keep: &Selection, console: Console) -> Outcome<Profile> {
         self.open_or_error(input, keep, false, console).map_err(|error| input.blame(error))
@@ -172,6 +179,7 @@ impl ReadArgs {
         options.keep = keep.clone();
         options.name = input.has_namesake.then(|| input.name());
         options.progress = Some(read.clone());
+        self.symbols.apply(&mut options, console);
         let size = input
             .path()
             .and_then(|path| path.metadata().ok())
@@ -222,6 +230,7 @@ impl ReadArgs {
                 stacks.by_ref().take(same.len()).flat_map(Stacks::warnings),
             );
         }
+        self.symbols.hint(&all, console);
         Ok(all)
     }
 }

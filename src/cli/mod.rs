@@ -12,6 +12,7 @@ mod open;
 mod output;
 mod record;
 mod report;
+mod symbols;
 mod tables;
 mod timeline;
 mod why;

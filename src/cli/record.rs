@@ -15,6 +15,7 @@ use super::{
     export::{Drawing, FORMATS},
     input::{Input, ReadArgs},
     output::resolve,
+    symbols::SymbolArgs,
 };
 
 /// As `env` and `timeout` use it: a status that programs rarely give.
@@ -48,13 +49,16 @@ pub struct Record {
     massif_out: Option<PathBuf>,
     #[command(flatten)]
     drawing: Drawing,
+    #[command(flatten)]
+    symbols: SymbolArgs,
     /// The program and its arguments
     #[arg(value_name = "PROGRAM", required = true, trailing_var_arg = true, value_hint = ValueHint::CommandWithArguments)]
     command: Vec<OsString>,
 }
 
 impl Record {
-    pub fn run(self, console: Console) -> Outcome<u8> {
+    pub fn run(mut self, console: Console) -> Outcome<u8> {
+        self.symbols.turn_on_by_default();
         // Options before the program's name are Valgrind's, as on its own command line.
         let is_option = |word: &&OsString| word.to_string_lossy().starts_with('-');
         let (leading, command) =
@@ -135,7 +139,12 @@ impl Record {
             .take(if with_children { files.len() } else { 1 })
             .map(|file| Input::new(file))
             .collect();
-        self.drawing.export(&inputs, &ReadArgs::default(), &targets, console)?;
+        self.drawing.export(
+            &inputs,
+            &ReadArgs::with_symbols(self.symbols.clone()),
+            &targets,
+            console,
+        )?;
         Ok(status.code().or(killed_by(status).map(|signal| 128 + signal)).unwrap_or(1) as u8)
     }
 

@@ -58,6 +58,7 @@ impl Report {
             report.warnings().iter().filter(|warning| !printed.contains(&warning.to_string())),
         );
 
+        self.read.symbols.hint([report.explanation().stacks()], console);
         let mut outputs = Outputs::sparing(&inputs);
         for target in &targets {
             let Some(path) = target.path.as_ref().filter(|_| target.format == Format::Markdown)

@@ -46,6 +46,7 @@ impl Timeline {
             let trees = if has_trees { profile.trees(&selection)? } else { vec![] };
             let all = self.shape.transform().apply_all(&trees)?;
             console.warnings(&input.name(), all.iter().flat_map(Stacks::warnings));
+            self.read.symbols.hint(&all, console);
             Picture::timeline(&profile, &all, &style)
         };
         let picture = draw().map_err(|error| input.blame(error))?;

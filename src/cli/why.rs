@@ -48,7 +48,8 @@ pub struct Why {
 }
 
 impl Why {
-    pub fn run(self, console: Console) -> Outcome {
+    pub fn run(mut self, console: Console) -> Outcome {
+        self.read.symbols.turn_on_by_default();
         let inputs = Input::all(&self.files)?;
         let targets = self.output.targets(FORMATS, &inputs, "")?;
         let (selection, transform) = (self.snapshot.selection(), self.shape.transform());

@@ -1,0 +1,54 @@
+//! The options for taking names from binaries.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueHint};
+use heapflame::{ReadOptions, Stacks};
+
+use super::console::Console;
+
+#[derive(Args, Clone, Default)]
+pub struct SymbolArgs {
+    /// Take names from this program, library, debug file or folder
+    ///
+    /// It may be repeated. A file is used only if its build id or every address fits.
+    #[arg(long, value_name = "PATH", value_hint = ValueHint::AnyPath)]
+    binary: Vec<PathBuf>,
+    /// Take names from the binaries that the profile mentions
+    ///
+    /// This is the default for `why` and `record`, and for formats that have only addresses.
+    #[arg(long, help_heading = "Input", hide_short_help = true, overrides_with = "no_symbolize")]
+    symbolize: bool,
+    /// Open no binary, even one given with --binary
+    #[arg(long, help_heading = "Input", hide_short_help = true, overrides_with = "symbolize")]
+    no_symbolize: bool,
+}
+
+impl SymbolArgs {
+    pub fn turn_on_by_default(&mut self) {
+        self.symbolize |= cfg!(feature = "symbols") && !self.no_symbolize;
+    }
+
+    pub fn apply(&self, options: &mut ReadOptions, console: Console) {
+        if self.no_symbolize {
+            options.symbolize = Some(false);
+        } else if cfg!(feature = "symbols") {
+            options.symbolize = self.symbolize.then_some(true);
+            options.binaries.clone_from(&self.binary);
+        } else if self.symbolize || !self.binary.is_empty() {
+            console.warn(
+                "this heapflame was built without the `symbols` feature, so it reads no binaries",
+            );
+        }
+    }
+
+    /// Says what would give names to the largest of these stacks, if they lack many.
+    pub fn hint<'a>(&self, all: impl IntoIterator<Item = &'a Stacks>, console: Console) {
+        let largest = all.into_iter().max_by_key(|stacks| stacks.total());
+        if let Some(hint) =
+            largest.filter(|_| !console.quiet && !self.no_symbolize).and_then(Stacks::symbol_hint)
+        {
+            console.note(hint);
+        }
+    }
+}
