@@ -188,6 +188,22 @@ impl Folder {
         finish(self.command().args(arguments.split_whitespace()))
     }
 
+    /// Runs a script that has to succeed, and gives its output.
+    #[track_caller]
+    pub fn sh(&self, script: &str) -> String {
+        finish(assert_cmd::Command::new("sh").args(["-ec", script]).current_dir(self.0.path())).ok()
+    }
+
+    /// The largest holder, as `name file:line`, and what went to standard error.
+    #[track_caller]
+    pub fn first_holder(&self, arguments: &str) -> (String, String) {
+        let result = self.run(&format!("why -f json {arguments}"));
+        let (err, holder) = (result.err.clone(), result.json()["holders"][0].clone());
+        let file = holder["file"].as_str().and_then(|file| file.rsplit('/').next());
+        let place = file.map(|file| format!(" {file}:{}", holder["line"])).unwrap_or_default();
+        (holder["name"].as_str().unwrap().to_owned() + &place, err)
+    }
+
     pub fn read(&self, name: &str) -> String {
         std::fs::read_to_string(self.path(name)).unwrap()
     }
