@@ -48,17 +48,23 @@ impl Trend {
             && steps().filter(|&step| step > 0.02).count() >= LEAST_TREES - 1
             && share(rise[0].size) < 0.8;
         let reached = points.iter().position(|point| share(point.size) >= 0.98)?;
-        if is_steady && covers(rise[0], points[reached], 0.4) {
-            let then = Some(last).filter(|last| share(last.size) < 0.9);
-            return Some(Self::Grew { from: rise[0], to: points[top], then });
-        }
+        let then = Some(last).filter(|last| share(last.size) < 0.9);
+        let grew = |part: f64| {
+            (is_steady && covers(rise[0], points[reached], part)).then_some(Self::Grew {
+                from: rise[0],
+                to: points[top],
+                then,
+            })
+        };
 
         let is_near_most = |point: &&Point| share(point.size) >= 0.95;
         let first = points.iter().position(|point| is_near_most(&point))?;
         let level = &points[first..first + points[first..].iter().take_while(is_near_most).count()];
         let (from, to) = (level[0], level[level.len() - 1]);
-        (level.len() >= LEAST_TREES - 1 && covers(from, to, 0.25))
-            .then_some(Self::Level { from, to })
+        let stayed = (level.len() >= LEAST_TREES - 1 && covers(from, to, 0.25))
+            .then_some(Self::Level { from, to });
+        // A leak may have only the end of a run that is mostly start-up.
+        grew(0.4).or(stayed).or(grew(0.15))
     }
 }
 
@@ -87,6 +93,7 @@ mod tests {
             (&[100, 101, 100, 102], "level 0-3"),
             (&[0, 100, 100, 100, 100], "level 1-4"),
             (&[10, 20, 30, 40, 40, 40, 40, 40, 40, 40, 40], "level 3-10"),
+            (&[0, 0, 0, 0, 0, 0, 0, 0, 0, 10, 20, 30], "grew 8-11"),
             (&[10, 20, 30], ""),
             (&[0, 0, 0, 100], ""),
             (&[1, 2, 3, 4, 100], ""),
