@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 
 use super::{holder_keys, holding::Holdings};
 use crate::{
-    Error, Profile, Result, Stacks, Warning,
+    Error, InputFormat, Profile, Result, Stacks, Warning,
     profile::{FrameKind, Marker, Series},
     transform::{CallTree, HolderKey, Holding, Label},
 };
@@ -35,10 +35,18 @@ impl<'a> History<'a> {
     pub fn new(profile: &'a Profile, trees: &[Stacks]) -> Result<Self> {
         let about = &profile.about;
         if about.series == Series::Single {
-            return Err(Error::no_data(format!(
-                "{} input has totals but no time axis; use `heapflame top` or a flame graph",
-                about.format
-            )));
+            return Err(Error::no_data(match about.format {
+                _ if profile.is_dump() => {
+                    "one dump has no time axis; name several dumps of one process".to_owned()
+                }
+                InputFormat::Heaptrack => format!(
+                    "`{}` is a total for the run; only `live` has a time axis",
+                    about.metric.name
+                ),
+                format => format!(
+                    "{format} input has totals but no time axis; use `heapflame top` or a flame graph"
+                ),
+            }));
         }
         if trees
             .iter()
@@ -80,19 +88,24 @@ impl<'a> History<'a> {
             by_holding.push(held);
         }
         let keys = holder_keys::of(tree, by_holding.iter().flat_map(HashMap::keys).copied());
-        let mut most: HashMap<&HolderKey, u64> = HashMap::default();
+        // Numbering the keys spares comparing their names for each tree.
+        let mut numbers: HashMap<&HolderKey, usize> = HashMap::with_capacity(keys.len());
+        let (mut most, mut number_of) = (vec![], vec![0; tree.sites.len()]);
+        for (function, key) in &keys {
+            number_of[function.index()] = *numbers.entry(key).or_insert_with(|| {
+                most.push((key, 0));
+                most.len() - 1
+            });
+        }
         let mut by_holder = vec![];
         for holdings in by_holding {
-            let mut held: HashMap<&HolderKey, u64> = HashMap::default();
-            holdings.into_iter().for_each(|(holding, weight)| {
-                *held.entry(&keys[&holding.function]).or_default() += weight
-            });
-            for (&key, &weight) in &held {
-                most.entry(key).and_modify(|most| *most = weight.max(*most)).or_insert(weight);
+            let mut held: HashMap<usize, u64> = HashMap::default();
+            for (holding, weight) in holdings {
+                *held.entry(number_of[holding.function.index()]).or_default() += weight;
             }
+            held.iter().for_each(|(&number, &weight)| most[number].1 = weight.max(most[number].1));
             by_holder.push(held);
         }
-
         let tallest = trees.iter().map(|stacks| stacks.snapshot.heap).max().unwrap_or(0);
         let mut ranking: Vec<_> =
             most.into_iter().filter(|&(_, weight)| weight >= tallest / 200).collect();
@@ -100,7 +113,7 @@ impl<'a> History<'a> {
         ranking.truncate(MOST_BANDS);
         for (stacks, held) in trees.iter().zip(by_holder) {
             let weight = |band: usize| {
-                ranking.get(band).and_then(|(key, _)| held.get(key)).copied().unwrap_or(0)
+                ranking.get(band).and_then(|(key, _)| held.get(&numbers[key])).copied().unwrap_or(0)
             };
             let heap = stacks.snapshot.heap.max(1) as f64;
             self.shares.insert(
