@@ -62,9 +62,14 @@ pub(crate) fn listed(names: impl IntoIterator<Item = impl AsRef<str>>) -> String
     }
 }
 
-#[cfg(feature = "symbols")]
 pub(crate) fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// `None` unless it is one or more pairs of digits.
+pub(crate) fn from_hex(digits: &str) -> Option<Box<[u8]>> {
+    let byte = |at: usize| u8::from_str_radix(digits.get(at..at + 2)?, 16).ok();
+    (0..digits.len().max(1)).step_by(2).map(byte).collect()
 }
 
 pub(crate) fn is_digits(text: &str) -> bool {
@@ -85,3 +90,16 @@ pub(crate) fn without_build_hash(name: &str) -> std::borrow::Cow<'_, str> {
 
 /// A zero-width space. In folded stacks it keeps a name's last number from passing for a weight.
 pub(crate) const END_OF_NAME: char = '\u{200b}';
+
+/// jeprof writes `main<0000000000001060>`, or `helper[inline]`.
+pub(crate) fn without_jeprof_suffix(name: &str) -> &str {
+    let name = name.strip_suffix("[inline]").unwrap_or(name);
+    let is_address = |hex: &str| {
+        let is_padded = hex.len() == 16 || (hex.len() == 8 && hex.starts_with('0'));
+        is_padded && hex.bytes().all(|byte| byte.is_ascii_hexdigit())
+    };
+    match name.strip_suffix('>').and_then(|name| name.rsplit_once('<')) {
+        Some((function, hex)) if !function.is_empty() && is_address(hex) => function,
+        _ => name,
+    }
+}

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use crate::{
     Granularity,
-    symbol::is_source_file,
+    symbol::{is_go_file, is_source_file},
     transform::{CallTree, HolderKey, Holding, SiteId},
 };
 
@@ -51,7 +51,9 @@ fn add_lines(
 ) {
     let line_of_method = |id: SiteId| {
         let site = tree.site(id);
-        site.frame.line.filter(|_| site.is_inlined && !site.frame.file.ends_with(".c"))
+        site.frame.line.filter(|_| {
+            site.is_inlined && !site.frame.file.ends_with(".c") && !is_go_file(&site.frame.file)
+        })
     };
     let mut by_call: HashMap<_, (u32, u32)> = HashMap::default();
     for Holding { function, caller, .. } in holdings {

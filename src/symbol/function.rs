@@ -45,6 +45,10 @@ impl ShortName {
 
     /// The own name of the function, or of the one that a closure stands in. `None` if it has none.
     pub fn function_name(&self) -> Option<&str> {
+        if self.is_go {
+            let name = self.last();
+            return Some(&name[..super::go::closure_start(name).unwrap_or(name.len())]);
+        }
         let mut names = self.names().rev().peekable();
         let last = *names.peek()?;
         if is_call_operator(last) && names.clone().nth(1).is_none_or(is_closure) {

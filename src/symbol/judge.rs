@@ -2,7 +2,7 @@
 //! path, its namespace, what it was inlined into, and only then a list of names.
 
 use super::{
-    known, libraries,
+    go, known, libraries,
     owner::{Evidence, Owner},
     paths::{has_folder, is_source_file},
     program::Program,
@@ -23,6 +23,9 @@ impl Program {
         }
         if frame.symbol.is_empty() && frame.object.is_empty() && frame.file.is_empty() {
             return Owner::Unknown;
+        }
+        if frame.name.is_go {
+            return go::owner(frame, &self.project.main_file);
         }
         if frame.symbol == "main" && !frame.is_in_rust_file() {
             // In Rust and Zig it is a stub that starts the runtime.

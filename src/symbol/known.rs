@@ -15,7 +15,7 @@ const RUNTIME_PREFIXES: &[&str] = &[
 const SCAFFOLDING_PATHS: &[&str] = &[
     "std::rt::", "std::panic", "std::sys::backtrace", "std::sys_common::backtrace",
     "core::ops::function", "core::panic", "std::thread::_", "std::__invoke",
-    "std::_Function_handler", "std::_Bind", "__libc_start", "_GLOBAL__sub_I",
+    "std::_Function_handler", "std::_Bind", "__libc_start", "runtime.main", "runtime.goexit", "runtime.doInit", "_GLOBAL__sub_I",
     "__static_initialization",
 ];
 #[rustfmt::skip]
@@ -28,7 +28,7 @@ const SCAFFOLDING_FUNCTIONS: &[&str] = &[
 const RUNTIME_OBJECTS: &[&str] = &[
     "libc.", "libc-", "ld-linux", "ld-2.", "ld-musl", "ld.so", "libstdc++", "libc++", "libgcc_s",
     "libpthread", "libm.", "libm-", "libdl.", "libdl-", "librt.", "libgomp", "libgfortran",
-    "libstd-", "libsystem_", "libSystem", "vgpreload_", "[kernel", "[vdso",
+    "libstd-", "libsystem_", "libSystem", "vgpreload_", "libheaptrack_", "[kernel", "[vdso",
 ];
 #[rustfmt::skip]
 const RUNTIME_FILE_PREFIXES: &[&str] = &[
@@ -137,11 +137,6 @@ pub(crate) fn is_scaffolding(path: &str, own_name: &str) -> bool {
     (is_entry_point(path) && path != "main")
         || starts_with_any(SCAFFOLDING_PATHS, path)
         || (SCAFFOLDING_FUNCTIONS.contains(&own_name) && !path.contains("Once::"))
-}
-
-#[cfg(feature = "symbols")]
-pub(crate) fn is_allocator_object(name: &str) -> bool {
-    starts_with_any(&["libjemalloc", "libtcmalloc", "libheaptrack_", "vgpreload_"], name)
 }
 
 pub(crate) fn is_runtime_object(name: &str) -> bool {

@@ -37,6 +37,8 @@ pub(crate) struct Evidence<'a> {
     pub address: Option<u64>,
     /// Into the next frame, wherever frames are listed.
     pub is_inlined: bool,
+    /// Whether it is the allocator's own, so that the stack starts after it.
+    pub is_allocator: bool,
 }
 
 impl Evidence<'_> {
@@ -61,8 +63,11 @@ impl Reference<'_> {
     /// made of the frames so far, and the next one's position.
     pub(super) fn walk<S: Copy>(&self, start: S, mut step: impl FnMut(S, usize) -> Option<S>) {
         self.stacks.scan(Some(start), |state, stack, location| {
-            let state = state.filter(|_| self.is_used[stack.index()])?;
-            self.frames_of[location.0 as usize].clone().try_fold(state, &mut step)
+            let frames =
+                self.is_used[stack.index()].then(|| self.frames_of[location.0 as usize].clone())?;
+            frames.fold(state, |state, index| {
+                if self.frames[index].is_allocator { Some(start) } else { step(state?, index) }
+            })
         });
     }
 }

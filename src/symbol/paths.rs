@@ -30,7 +30,7 @@ const DEPENDENCY_FOLDERS: &[&str] = &[
 
 pub(crate) fn is_source_file(file: &str) -> bool {
     let extension = file.rsplit_once('.').map_or("", |(_, extension)| extension);
-    matches!(extension, "c" | "cc" | "cpp" | "cxx" | "rs" | "zig")
+    matches!(extension, "c" | "cc" | "cpp" | "cxx" | "rs" | "zig" | "go")
 }
 
 pub(super) fn has_folder(file: &str) -> bool {

@@ -114,7 +114,10 @@ impl Program {
         let own_crate =
             mains.clone().map(|(name, _)| name).min().or_else(|| named.map(|(name, _)| name).min());
 
-        let c_mains = frames.iter().filter(|frame| frame.symbol == "main" && !self.is_rust);
+        let c_mains = frames.iter().filter(|frame| {
+            (frame.symbol == "main" && !self.is_rust)
+                || (frame.name.is_go && frame.symbol.starts_with("main."))
+        });
         let files = mains.map(|(_, frame)| frame).chain(c_mains).map(|frame| frame.file);
         let main_file = files.filter(|file| super::is_source_file(file)).min().unwrap_or_default();
         self.shows_foreign_folders = !has_folder(main_file)

@@ -65,6 +65,7 @@ pub(crate) struct ShortName {
     pub(super) segments: Vec<Segment>,
     /// C++ names have a parameter list, and Rust names do not.
     pub has_parameters: bool,
+    pub(super) is_go: bool,
 }
 
 impl ShortName {
@@ -73,9 +74,17 @@ impl ShortName {
         if parsed.segments.is_empty() { Self::whole(name) } else { parsed }
     }
 
+    /// Only its file shows that a name is Go's.
+    pub fn in_file(name: &str, file: &str) -> Self {
+        match super::go::is_go_file(file) {
+            true => Self { is_go: true, ..Self::whole(&super::go::short_form(name)) },
+            false => Self::new(name),
+        }
+    }
+
     /// A name with no parts.
     pub fn whole(name: &str) -> Self {
-        Self { segments: vec![Segment::Name(name.to_owned())], has_parameters: false }
+        Self { segments: vec![Segment::Name(name.to_owned())], ..Self::default() }
     }
 
     fn parse(name: &str, nesting: usize) -> Self {

@@ -11,7 +11,7 @@ use super::{
 use crate::{
     profile::{FrameKind, Module},
     symbol::ShortName,
-    text::without_build_hash,
+    text::{without_build_hash, without_jeprof_suffix},
 };
 
 /// Takes out of the functions' names what differs from one build to the next. `has_folded` if
@@ -64,19 +64,6 @@ pub(super) fn align_offsets(draft: &mut Draft) {
             };
             site.symbol = symbols.entry(identity).or_insert_with_key(of_module).clone();
         }
-    }
-}
-
-/// jeprof writes `main<0000000000001060>`, or `helper[inline]`.
-fn without_jeprof_suffix(name: &str) -> &str {
-    let name = name.strip_suffix("[inline]").unwrap_or(name);
-    let is_address = |hex: &str| {
-        let is_padded = hex.len() == 16 || (hex.len() == 8 && hex.starts_with('0'));
-        is_padded && hex.bytes().all(|byte| byte.is_ascii_hexdigit())
-    };
-    match name.strip_suffix('>').and_then(|name| name.rsplit_once('<')) {
-        Some((function, hex)) if !function.is_empty() && is_address(hex) => function,
-        _ => name,
     }
 }
 

@@ -40,7 +40,7 @@ impl Label {
         if function == "UnknownInlinedFun" && !name.file.is_empty() && place.is_empty() {
             return Self::whole(&format!("inlined from {}", base_name(&name.file)));
         }
-        let mut parts = ShortName::new(function).parts();
+        let mut parts = ShortName::in_file(function, &name.file).parts();
         if let [closure] = parts.as_slice()
             && closure.starts_with('{')
             && !name.file.is_empty()

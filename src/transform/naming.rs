@@ -11,7 +11,7 @@ use super::{
 use crate::{
     profile::{FrameKind, Marker},
     stack_table::{StackId, StackTable},
-    symbol::{Owner, is_source_file, package},
+    symbol::{Owner, go_package, is_go_file, is_source_file, package},
     text::{base_name, without_build_hash},
 };
 
@@ -161,6 +161,7 @@ fn module_name(site: &Site, program: &str, is_diff: bool) -> String {
     });
     match (namespace, site.owner) {
         (_, Owner::Group | Owner::Event | Owner::Unknown) => site.symbol.name.to_string(),
+        _ if is_go_file(file) => go_package(&site.symbol.name).to_owned(),
         (Some(namespace), _) if namespace != "main" => namespace.to_owned(),
         (_, Owner::Runtime) if &*site.frame.symbol == "main" => "std".to_owned(),
         _ if object.contains(".so") || object.starts_with('[') => {

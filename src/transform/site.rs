@@ -33,7 +33,9 @@ pub(crate) struct Symbol {
 impl Symbol {
     pub fn of(frame: &Frame, object: &str) -> Self {
         let name: Cow<'_, str> = match (&*frame.symbol, object) {
-            ("", "") => "[unknown]".into(),
+            ("", "") => {
+                frame.offset.map_or("[unknown]".into(), |address| format!("{address:#x}").into())
+            }
             ("", object) => match frame.offset {
                 Some(offset) => format!("{}+{offset:#x}", base_name(object)).into(),
                 None => format!("[{}]", base_name(object)).into(),
@@ -42,7 +44,7 @@ impl Symbol {
             (symbol, _) => symbol.into(),
         };
         let short = match frame.kind {
-            FrameKind::Code if !frame.symbol.is_empty() => ShortName::new(&name),
+            FrameKind::Code if !frame.symbol.is_empty() => ShortName::in_file(&name, &frame.file),
             _ => ShortName::whole(&name),
         };
         Self { name: name.into(), short }
@@ -57,6 +59,8 @@ pub(crate) struct Site {
     pub module: Option<Arc<Module>>,
     /// Whether it shares its address with the frame that calls it.
     pub is_inlined: bool,
+    /// Whether it is the allocator's own. No stack has such a site.
+    pub is_allocator: bool,
     /// If its generic arguments have a closure of the program's, a site for the function that the
     /// closure stands in. No stack has that site.
     pub closure_of: Option<SiteId>,
@@ -83,6 +87,7 @@ impl Site {
             address: None,
             module: None,
             is_inlined: false,
+            is_allocator: false,
             closure_of: None,
             stands_in: None,
             owner: Owner::Unknown,
@@ -101,6 +106,7 @@ impl Site {
             object: self.object(),
             address: self.address,
             is_inlined: self.is_inlined,
+            is_allocator: self.is_allocator,
         }
     }
 

@@ -12,7 +12,7 @@ use crate::{
     Tree, parallel,
     profile::{Frame, FrameKind, LocationId, Marker, Role, Tables},
     stack_table::{Sample, StackId, StackTable},
-    symbol::{Owner, Program, Reference},
+    symbol::{Owner, Program, Reference, is_allocator},
 };
 
 /// By the symbol as it was read, the module and offset where there is none, and whether it is code.
@@ -73,15 +73,21 @@ impl Draft {
         let (locations, in_peak) = peak.as_ref().map_or((&locations, &is_used), |(a, b)| (a, b));
         let (new_ids, program) = parallel::both(
             tables.stacks().len() >= SHARED_STACKS,
-            || spread_stacks(tables, &is_used, &sites_of, &mut self.stacks),
+            || spread_stacks(tables, &is_used, &sites_of, &self.sites, &mut self.stacks),
             || {
                 let reference = reference(tables, locations, in_peak, &sites_of, &self.sites);
                 Program::learn(&about.command, &reference)
             },
         );
         for tree in trees {
-            let moved =
-                |sample: &Sample| Sample { stack: new_ids[sample.stack.index()], ..*sample };
+            let moved = |sample: &Sample| match new_ids[sample.stack.index()] {
+                // Every frame was the allocator's.
+                StackId::EMPTY => Sample {
+                    stack: self.stacks.push(StackId::EMPTY, SiteId::of(Marker::NoStack)),
+                    ..*sample
+                },
+                stack => Sample { stack, ..*sample },
+            };
             self.samples.push(tree.content.samples.iter().map(moved).collect());
         }
         // Those that only the peak has are no part of the result.
@@ -130,12 +136,14 @@ impl Draft {
             let symbol = symbols
                 .entry((&frame.symbol, object, frame.offset, frame.kind == FrameKind::Code))
                 .or_insert_with(|| Arc::new(Symbol::of(frame, object)));
-            self.sites.push(Site {
+            let mut site = Site {
                 address: location.address,
                 module: module.cloned(),
                 is_inlined: position + 1 < frames.len(),
                 ..Site::new(frame.clone(), symbol.clone())
-            });
+            };
+            site.is_allocator = tree.about.has_allocator_frames && is_allocator(&site.evidence());
+            self.sites.push(site);
         }
         first..self.sites.len() as u32
     }
@@ -146,13 +154,16 @@ fn spread_stacks(
     tables: &Tables,
     is_used: &[bool],
     sites_of: &SitesOf,
+    all_sites: &[Site],
     stacks: &mut StackTable<SiteId>,
 ) -> Vec<StackId> {
+    let is_allocator: Vec<bool> = all_sites.iter().map(|site| site.is_allocator).collect();
+    let mut call = |callee, site: u32| {
+        if is_allocator[site as usize] { StackId::EMPTY } else { stacks.push(callee, SiteId(site)) }
+    };
     tables.stacks().scan(StackId::EMPTY, |callee, stack, location| {
         match &sites_of[location.0 as usize] {
-            Some(sites) if is_used[stack.index()] => {
-                sites.clone().fold(callee, |callee, site| stacks.push(callee, SiteId(site)))
-            }
+            Some(sites) if is_used[stack.index()] => sites.clone().fold(callee, &mut call),
             _ => StackId::EMPTY,
         }
     })
