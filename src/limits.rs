@@ -36,6 +36,10 @@ pub(crate) const HELD_BYTES: Limit = limit(
     "bytes in one tree of a piped, compressed or pasted profile; read it from a plain file",
 );
 pub(crate) const SNAPSHOTS: Limit = limit(2_000_000, "snapshots");
+pub(crate) const RECORDS: Limit =
+    limit(16_000_000, "stacks, strings or kinds of allocation in one file");
+pub(crate) const MODULES: Limit = limit(100_000, "mappings of code");
+pub(crate) const METRICS: Limit = limit(64, "sample types");
 pub(crate) const FRAMES: Limit = limit(2_000_000, "distinct frames");
 pub(crate) const NAME_BYTES: Limit = limit(128 * MIB, "bytes of distinct frame names");
 pub(crate) const STACK_FRAMES: Limit = limit(64_000_000, "frames in all distinct stacks together");

@@ -11,7 +11,7 @@ pub(crate) struct Overview {
     pub explanation: Explanation,
     /// Which snapshot that is, in words.
     pub moment: String,
-    /// Every snapshot with a tree, by number. A sum of intervals is not among them.
+    /// Every snapshot with a tree, in order. A sum of intervals is not among them.
     pub snapshots: Vec<Stacks>,
     /// From the first tree to the peak, unless they are the same.
     pub growth: Option<Diff>,
@@ -33,7 +33,9 @@ impl Overview {
         let warnings =
             Warning::summarise(profile.warnings().iter().chain(opening.warnings()).chain(damage));
         all.retain(|stacks| !stacks.role.is_sum());
-        all.sort_by_key(|stacks| stacks.snapshot.number);
+        let positions: foldhash::HashMap<u64, usize> =
+            profile.snapshots.iter().map(|snapshot| snapshot.number).zip(0..).collect();
+        all.sort_by_key(|stacks| positions[&stacks.snapshot.number]);
         let growth = growth(&trees, transform)?;
         let explanation = Explanation::with_history(opening.clone(), &all);
         Ok(Self {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::gaps;
 use crate::{
     Error, Profile, Result, Selection, Tree, Warning,
-    profile::{Chosen, Finding, Lack, Role, Series, exceeds_by_a_percent},
+    profile::{Chosen, Finding, Lack, Role, exceeds_by_a_percent},
     stack_table::Sample,
 };
 
@@ -46,6 +46,9 @@ impl Profile {
             if self.about.damaged || tree.warnings().iter().any(Warning::is_damage) {
                 tree.add_finding(Finding::Incomplete);
             }
+            if let Some(period) = self.about.sample_period {
+                tree.add_finding(Finding::Sampled { period });
+            }
             if Some(chosen) == peak {
                 tree.role = Role::Peak;
                 if selection.asks_for_peak() {
@@ -68,7 +71,7 @@ impl Profile {
     /// Says when the peak that was chosen is not the marked one, or not the largest snapshot.
     fn explain_peak(&self, tree: &mut Tree) {
         let (chosen, unit) = (tree.snapshot, self.metric().unit);
-        if self.about.series != Series::Moments || chosen.undated {
+        if !self.about.is_massif() || chosen.undated {
             return;
         }
         if !chosen.marked_peak {

@@ -70,16 +70,20 @@ pub(super) fn place<'a>(
 /// A mapping counts from the start of the file, and DWARF from where the linker put each segment.
 fn linked_address(file: &Elf, module: &Module, address: u64) -> Option<u64> {
     let range = module.range.as_ref()?;
-    let position = address.checked_sub(range.start)?;
+    // A pprof file says so with a mapping of every address.
+    if *range == (0..u64::MAX) {
+        return file.segment_at(address).map(|_| address);
+    }
     if !file.has_code {
         // A debug file has lost its offsets, so the mapping has to be the whole of its only code.
         let [code] = file.code.as_slice() else { return None };
         let start = code.addresses.start / PAGE * PAGE;
+        let mapped = range.start / PAGE * PAGE;
         let is_whole =
-            (code.addresses.end - start).div_ceil(PAGE) == (range.end - range.start).div_ceil(PAGE);
-        return start.checked_add(position).filter(|_| is_whole);
+            (code.addresses.end - start).div_ceil(PAGE) == (range.end - mapped).div_ceil(PAGE);
+        return start.checked_add(address.checked_sub(mapped)?).filter(|_| is_whole);
     }
-    let offset = position.checked_add(module.offset)?;
+    let offset = module.offset_of(address)?;
     file.code.iter().find_map(|code| {
         let address = code.addresses.start.checked_add(offset.checked_sub(code.offset)?)?;
         code.addresses.contains(&address).then_some(address)

@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::{
     naming::Sources,
+    origin::Origin,
     snapshot::{Metric, TimeUnit},
 };
 use crate::{Error, text::base_name, unit};
@@ -26,9 +27,17 @@ pub enum InputFormat {
     Argdist,
     /// `folded`: one `root;...;leaf WEIGHT` on each line.
     Folded,
+    /// `heaptrack`: a recording that heaptrack has interpreted.
+    Heaptrack,
+    /// `jemalloc`: a `heap_v2` dump, or what `jeprof --raw` makes of one.
+    Jemalloc,
+    /// `gperftools`: a heap profile of tcmalloc's, or of Go's as text.
+    Gperftools,
+    /// `pprof`: pprof's protocol buffer.
+    Pprof,
 }
 
-const NAMES: [(InputFormat, &str); 7] = [
+const NAMES: [(InputFormat, &str); 11] = [
     (InputFormat::Massif, "massif"),
     (InputFormat::MsPrint, "ms_print"),
     (InputFormat::Xtree, "xtree"),
@@ -36,6 +45,10 @@ const NAMES: [(InputFormat, &str); 7] = [
     (InputFormat::PerfTrace, "perf-trace"),
     (InputFormat::Argdist, "argdist"),
     (InputFormat::Folded, "folded"),
+    (InputFormat::Heaptrack, "heaptrack"),
+    (InputFormat::Jemalloc, "jemalloc"),
+    (InputFormat::Gperftools, "gperftools"),
+    (InputFormat::Pprof, "pprof"),
 ];
 
 impl std::fmt::Display for InputFormat {
@@ -71,6 +84,8 @@ pub(crate) enum FrameSource {
     Text,
     /// It gives an inlined function only its bare name, and no module where it knows the line.
     Valgrind,
+    /// Another profiler that gives names, lines and modules wherever it found them.
+    Profiler,
     /// Most or all have nothing else.
     Addresses,
 }
@@ -138,6 +153,14 @@ pub(crate) struct About {
     pub remedies: Remedies,
     pub frame_source: FrameSource,
     pub sources: Sources,
+    /// Whether stacks start inside the allocator, rather than at its caller.
+    pub has_allocator_frames: bool,
+    /// The mean bytes allocated between samples, if the weights are estimates from those.
+    pub sample_period: Option<u64>,
+    /// The snapshot that was made for each time in [`ReadOptions::keep`](crate::ReadOptions::keep).
+    pub moments: Vec<(f64, u64)>,
+    /// Set if the file is one of several that a process may have written.
+    pub origin: Option<Origin>,
     /// The one that was chosen.
     pub metric: Metric,
     /// Whether any of the input was missing or in doubt.
@@ -159,6 +182,10 @@ impl About {
             remedies: |_, _| None,
             frame_source: FrameSource::Text,
             sources: Sources::default(),
+            has_allocator_frames: false,
+            sample_period: None,
+            moments: vec![],
+            origin: None,
             metric: Metric::new("", crate::Unit::Count, ""),
             damaged: false,
         }
@@ -166,6 +193,11 @@ impl About {
 
     pub fn remedy(&self, lack: Lack) -> Option<String> {
         (self.remedies)(self, lack)
+    }
+
+    /// Massif alone measures overhead and stacks, and may mark a peak that is not the largest.
+    pub fn is_massif(&self) -> bool {
+        matches!(self.format, InputFormat::Massif | InputFormat::MsPrint)
     }
 
     /// The executable's file name, if the command is known.

@@ -10,6 +10,8 @@ use crate::{
 pub(crate) enum Finding {
     /// Some of the input is missing or in doubt.
     Incomplete,
+    /// The weights are scaled up from one sample in about so many bytes allocated.
+    Sampled { period: u64 },
     /// So much of a snapshot starts from a false root, or from none.
     MissingCallers { snapshot: Snapshot, weight: u64, lack: Lack, remedy: Option<String> },
     /// So much is held by code without symbols, lines or a certain owner.
@@ -47,7 +49,7 @@ impl Finding {
         match self {
             Self::MissingCallers { weight, .. } | Self::MissingNames { weight, .. } => *weight,
             Self::InProcess { finding, .. } => finding.weight(),
-            Self::More(_) => 0,
+            Self::More(_) | Self::Sampled { .. } => 0,
             _ => u64::MAX,
         }
     }
@@ -69,6 +71,9 @@ impl Finding {
             Self::PeakLeftOut { .. } => Warning::note("peak", self.caveat()?),
             Self::LargerSnapshot { larger, unit, remedy } => {
                 Warning::note("larger", format!("snapshot {}", is_larger(larger, *unit, remedy)))
+            }
+            Self::Sampled { period } => {
+                Warning::note("sampled", format!("the figures {}", are_estimates(*period)))
             }
             Self::MixedFormats { .. } => Warning::note("formats", self.caveat()?),
             Self::DifferentPrograms { .. } => Warning::note("programs", self.caveat()?),
@@ -101,6 +106,7 @@ impl Finding {
                 };
                 format!("{} {}", rough_share(*weight, *total), with_remedy(&problem, remedy))
             }
+            Self::Sampled { period } => format!("The figures {}", are_estimates(*period)),
             Self::OtherPeak { .. } => return None,
             Self::PeakLeftOut { number, shown } => format!(
                 "Massif's peak, snapshot {number}, is not in this text; snapshot {shown} has the largest tree that is"
@@ -131,6 +137,10 @@ impl Finding {
 fn share(weight: u64, snapshot: &Snapshot) -> String {
     let share = percent(weight, snapshot.heap);
     format!("{share:.*}%", usize::from(share < 1.0))
+}
+
+fn are_estimates(period: u64) -> String {
+    format!("are estimates, from one sample in about {} allocated", Unit::Bytes.format(period))
 }
 
 fn with_remedy(problem: &str, remedy: &Option<String>) -> String {

@@ -98,6 +98,11 @@ impl Module {
         base_name(&self.path)
     }
 
+    /// Where an address is in its file, if the profile says how that was mapped.
+    pub fn offset_of(&self, address: u64) -> Option<u64> {
+        address.checked_sub(self.range.as_ref()?.start)?.checked_add(self.offset)
+    }
+
     /// Judged by its name.
     pub fn is_executable(&self) -> bool {
         is_executable(&self.path)
@@ -125,7 +130,7 @@ impl Module {
 
     /// `None` if the path is empty.
     pub fn at(path: &str) -> Option<Self> {
-        (!path.is_empty()).then(|| Self { path: path.into(), ..Self::default() })
+        (!path.is_empty()).then(|| Self { path: crate::printable(path).into(), ..Self::default() })
     }
 }
 

@@ -5,8 +5,10 @@ mod finding;
 mod indexed;
 mod location;
 mod naming;
+mod origin;
 mod resolve;
 mod selection;
+mod series;
 mod snapshot;
 mod tables;
 mod tree;
@@ -21,6 +23,7 @@ pub(crate) use location::{
 #[cfg(feature = "symbols")]
 pub(crate) use naming::{Detail, Named};
 pub(crate) use naming::{Naming, Sources};
+pub(crate) use origin::Origin;
 pub use selection::Selection;
 pub(crate) use selection::{Chosen, drawable, exceeds_by_a_percent};
 pub use snapshot::{Metric, Snapshot};

@@ -49,6 +49,11 @@ impl Profile {
     fn interpret(&self, choice: Choice) -> Choice {
         const DAY: f64 = 86_400.0;
         let start = self.snapshots.first().map_or(0.0, Snapshot::time);
+        if let Some(&(_, number)) =
+            self.about.moments.iter().find(|&&(time, _)| choice == Choice::Near(time))
+        {
+            return Choice::Number(number);
+        }
         match (choice, self.about.series, self.about.time_unit) {
             (Choice::Default, Series::Intervals, _) => Choice::Sum,
             (Choice::Sum, Series::Single, _) => Choice::Peak,
@@ -62,7 +67,7 @@ impl Profile {
 }
 
 fn nothing_to_draw(profile: &Profile) -> Error {
-    if profile.about.series != Series::Moments {
+    if !profile.about.is_massif() {
         return empty_metric(profile);
     }
     let any_tree = profile.snapshots.iter().any(|snapshot| snapshot.has_tree());

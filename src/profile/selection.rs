@@ -82,6 +82,14 @@ impl Selection {
         self
     }
 
+    /// The time of each `@TIME`.
+    pub(crate) fn times(&self) -> Vec<f64> {
+        self.0
+            .iter()
+            .filter_map(|choice| if let Choice::Near(time) = choice { Some(*time) } else { None })
+            .collect()
+    }
+
     pub(crate) fn asks_for_peak(&self) -> bool {
         self.0.contains(&Choice::Default) || self.0.contains(&Choice::Peak)
     }

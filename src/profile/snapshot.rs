@@ -11,18 +11,21 @@ pub(crate) enum TimeUnit {
     /// Seconds since the midnight before the first snapshot.
     Clock,
     Intervals,
+    /// Each dump of a series is one step.
+    Dumps,
     #[default]
     Unknown,
 }
 
 impl TimeUnit {
-    const CODES: [(Self, &str); 7] = [
+    const CODES: [(Self, &str); 8] = [
         (Self::Instructions, "i"),
         (Self::Milliseconds, "ms"),
         (Self::Seconds, "s"),
         (Self::BytesAllocated, "B"),
         (Self::Clock, "clock"),
         (Self::Intervals, "interval"),
+        (Self::Dumps, "dump"),
         (Self::Unknown, "unknown"),
     ];
 
@@ -100,6 +103,8 @@ pub struct Snapshot {
     pub(crate) heap: u64,
     pub(crate) overhead: u64,
     pub(crate) stacks: u64,
+    /// The process's resident set in bytes, or 0 where it is not known.
+    pub(crate) resident: u64,
     pub(crate) marked_peak: bool,
     pub(crate) tree: TreeState,
     /// The input gave the stacks, but no number or time for them.

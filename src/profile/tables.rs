@@ -1,6 +1,6 @@
 //! The frames, modules, locations and stacks of one profile, each stored once.
 
-use std::sync::Arc;
+use std::{borrow::Cow, sync::Arc};
 
 use foldhash::HashSet;
 
@@ -105,6 +105,68 @@ impl Tables {
         let stack = self.stacks.intern(callee, location);
         limits::STACK_FRAMES.check(self.stacks.table.len())?;
         Ok(stack)
+    }
+
+    /// The location with these frames, innermost first, for a format that has no labels. Without any,
+    /// it gets one that is known only by its place.
+    pub fn intern_place(
+        &mut self,
+        address: Option<u64>,
+        module: Option<&Module>,
+        mut frames: Vec<Frame>,
+    ) -> Result<LocationId> {
+        limits::DEPTH.check(frames.len())?;
+        if frames.is_empty() {
+            let offset = address.and_then(|address| {
+                module.map_or(Some(address), |module| module.offset_of(address))
+            });
+            frames.push(Frame { offset, ..Frame::default() });
+        }
+        let (path, range) =
+            module.map_or(("", None), |module| (&*module.path, module.range.as_ref()));
+        let mut ids = vec![];
+        for mut frame in frames {
+            let key = format!(
+                "\n{address:x?}{range:x?}{path}\n{}\n{}\n{:?}",
+                frame.symbol, frame.file, frame.line
+            );
+            for text in [&mut frame.symbol, &mut frame.file] {
+                if let Cow::Owned(safe) = crate::printable(text) {
+                    *text = safe.into();
+                }
+            }
+            ids.push(self.intern_label(key.as_bytes(), |_| Label {
+                frame,
+                address,
+                module: module.cloned(),
+            })?);
+        }
+        Ok(self.intern_location(&ids))
+    }
+
+    /// The stack of these locations, which come innermost first.
+    pub fn intern_locations(&mut self, locations: &[LocationId]) -> Result<StackId> {
+        limits::DEPTH.check(locations.len())?;
+        if locations.is_empty() {
+            return self.intern_stack(&[]);
+        }
+        let stack = locations
+            .iter()
+            .fold(StackId::EMPTY, |callee, &location| self.stacks.intern(callee, location));
+        limits::STACK_FRAMES.check(self.stacks.table.len()).map(|()| stack)
+    }
+
+    /// Adds the stacks of a table that [`Self::intern_place`] filled, and gives the id of each here.
+    pub fn absorb(&mut self, other: &Self) -> Result<Vec<StackId>> {
+        let mut locations: Vec<LocationId> = Marker::ALL.map(Marker::location).into();
+        for Location { address, module, frames } in &other.locations[locations.len()..] {
+            let frames = frames.iter().map(|&id| other.frame(id).clone()).collect();
+            locations.push(self.intern_place(*address, module.as_deref(), frames)?);
+        }
+        let ids = other.stacks().scan(StackId::EMPTY, |callee, _, location| {
+            self.stacks.intern(callee, locations[location.0 as usize])
+        });
+        limits::STACK_FRAMES.check(self.stacks.table.len()).map(|()| ids)
     }
 
     /// Whether these frames, innermost first, belong to one location with their caller. Direct

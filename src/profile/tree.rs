@@ -87,7 +87,7 @@ impl Tree {
 
     /// Which snapshot this is, in words; empty where the file has only the one.
     pub(crate) fn moment(&self) -> String {
-        let may_lack_peak = self.about.damaged && self.about.series == Series::Moments;
+        let may_lack_peak = self.about.damaged && self.about.is_massif();
         let peak = match self.role {
             Role::Peak if may_lack_peak && !self.snapshot.marked_peak => " (largest tree)",
             Role::Peak => " (peak)",
@@ -103,6 +103,9 @@ impl Tree {
                 format!("interval {number} at {}{peak}", unit.format(self.snapshot.time))
             }
             (_, Series::Intervals, _) => format!("interval {number}{peak}"),
+            (_, _, TimeUnit::Milliseconds) if !self.about.is_massif() => {
+                format!("snapshot {number} at {:.2} s{peak}", self.snapshot.time() / 1000.0)
+            }
             _ => format!("snapshot {number}{peak}"),
         }
     }

@@ -1,0 +1,77 @@
+//! Joining the dumps of one process into a profile with a snapshot for each.
+
+use std::sync::Arc;
+
+use super::{Profile, Series, Snapshot, Time, TimeUnit, TreeSlot, origin::Place};
+use crate::{Result, limits, stack_table::merge_samples};
+
+impl Profile {
+    /// Whether it is from jemalloc, gperftools or pprof, whose files each hold one moment.
+    pub fn is_dump(&self) -> bool {
+        self.about.origin.is_some()
+    }
+
+    /// Takes another dump of the same process as a further snapshot, in its place by time or by the
+    /// number in its file's name. A profile of anything else comes back.
+    pub fn add_dump(&mut self, mut dump: Self) -> Result<Option<Self>> {
+        let (Some(ours), Some(theirs)) = (&self.about.origin, &dump.about.origin) else {
+            return Ok(Some(dump));
+        };
+        let is_alike = self.format() == dump.format()
+            && self.metric().name == dump.metric().name
+            && self.metric().unit == dump.metric().unit;
+        if !is_alike || !ours.is_same_process(theirs) {
+            return Ok(Some(dump));
+        }
+        limits::SNAPSHOTS.check(self.snapshots.len() + dump.snapshots.len())?;
+        let ids = Arc::make_mut(&mut self.tables).absorb(&dump.tables)?;
+        let about = Arc::make_mut(&mut self.about);
+        let origin = about.origin.get_or_insert_default();
+        origin.fingerprint = origin.fingerprint.take().or_else(|| theirs.fingerprint.clone());
+        for ((snapshot, mut slot), &place) in
+            dump.snapshots.drain(..).zip(dump.slots).zip(&theirs.places)
+        {
+            if let TreeSlot::Parsed(tree) = &mut slot
+                && let Ok(tree) = tree.as_mut()
+            {
+                tree.samples.iter_mut().for_each(|sample| sample.stack = ids[sample.stack.index()]);
+                merge_samples(&mut tree.samples);
+            }
+            let is_placed = place != Place::default();
+            let position = origin
+                .places
+                .iter()
+                .position(|&known| is_placed && known > place)
+                .unwrap_or(origin.places.len());
+            origin.places.insert(position, place);
+            self.snapshots.insert(position, snapshot);
+            self.slots.insert(position, slot);
+        }
+        about.time_unit = date(&mut self.snapshots, &origin.places);
+        about.series = Series::Moments;
+        about.damaged |= dump.about.damaged;
+        about.sample_period = about.sample_period.max(dump.about.sample_period);
+        for metric in self.metrics.iter_mut().chain([&mut about.metric]) {
+            let same = dump.metrics.iter().find(|other| other.name == metric.name);
+            metric.total = metric.total.max(same.map_or(0, |other| other.total));
+        }
+        dump.warnings.0.into_iter().for_each(|warning| self.warnings.push(warning));
+        Ok(None)
+    }
+}
+
+/// A snapshot has its file's number, where those rise, and else its position.
+fn date(snapshots: &mut [Snapshot], places: &[Place]) -> TimeUnit {
+    let has_numbers =
+        places[0].number.is_some() && places.windows(2).all(|pair| pair[0].number < pair[1].number);
+    let start =
+        places[0].nanoseconds.filter(|_| places.iter().all(|place| place.nanoseconds.is_some()));
+    for ((snapshot, place), position) in snapshots.iter_mut().zip(places).zip(0..) {
+        let number = place.number.filter(|_| has_numbers).unwrap_or(position);
+        let time = start
+            .zip(place.nanoseconds)
+            .map_or(number, |(start, now)| now.saturating_sub(start) / 1_000_000);
+        *snapshot = Snapshot { number, time: Time::Whole(time), undated: false, ..*snapshot };
+    }
+    if start.is_some() { TimeUnit::Milliseconds } else { TimeUnit::Dumps }
+}
