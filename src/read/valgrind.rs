@@ -24,13 +24,7 @@ pub(super) fn remedy(about: &About, lack: Lack) -> Option<String> {
             if depth < 99 { 100 } else { 500 }
         )),
         Lack::Stack => Some("try Valgrind's --keep-debuginfo=yes".to_owned()),
-        Lack::Symbols => Some(
-            "install its debug symbols, or pass its debug file or an unstripped copy with --binary"
-                .to_owned(),
-        ),
-        Lack::Lines => {
-            Some("build with -g, or in Cargo's profile with debug = 1, and record again".to_owned())
-        }
+        Lack::Symbols | Lack::Lines => super::remedy::of_build(about, lack),
         Lack::Paths => {
             Some("rerun Valgrind with --fullpath-after=, or pass --own or --library".to_owned())
         }
