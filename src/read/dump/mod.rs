@@ -1,0 +1,270 @@
+//! The heap dumps of jemalloc and gperftools, and Go's text form, which share one layout.
+//!
+//! A dump has no clock and no names: only return addresses, and at its end the process's memory map.
+//! `jeprof --raw` puts names in front, and Go puts them under each stack.
+
+mod line;
+mod maps;
+mod sampling;
+
+use foldhash::HashMap;
+use line::{Counts, Line};
+use maps::Maps;
+use sampling::Sampling;
+
+use super::{
+    ReadOptions,
+    reader::{Measured, Reader, Reading, Syntax, Tally},
+    remedy,
+};
+use crate::{
+    Error, InputFormat, Metric, Result, Unit, Warning,
+    input::{Aside, Lines},
+    limits,
+    profile::{DepthLimit, Frame, FrameSource, LocationId, Origin},
+};
+
+pub(super) const READER: Reader = Reader {
+    formats: &[InputFormat::Jemalloc, InputFormat::Gperftools],
+    syntax: Syntax::Text { proof: is_proof, signature: Some(is_signature), read },
+};
+
+fn is_proof(line: &str) -> bool {
+    matches!(Line::parse(line), Line::Header(..) | Line::SymbolsStart)
+}
+
+fn is_signature(line: &str) -> bool {
+    !matches!(Line::parse(line), Line::Other | Line::Comment)
+}
+
+/// One stack of the dump.
+struct Row {
+    line: u64,
+    /// Innermost first.
+    addresses: Vec<u64>,
+    counts: Option<Counts>,
+    /// Go's own frames, which stand in for the addresses.
+    named: Vec<LocationId>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Part {
+    Before,
+    Symbols,
+    Stacks,
+    Maps,
+    /// Go's statistics, or another dump.
+    After,
+}
+
+struct Parser {
+    reading: Reading,
+    part: Part,
+    sampling: Option<Sampling>,
+    /// What the header says that the stacks add up to.
+    promised: Option<Counts>,
+    rows: Vec<Row>,
+    address_count: usize,
+    /// From `jeprof --raw`, innermost first.
+    symbols: HashMap<u64, Vec<Frame>>,
+    symbol_bytes: usize,
+    maps: Maps,
+}
+
+fn read(lines: &mut Lines<'_>, _: &ReadOptions) -> Result<Reading> {
+    let mut parser = Parser {
+        reading: Reading::new(InputFormat::Jemalloc),
+        part: Part::Before,
+        sampling: None,
+        promised: None,
+        rows: vec![],
+        address_count: 0,
+        symbols: HashMap::default(),
+        symbol_bytes: 0,
+        maps: Maps::default(),
+    };
+    while lines.advance()? {
+        if parser.part == Part::Stacks && matches!(Line::parse(lines.text()), Line::Other) {
+            lines.start_mending()?;
+        }
+        let (number, may_be_cut) = (lines.number(), !lines.terminated());
+        if !parser.take(lines.text(), number, may_be_cut).map_err(|error| error.at(number))? {
+            let aside = lines.set_aside();
+            let is_record =
+                lines.text().trim_start().starts_with(|c: char| c.is_ascii_digit() || c == '@')
+                    || lines.text().trim_start().starts_with("t*");
+            if parser.part == Part::Stacks && (is_record || aside == Aside::Ellipsis) {
+                parser.reading.warnings.damage(
+                    "line",
+                    format!("line {number} is cut short or unreadable, so it is left out"),
+                );
+                // The counts that follow are not the previous stack's.
+                parser.rows.pop_if(|row| row.counts.is_none());
+            }
+        }
+    }
+    parser.finish()
+}
+
+impl Parser {
+    /// False if the line is not the dump's.
+    fn take(&mut self, text: &str, number: u64, may_be_cut: bool) -> Result<bool> {
+        match (self.part, Line::parse(text)) {
+            (Part::Before, Line::SymbolsStart) => self.part = Part::Symbols,
+            (Part::Before | Part::Symbols, Line::Header(format, kind, promised)) => {
+                self.sampling = Some(Sampling::of(format, kind)?);
+                (self.reading.about.format, self.promised, self.part) =
+                    (format, promised, Part::Stacks);
+            }
+            (_, Line::Header(..)) => {
+                self.reading.warnings.damage(
+                    "profiles",
+                    "this text has several dumps; using the first. Pass each as a file of its own",
+                );
+                self.part = Part::After;
+            }
+            (Part::Symbols, _) => return self.take_symbol(text.trim()),
+            (Part::Stacks, Line::Stack(counts, addresses)) => {
+                if may_be_cut {
+                    self.reading.warnings.damage(
+                        "cut",
+                        format!("line {number} has no newline, so its stack may be cut short"),
+                    );
+                }
+                let addresses = line::addresses(addresses).collect::<Option<Vec<u64>>>();
+                let Some(addresses) = addresses else { return Ok(false) };
+                self.address_count += addresses.len();
+                limits::STACK_FRAMES.check(self.address_count)?;
+                self.rows.push(Row { line: number, addresses, counts, named: vec![] });
+                limits::RECORDS.check(self.rows.len())?;
+            }
+            // The first, before any stack, is the header's own.
+            (Part::Stacks, Line::Total(counts)) => {
+                if let Some(row) = self.rows.last_mut() {
+                    row.counts.get_or_insert(counts);
+                }
+            }
+            (Part::Stacks, Line::GoFrame(address, frame)) => {
+                let Some(row) = self.rows.last_mut() else { return Ok(false) };
+                row.named.push(self.reading.tables.intern_place(
+                    Some(address),
+                    None,
+                    frame.into_iter().collect(),
+                )?);
+                limits::DEPTH.check(row.named.len())?;
+            }
+            (Part::Stacks, Line::MapsStart) => self.part = Part::Maps,
+            (Part::Stacks, Line::GoStatistics) => self.part = Part::After,
+            (Part::Stacks, Line::Thread | Line::Comment) | (Part::After, _) => {}
+            (Part::Maps, _) => return self.maps.take(text.trim()),
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    fn take_symbol(&mut self, text: &str) -> Result<bool> {
+        if let Some(path) = text.strip_prefix("binary=") {
+            path.clone_into(&mut self.reading.about.command);
+        } else if let Some((address, frames)) = line::symbol(text) {
+            self.symbol_bytes += text.len();
+            limits::NAME_BYTES.check(self.symbol_bytes)?;
+            self.symbols.insert(address, frames);
+            limits::FRAMES.check(self.symbols.len())?;
+        }
+        Ok(true)
+    }
+
+    fn location(&mut self, return_address: u64, is_innermost: bool) -> Result<LocationId> {
+        let address = return_address.saturating_sub(1);
+        // jeprof lists each stack's first address as it is, and the others less one.
+        let listed =
+            if is_innermost { [return_address, address] } else { [address, return_address] };
+        let frames = listed.iter().find_map(|address| self.symbols.get(address)).cloned();
+        self.reading.tables.intern_place(
+            Some(address),
+            self.maps.module_at(address),
+            frames.unwrap_or_default(),
+        )
+    }
+
+    fn finish(mut self) -> Result<Reading> {
+        let sampling = self
+            .sampling
+            .ok_or_else(|| Error::no_data("there are symbols here, but no heap dump after them"))?;
+        self.maps.sort();
+        self.check_whole(sampling);
+        let is_go = self.rows.iter().any(|row| !row.named.is_empty());
+        let (mut tallies, mut locations) = (<[Tally; 4]>::default(), HashMap::default());
+        for Row { line, addresses, counts, mut named } in std::mem::take(&mut self.rows) {
+            let Some(counts) = counts else {
+                self.reading.warnings.damage(
+                    "counts",
+                    format!("the stack on line {line} has no sizes, so it is left out"),
+                );
+                continue;
+            };
+            let mut add = || {
+                for (position, &address) in addresses.iter().enumerate().filter(|_| !is_go) {
+                    let key = (address, position == 0 && !self.symbols.is_empty());
+                    named.push(match locations.get(&key) {
+                        Some(&known) => known,
+                        None => {
+                            *locations.entry(key).or_insert(self.location(address, position == 0)?)
+                        }
+                    });
+                }
+                let stack = self.reading.tables.intern_locations(&named)?;
+                tallies
+                    .iter_mut()
+                    .zip(sampling.weights(counts)?)
+                    .try_for_each(|(tally, weight)| tally.add(stack, weight))
+            };
+            add().map_err(|error: Error| error.at(line))?;
+        }
+        let metrics = [
+            ("inuse_space", Unit::Bytes, sampling.meaning),
+            ("inuse_objects", Unit::Blocks, sampling.meaning),
+            ("alloc_space", Unit::Bytes, "allocated in all"),
+            ("alloc_objects", Unit::Blocks, "allocated in all"),
+        ];
+        let count = if sampling.has_totals && tallies[2].total > 0 { 4 } else { 2 };
+        for ((name, unit, meaning), tally) in metrics.into_iter().zip(tallies).take(count) {
+            self.reading
+                .metrics
+                .push(Measured::whole_run(Metric::new(name, unit, meaning), tally)?);
+        }
+        let about = &mut self.reading.about;
+        if let Some(executable) = self.maps.executable().filter(|_| about.command.is_empty()) {
+            about.command = executable.path.to_string();
+        }
+        about.frame_source = if is_go { FrameSource::Text } else { FrameSource::Addresses };
+        (about.has_allocator_frames, about.remedies) = (true, remedy::of_dump);
+        about.sample_period = Some(sampling.period).filter(|&period| period > 1);
+        about.depth_limit = sampling.depth.map(DepthLimit::Recorded);
+        about.origin = Some(Origin::new(self.maps.fingerprint(), None));
+        Ok(self.reading)
+    }
+
+    /// The map comes last, so a dump without one may have lost stacks too.
+    fn check_whole(&mut self, sampling: Sampling) {
+        if self.part != Part::Stacks {
+            return;
+        }
+        let bytes = self
+            .rows
+            .iter()
+            .filter_map(|row| row.counts)
+            .fold(0u64, |sum, counts| sum.saturating_add(counts.live.bytes));
+        let has_names =
+            !self.symbols.is_empty() || self.rows.iter().any(|row| !row.named.is_empty());
+        if self.promised.is_some_and(|promised| promised.live.bytes > bytes) {
+            self.reading.warnings.damage(
+                "cut",
+                "the dump is cut short: its header counts more bytes than its stacks hold",
+            );
+        } else if !has_names && sampling.has_map {
+            let message = "the dump has no memory map, so its addresses cannot be named. On Linux that means that it is cut short";
+            self.reading.warnings.push(Warning::caution("maps", message));
+        }
+    }
+}
