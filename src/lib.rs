@@ -1,5 +1,5 @@
 //! Flame graphs, speedscope files and reports from Valgrind Massif heap profiles, and from DHAT,
-//! xtree, `perf trace`, BCC `argdist` and folded stacks.
+//! xtree, heaptrack, jemalloc, gperftools, pprof, `perf trace`, BCC `argdist` and folded stacks.
 //!
 //! A [`Profile`] gives the [`Tree`] of any snapshot. A [`Transform`] names and filters it into
 //! [`Stacks`], which name their [`Holder`]s and become a [`Picture`], a [`Table`], folded text or a speedscope file.
@@ -49,6 +49,7 @@ mod interner;
 mod limits;
 mod number;
 mod parallel;
+mod pprof;
 mod profile;
 mod read;
 mod source_folder;

@@ -1,7 +1,7 @@
 //! Telling the format from the content, wherever in the text the profile starts.
 
 use super::{
-    ReadOptions, argdist, dhat, folded, massif, perf_trace,
+    ReadOptions, argdist, dhat, dump, folded, heaptrack, massif, perf_trace, pprof,
     reader::{Reader, Reading, Syntax},
     unreadable,
 };
@@ -14,8 +14,15 @@ use crate::{
 const SAMPLE_BYTES: usize = 64 << 10;
 
 /// Every format but folded stacks, which no line proves and which are tried when nothing else fits.
-pub(super) static READERS: &[Reader] =
-    &[massif::READER, dhat::READER, perf_trace::READER, argdist::READER];
+pub(super) static READERS: &[Reader] = &[
+    massif::READER,
+    dhat::READER,
+    perf_trace::READER,
+    argdist::READER,
+    heaptrack::READER,
+    dump::READER,
+    pprof::READER,
+];
 
 type ReadLines = fn(&mut Lines<'_>, &ReadOptions) -> Result<Reading>;
 

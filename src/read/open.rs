@@ -76,6 +76,9 @@ fn read(source: Source<'_>, path: Option<&Path>, options: &ReadOptions) -> Resul
     about.damaged = warnings.0.iter().any(Warning::is_damage);
     let file_name = path.and_then(Path::file_name).unwrap_or_default().to_string_lossy();
     about.name = options.name.as_deref().unwrap_or(&file_name).to_owned();
+    if let Some(origin) = &mut about.origin {
+        origin.learn_from_name(&file_name);
+    }
     about.sources = Sources {
         binaries: options.binaries.clone(),
         profile_folder: path.and_then(Path::parent).map(Path::to_owned),

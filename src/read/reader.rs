@@ -25,7 +25,6 @@ pub(super) enum Syntax {
         read: fn(&mut Lines<'_>, &ReadOptions) -> Result<Reading>,
     },
     /// Bytes, which are decompressed and otherwise left as they are.
-    #[cfg_attr(not(test), expect(dead_code, reason = "every format so far is text"))]
     Binary {
         /// Knows the format by its first few thousand bytes.
         is_start: fn(&[u8]) -> bool,

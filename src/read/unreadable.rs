@@ -6,7 +6,8 @@ use crate::{
 };
 
 pub(super) const FORMATS_READ: &str = "heapflame reads Massif files, ms_print reports, xtree .ms files, \
-    DHAT JSON, perf trace output, BCC argdist output and folded stacks";
+    DHAT JSON, heaptrack recordings, jemalloc and gperftools dumps, pprof files, perf trace output, \
+    BCC argdist output and folded stacks";
 
 const RUN_MASSIF: &str =
     "run `valgrind --tool=massif PROGRAM` and pass the massif.out.PID that it writes";
@@ -25,11 +26,10 @@ pub(super) fn recognise(head: &[u8]) -> Option<(&'static str, &'static str)> {
         ("a binary program or core file", "to profile a program, run `heapflame record -- PROGRAM`")
     } else if starts("PK\x03\x04") || head.get(257..262) == Some(b"ustar") {
         ("a binary archive", "unpack it and pass the profile inside")
-    } else if starts("v ") && (has("\nX ") || has("\nI ") || has("\ns ") || has("\nx ")) {
+    } else if starts("--- heapz 1 ---") || starts("--- profile") {
         (
-            "heaptrack's own data",
-            "run `heaptrack_print -f FILE --flamegraph-cost-type peak -F stacks.folded` and pass \
-             that with --unit bytes, or make a Massif file with `heaptrack_print -f FILE -M massif.out`",
+            "a profile in one of pprof's older layouts",
+            "run `pprof -proto FILE > heap.pb.gz` and pass that",
         )
     } else if has("\nevents: curB") {
         ("an xtree in Callgrind format", "rerun Valgrind with --xtree-memory-file=NAME.ms")
@@ -48,10 +48,7 @@ pub(super) fn recognise(head: &[u8]) -> Option<(&'static str, &'static str)> {
     {
         ("Memcheck's log", RUN_MASSIF)
     } else if starts("heap_v2/") || starts("heap profile:") {
-        (
-            "a jemalloc or gperftools heap dump",
-            "run `jeprof --collapsed PROGRAM FILE` and pass the folded stacks with --unit bytes",
-        )
+        ("a heap dump whose first line is cut short or unreadable", "get another copy")
     } else if has("speedscope.app/file-format-schema") {
         ("a speedscope file", "open it in speedscope, or pass the profile that it was made from")
     } else if head.starts_with(b"\x89PNG")

@@ -44,14 +44,10 @@ pub(super) fn of_massif(about: &About, lack: Lack) -> Option<String> {
 /// For the Massif file that `heaptrack_print -M` writes.
 pub(super) fn of_heaptrack(about: &About, lack: Lack) -> Option<String> {
     Some(match lack {
-        Lack::SmallCallers { .. } => "pass --massif-threshold 0 to heaptrack_print".to_owned(),
-        Lack::LargestTree => "pass --massif-detailed-freq 1 to heaptrack_print".to_owned(),
-        Lack::Stack | Lack::Trees { .. } => {
-            "heaptrack_print left the frames out of this file; write folded stacks with \
-            `heaptrack_print --flamegraph-cost-type peak -F FILE`, and read them with --unit bytes"
-                .to_owned()
-        }
-        Lack::Symbols | Lack::Lines => return valgrind::remedy(about, lack),
+        Lack::SmallCallers { .. } | Lack::LargestTree | Lack::Stack | Lack::Trees { .. } => {
+"heaptrack_print leaves frames out of the Massif files that it writes; pass heaptrack's own recording instead".to_owned()
+}
+Lack::Symbols | Lack::Lines => return valgrind::remedy(about, lack),
         Lack::OuterFrames { .. } | Lack::Paths => return None,
     })
 }

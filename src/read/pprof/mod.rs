@@ -1,0 +1,195 @@
+//! pprof's protocol buffer.
+//!
+//! Its values are already scaled. The strings may come last, so nothing of a cut file can be named.
+//! Labels and `drop_frames` are passed over.
+
+mod fields;
+mod places;
+
+use std::io::BufRead;
+
+use fields::Fault;
+use places::{Strings, intern_locations, modules};
+use prost::Message;
+
+use super::{
+    ReadOptions,
+    reader::{Measured, Reader, Reading, Syntax, Tally},
+    remedy,
+};
+use crate::{
+    Error, ErrorKind, InputFormat, Metric, Result, Selection, Unit,
+    input::{Bytes, hold},
+    limits, pprof,
+    profile::{FrameSource, Origin},
+};
+
+pub(super) const READER: Reader = Reader {
+    formats: &[InputFormat::Pprof],
+    syntax: Syntax::Binary { is_start: fields::is_start, read },
+};
+
+fn malformed(problem: impl std::fmt::Display) -> Error {
+    Error::new(ErrorKind::Malformed, format!("the pprof file is malformed: {problem}"))
+}
+
+/// A sample's place in the data, and its bytes.
+type Encoded<'a> = (usize, &'a [u8]);
+
+/// Everything but the samples, and those still encoded.
+fn decode(data: &[u8]) -> Result<(pprof::Profile, Vec<Encoded<'_>>)> {
+    let (mut profile, mut samples, mut rest) = (pprof::Profile::default(), vec![], data);
+    let mut line_count = 0;
+    while !rest.is_empty() {
+        let at = data.len() - rest.len();
+        let field = fields::split_off(&mut rest).map_err(|fault| match fault {
+            Fault::Cut => Error::new(ErrorKind::Malformed, format!("the pprof file is cut short at byte {}; its names may come last, so none of it can be drawn", data.len())),
+            Fault::Foreign => malformed(format!("byte {at} starts no field of pprof's")),
+        })?;
+        limits::LINE_BYTES.check(field.content.len())?;
+        if field.tag == fields::SAMPLE {
+            samples.push((at, field.content));
+        } else {
+            let known = profile.locations.len();
+            profile
+                .merge(field.whole)
+                .map_err(|error| malformed(format!("at byte {at}, {error}")))?;
+            line_count += profile.locations[known..]
+                .iter()
+                .map(|location| location.lines.len().max(1))
+                .sum::<usize>();
+            profile.comments.clear();
+        }
+        limits::RECORDS.check(samples.len().max(profile.strings.len()))?;
+        limits::FRAMES.check(line_count.max(profile.functions.len()))?;
+        limits::MODULES.check(profile.mappings.len())?;
+        limits::METRICS.check(profile.sample_types.len())?;
+    }
+    Ok((profile, samples))
+}
+
+fn read(bytes: &mut Bytes<'_>, options: &ReadOptions) -> Result<Reading> {
+    let mut data = vec![];
+    while let more @ [_, ..] = bytes.fill_buf()? {
+        let length = more.len();
+        hold(&mut data, more)?;
+        bytes.consume(length);
+    }
+    let (profile, samples) = decode(&data)?;
+    if profile.sample_types.is_empty() || profile.strings.is_empty() {
+        return Err(malformed("it has no sample types or no strings, and may be cut short"));
+    }
+    let (mut reading, strings) = (Reading::new(InputFormat::Pprof), Strings::new(&profile)?);
+    let modules = modules(&profile, &strings)?;
+    let locations = intern_locations(&profile, &strings, &modules, &mut reading.tables)?;
+    // `None` once a value has been negative.
+    let mut tallies: Vec<Option<Tally>> =
+        profile.sample_types.iter().map(|_| Some(Tally::default())).collect();
+    let (mut sample, mut stack) = (pprof::Sample::default(), vec![]);
+    for (at, encoded) in samples {
+        let at_this_sample =
+            |problem: String| malformed(format!("the sample at byte {at} {problem}"));
+        sample.clear();
+        sample
+            .merge(encoded)
+            .map_err(|error| at_this_sample(format!("cannot be decoded ({error})")))?;
+        if sample.values.len() != tallies.len() {
+            return Err(at_this_sample(format!(
+                "has {} values for {} sample types",
+                sample.values.len(),
+                tallies.len()
+            )));
+        }
+        stack.clear();
+        for id in &sample.location_ids {
+            stack.push(*locations.get(id).ok_or_else(|| {
+                at_this_sample(format!("names location {id}, which the file lacks"))
+            })?);
+        }
+        let stack = reading.tables.intern_locations(&stack)?;
+        for (tally, &value) in tallies.iter_mut().zip(&sample.values) {
+            match (tally.as_mut(), u64::try_from(value)) {
+                (Some(tally), Ok(weight)) => tally.add(stack, weight)?,
+                _ => *tally = None,
+            }
+        }
+    }
+    add_metrics(&mut reading, &profile, &strings, tallies, options)?;
+    // The first mapping is the executable.
+    let executable = profile.mappings.first().and_then(|mapping| modules.get(&mapping.id));
+    let about = &mut reading.about;
+    about.command = executable.map(|module| module.path.to_string()).unwrap_or_default();
+    (about.frame_source, about.has_allocator_frames, about.remedies) =
+        (FrameSource::Addresses, true, remedy::of_build);
+    let samples_bytes = profile
+        .period_type
+        .as_ref()
+        .is_some_and(|kind| strings.get(kind.unit).is_ok_and(|unit| &*unit == "bytes"));
+    about.sample_period =
+        u64::try_from(profile.period).ok().filter(|&period| period > 1 && samples_bytes);
+    let fingerprint = executable.map(|module| format!("{} {:?}", module.name(), module.build_id));
+    let mut origin =
+        Origin::new(fingerprint, u64::try_from(profile.time_nanos).ok().filter(|&time| time > 0));
+    origin.is_of_program = true;
+    about.origin = Some(origin);
+    Ok(reading)
+}
+
+fn add_metrics(
+    reading: &mut Reading,
+    profile: &pprof::Profile,
+    strings: &Strings,
+    tallies: Vec<Option<Tally>>,
+    options: &ReadOptions,
+) -> Result<()> {
+    let mut metrics = vec![];
+    for kind in &profile.sample_types {
+        metrics.push(metric(&strings.get(kind.name)?, &strings.get(kind.unit)?));
+    }
+    let named = strings.get(profile.default_sample_type)?;
+    let own = metrics.iter().position(|metric| *metric.name == *named).unwrap_or(metrics.len() - 1);
+    let in_bytes =
+        [own].into_iter().chain(0..metrics.len()).find(|&index| metrics[index].unit == Unit::Bytes);
+    if in_bytes.is_none() && !metrics.iter().any(|metric| metric.unit == Unit::Blocks) {
+        reading.warnings.note(
+            "not heap",
+            "no metric of this pprof file is in bytes, so it is not a heap profile",
+        );
+    }
+    let default = in_bytes.unwrap_or(own);
+    let chosen = metrics
+        .iter()
+        .position(|metric| options.metric.as_ref() == Some(&metric.name))
+        .unwrap_or(default);
+    // Listing the metrics needs no tree, and shows which of the others can be used.
+    if tallies[chosen].is_none() && options.keep != Selection::none() {
+        let message = format!(
+            "the metric `{}` has negative values, so it is a difference between two profiles; pass those two to `heapflame diff`, or choose another with --metric",
+            metrics[chosen].name
+        );
+        return Err(Error::new(ErrorKind::Malformed, message));
+    }
+    for (mut metric, tally) in metrics.into_iter().zip(tallies) {
+        if tally.is_none() {
+            "is not read: it has negative values".clone_into(&mut metric.meaning);
+        }
+        reading.metrics.push(Measured::whole_run(metric, tally.unwrap_or_default())?);
+    }
+    reading.metrics[..=default].rotate_right(1);
+    Ok(())
+}
+
+fn metric(name: &str, unit: &str) -> Metric {
+    let meaning = match name {
+        _ if name.starts_with("inuse") => "in use".to_owned(),
+        _ if name.starts_with("alloc") => "allocated in all".to_owned(),
+        _ => format!("of {name}"),
+    };
+    match unit {
+        "bytes" | "byte" => Metric::new(name, Unit::Bytes, &meaning),
+        "microseconds" => Metric::new(name, Unit::Microseconds, &meaning),
+        "count" if name.ends_with("objects") => Metric::new(name, Unit::Blocks, &meaning),
+        "count" | "" => Metric::new(name, Unit::Count, name),
+        _ => Metric::new(name, Unit::Count, &format!("{unit} {meaning}")),
+    }
+}

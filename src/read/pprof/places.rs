@@ -1,0 +1,95 @@
+//! A pprof file's strings, mappings and locations. Their ids need not be dense.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::malformed;
+use crate::{
+    Result, limits, pprof, printable,
+    profile::{Frame, LocationId, Marker, Module, Tables},
+    text::{decode, from_hex},
+};
+
+pub(super) struct Strings(Vec<Arc<str>>);
+
+impl Strings {
+    pub fn new(profile: &pprof::Profile) -> Result<Self> {
+        limits::NAME_BYTES.check(profile.strings.iter().map(Vec::len).sum())?;
+        Ok(Self(profile.strings.iter().map(|text| printable(&decode(text)).into()).collect()))
+    }
+
+    pub fn get(&self, number: u64) -> Result<Arc<str>> {
+        let text = usize::try_from(number).ok().and_then(|index| self.0.get(index)).cloned();
+        text.ok_or_else(|| {
+            malformed(format!(
+                "it names string {number}, but has only {}; it may be cut short",
+                self.0.len()
+            ))
+        })
+    }
+}
+
+/// Those that have a path.
+pub(super) fn modules(profile: &pprof::Profile, strings: &Strings) -> Result<HashMap<u64, Module>> {
+    let (mut modules, mut bytes) = (HashMap::default(), 0);
+    for mapping in &profile.mappings {
+        let (path, id) = (strings.get(mapping.filename)?, strings.get(mapping.build_id)?);
+        bytes += path.len() + id.len();
+        limits::NAME_BYTES.check(bytes)?;
+        if let Some(module) = Module::at(path.trim_end_matches(" (deleted)")) {
+            let range =
+                Some(mapping.memory_start..mapping.memory_limit).filter(|range| !range.is_empty());
+            modules.insert(
+                mapping.id,
+                Module { range, offset: mapping.file_offset, build_id: from_hex(&id), ..module },
+            );
+        }
+    }
+    Ok(modules)
+}
+
+pub(super) fn intern_locations(
+    profile: &pprof::Profile,
+    strings: &Strings,
+    modules: &HashMap<u64, Module>,
+    tables: &mut Tables,
+) -> Result<HashMap<u64, LocationId>> {
+    let mut functions = HashMap::default();
+    for function in &profile.functions {
+        let name = strings.get(function.name)?;
+        let symbol = if name.is_empty() { strings.get(function.system_name)? } else { name };
+        functions.insert(
+            function.id,
+            Frame { symbol, file: strings.get(function.filename)?, ..Frame::default() },
+        );
+    }
+    let mut locations = HashMap::default();
+    for location in &profile.locations {
+        let frame = |line: &pprof::Line| {
+            let lacking = || {
+                malformed(format!(
+                    "location {} names function {}, which the file lacks",
+                    location.id, line.function_id
+                ))
+            };
+            let function = functions.get(&line.function_id).ok_or_else(lacking)?;
+            Ok(Frame {
+                line: u32::try_from(line.line).ok().filter(|&line| line > 0),
+                ..function.clone()
+            })
+        };
+        let lines = location.lines.iter().filter(|line| line.function_id != 0);
+        let frames = lines.map(frame).collect::<Result<Vec<Frame>>>()?;
+        let marker = Marker::ALL
+            .into_iter()
+            .find(|marker| matches!(&frames[..], [only] if *only.symbol == *marker.name()));
+        let address = Some(location.address).filter(|&address| address > 0);
+        let id = match marker {
+            Some(marker) => marker.location(),
+            None => tables.intern_place(address, modules.get(&location.mapping_id), frames)?,
+        };
+        locations.insert(location.id, id);
+    }
+    Ok(locations)
+}
