@@ -9,6 +9,7 @@ mod json;
 mod markdown;
 mod page;
 mod picture;
+mod pprof;
 mod report;
 mod speedscope;
 mod style;
