@@ -99,6 +99,8 @@ struct SnapshotRow {
     heap: u64,
     overhead: u64,
     stacks: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    resident: Option<std::num::NonZeroU64>,
     has_tree: bool,
 }
 
@@ -115,6 +117,7 @@ impl List {
             heap: snapshot.heap,
             overhead: snapshot.overhead,
             stacks: snapshot.stacks,
+            resident: snapshot.resident.try_into().ok(),
             has_tree: snapshot.has_tree(),
         });
         let marked = profile.snapshots().iter().rfind(|snapshot| snapshot.marked_peak);

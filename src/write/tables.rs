@@ -6,9 +6,9 @@ use super::{
     table::{Cell, Table, columns},
 };
 use crate::{
-    Diff, Profile, Stacks, Unit,
+    Diff, Metric, Profile, Stacks, Unit,
     profile::{Series, TimeUnit, TreeState},
-    text::excerpt,
+    text::{excerpt, listed},
     unit::{percent, with_commas},
 };
 
@@ -66,7 +66,9 @@ impl Table {
 
         let is_heap = about.series == Series::Moments;
         let time = match about.time_unit {
-            TimeUnit::Clock | TimeUnit::Intervals | TimeUnit::Unknown => "time".to_owned(),
+            TimeUnit::Clock | TimeUnit::Intervals | TimeUnit::Dumps | TimeUnit::Unknown => {
+                "time".to_owned()
+            }
             unit => format!("time ({})", unit.code()),
         };
         table.columns = columns(&[
@@ -74,25 +76,40 @@ impl Table {
             (&time, Cell::Number),
             (&about.metric.name, Cell::Number),
         ]);
-        if is_heap {
+        if about.is_massif() {
             table.columns.extend(columns(&[("overhead", Cell::Number), ("stacks", Cell::Number)]));
+        }
+        let has_resident = profile.snapshots().iter().any(|snapshot| snapshot.resident > 0);
+        if has_resident {
+            table.columns.extend(columns(&[("resident", Cell::Number)]));
         }
         table.columns.extend(columns(&[("", Cell::Words), ("", Cell::Words)]));
         let most = profile.snapshots().iter().map(|snapshot| snapshot.heap).max().unwrap_or(0);
         let peak = profile.peak_index();
         for (index, snapshot) in profile.snapshots().iter().enumerate() {
-            let size =
-                |value: u64| if is_heap { Unit::Bytes.format(value) } else { with_commas(value) };
+            let size = |value: u64| {
+                if is_heap { about.metric.unit.format(value) } else { with_commas(value) }
+            };
             let mut row = vec![
                 snapshot.number.to_string(),
                 about.time_unit.format(snapshot.time),
                 size(snapshot.heap),
             ];
             row.extend(
-                [snapshot.overhead, snapshot.stacks].into_iter().filter(|_| is_heap).map(size),
+                [snapshot.overhead, snapshot.stacks]
+                    .into_iter()
+                    .filter(|_| about.is_massif())
+                    .map(size),
             );
+            if has_resident {
+                row.push(if snapshot.resident > 0 {
+                    Unit::Bytes.format(snapshot.resident)
+                } else {
+                    String::new()
+                });
+            }
             let marks = [
-                (is_heap && snapshot.tree == TreeState::Whole, "tree"),
+                (about.is_massif() && snapshot.tree == TreeState::Whole, "tree"),
                 (snapshot.tree == TreeState::Cut, "cut tree"),
                 (peak == Some(index), "peak"),
                 (snapshot.marked_peak && peak != Some(index), "marked by Massif"),
@@ -101,6 +118,11 @@ impl Table {
                 marks.into_iter().filter_map(|(applies, mark)| applies.then_some(mark)).collect();
             row.extend([bar(snapshot.heap, most), marks.join(", ")]);
             table.cells.extend(row);
+        }
+        if profile.metrics().len() > 1 {
+            table
+                .notes
+                .push(format!("metrics: {}", listed(profile.metrics().iter().map(Metric::name))));
         }
         if !is_heap {
             table.notes.push(format!("sum: {}", about.metric.describe(about.metric.total)));

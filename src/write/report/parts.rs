@@ -181,10 +181,10 @@ fn figures(profile: &Profile, overview: &Overview) -> Vec<(&'static str, String)
         figures.extend([("Metric", about.metric.name.clone()), ("Total", amount(snapshot.heap))]);
         return figures;
     }
-    figures.extend([
-        ("Heap", amount(snapshot.heap)),
-        ("Allocator overhead", amount(snapshot.overhead)),
-    ]);
+    figures.push(("Heap", amount(snapshot.heap)));
+    if about.is_massif() {
+        figures.push(("Allocator overhead", amount(snapshot.overhead)));
+    }
     if snapshot.stacks > 0 {
         figures.push(("Stacks", amount(snapshot.stacks)));
     }

@@ -34,6 +34,7 @@ impl Scale {
             TimeUnit::BytesAllocated => (Self::Bytes, "bytes allocated and freed"),
             TimeUnit::Clock => (Self::Clock, "time of day"),
             TimeUnit::Intervals => (Self::Plain, "interval"),
+            TimeUnit::Dumps => (Self::Plain, "dump"),
             TimeUnit::Unknown => (Self::Plain, "time, in a unit that the input does not give"),
         }
     }

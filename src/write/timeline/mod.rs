@@ -1,10 +1,12 @@
 //! The heap over time, stacked by the functions that hold it.
 
 mod axis;
+mod resident;
 
 use std::fmt::Write;
 
 use axis::Scale;
+use resident::Resident;
 
 use super::{
     page::{MARGIN, Page},
@@ -73,7 +75,7 @@ pub(super) fn draw(history: &History<'_>, style: &Style, buttons: bool) -> Resul
 
     let rest = match (about.series, bands.is_empty()) {
         (Series::Moments, true) => "heap",
-        (Series::Moments, false) => "other, or no tree",
+        (Series::Moments, false) if about.is_massif() => "other, or no tree",
         _ => "other",
     };
     let mut layers: Vec<(usize, &str, String)> = vec![];
@@ -92,15 +94,19 @@ pub(super) fn draw(history: &History<'_>, style: &Style, buttons: bool) -> Resul
     if snapshots.iter().any(|snapshot| snapshot.stacks > 0) {
         layers.push((MOST_BANDS + 2, ink.owner(Owner::Group), "stacks".to_owned()));
     }
+    let resident = Resident::of(snapshots);
+    let legend = layers.iter().map(|(_, fill, name)| (*fill, name.clone()));
     page.add_legend(
-        &layers.iter().map(|(_, fill, name)| (*fill, name.clone())).collect::<Vec<_>>(),
+        &legend.chain(resident.map(|resident| (ink.text, resident.legend()))).collect::<Vec<_>>(),
         0.0,
     );
-
-    let (plot, x_of) = draw_axes(&mut page, profile, ink);
+    let (plot, x_of) = draw_axes(&mut page, profile, resident.map_or(0, Resident::room), ink);
     let points = points(snapshots, history, x_of);
     for (layer, fill, _) in layers {
         draw_layer(&mut page, &plot, &points, layer, fill);
+    }
+    if let Some(resident) = resident {
+        resident.draw(&mut page, &plot, &points, ink);
     }
     draw_marks(&mut page, &plot, &points, profile, ink);
     if buttons {
@@ -117,6 +123,9 @@ fn caveats(history: &History<'_>) -> Vec<String> {
             false => "Dots mark the snapshots with a tree; between them, the split by holder is interpolated".to_owned(),
         });
     }
+    if let Some(period) = history.profile.about.sample_period {
+        caveats.extend(Finding::Sampled { period }.caveat());
+    }
     if history.is_filtered {
         caveats.push("Stacks that the filters drop count as other".to_owned());
     }
@@ -126,14 +135,16 @@ fn caveats(history: &History<'_>) -> Vec<String> {
     caveats
 }
 
-/// Gives the plot, and each snapshot's place across it.
+/// Gives the plot, which reaches at least to `room`, and each snapshot's place across it.
 fn draw_axes(
     page: &mut Page,
     profile: &Profile,
+    room: u64,
     ink: &Ink,
 ) -> (Plot, impl Fn(&Snapshot) -> f64 + use<>) {
     let (snapshots, size) = (profile.snapshots(), page.font_size);
-    let most = snapshots.iter().map(Snapshot::total).max().unwrap_or(0).max(1) as f64 * 1.04;
+    let most =
+        snapshots.iter().map(Snapshot::total).max().unwrap_or(0).max(room).max(1) as f64 * 1.04;
     let weights = Scale::of_weight(profile.metric().unit).ticks(0.0, most, 6.0);
     let left =
         MARGIN + 6.0 + weights.iter().map(|(_, label)| page.text_width(label)).fold(0.0, f64::max);
