@@ -76,7 +76,7 @@ pub struct ShapeArgs {
     #[arg(long, value_name = "REGEX")]
     focus: Vec<Pattern>,
     /// Drop the stacks with a matching frame
-    #[arg(long, value_name = "REGEX")]
+    #[arg(long, value_name = "REGEX", help_heading = "Filters", hide_short_help = true)]
     ignore: Vec<Pattern>,
     /// Remove matching frames from their stacks
     #[arg(long, value_name = "REGEX", help_heading = "Filters", hide_short_help = true)]

@@ -9,14 +9,16 @@ use super::{
     args::{PictureArgs, ShapeArgs},
     console::{Console, Failure, Outcome, say},
     format::{Format, offer},
-    input::{Input, ReadArgs},
+    input::Input,
     output::{OutputArgs, Outputs},
+    reading::ReadArgs,
     tables::RowArgs,
 };
 
 pub const EXAMPLES: &str = "\
 Examples:
   heapflame diff massif.out.1234 --to last
+  heapflame diff jeprof.*.heap
   heapflame diff old.massif new.massif -o growth.svg
   heapflame diff old.massif new.massif --fail-above 5%";
 
@@ -67,6 +69,9 @@ pub struct Compare {
     /// The later profile
     #[arg(value_hint = ValueHint::FilePath)]
     new: Option<PathBuf>,
+    /// With three or more, they are the dumps of one process, and its first and peak are compared
+    #[arg(value_hint = ValueHint::FilePath)]
+    more: Vec<PathBuf>,
     /// The earlier snapshot [default: peak, or first with one file]
     #[arg(long, value_name = "WHICH")]
     from: Option<Selection>,
@@ -93,7 +98,9 @@ pub struct Compare {
 
 impl Compare {
     pub fn run(self, console: Console) -> Outcome<u8> {
-        let inputs = Input::all(&self.old.iter().chain(&self.new).cloned().collect::<Vec<_>>())?;
+        let inputs = Input::all(
+            &self.old.iter().chain(&self.new).chain(&self.more).cloned().collect::<Vec<_>>(),
+        )?;
         let (targets, style) =
             (self.output.targets(FORMATS, &inputs, "-diff")?, self.picture.style()?);
         let [before, after] = self.trees(&inputs, console)?;
@@ -142,7 +149,7 @@ impl Compare {
             chosen(&self.from).unwrap_or_else(Selection::first),
             chosen(&self.to).unwrap_or_else(Selection::peak),
         );
-        let mut profile = self.read.open(input, &from.clone().and(&to), console)?;
+        let mut profile = self.read.open(inputs, &from.clone().and(&to), console)?;
         if profile.snapshots().len() == 1 {
             return Err(Failure::new(
                 "there is only one snapshot; name a second file to compare it with",

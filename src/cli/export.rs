@@ -1,6 +1,6 @@
 //! `heapflame export`: flame graphs, speedscope files and folded stacks.
 
-use std::{borrow::Cow, path::PathBuf};
+use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
 use heapflame::{Picture, Stacks, Style, write_speedscope};
@@ -9,18 +9,27 @@ use super::{
     args::{PictureArgs, ShapeArgs, SnapshotArgs},
     console::{Console, Failure, Outcome},
     format::{Format, offer},
-    input::{Input, ReadArgs},
+    input::Input,
     output::{OutputArgs, Outputs, Target},
+    reading::ReadArgs,
 };
 
-pub const FORMATS: &[Format] =
-    &[Format::Svg, Format::StaticSvg, Format::Png, Format::Pdf, Format::Speedscope, Format::Folded];
+pub const FORMATS: &[Format] = &[
+    Format::Svg,
+    Format::StaticSvg,
+    Format::Png,
+    Format::Pdf,
+    Format::Speedscope,
+    Format::Folded,
+    Format::Pprof,
+];
 
 #[derive(Args)]
 pub struct Export {
     /// Profiles; `-` or none reads standard input
     ///
-    /// Several files, as Valgrind's --trace-children leaves them, share one picture.
+    /// Several files, as Valgrind's --trace-children leaves them, share one picture. Dumps of one
+    /// process are one profile, with a snapshot each.
     #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
     files: Vec<PathBuf>,
     #[command(flatten)]
@@ -90,25 +99,26 @@ impl Drawing {
         console: Console,
     ) -> Outcome {
         let style = self.picture.style()?;
-        if inputs.len() > 1 && targets.iter().any(Target::is_per_snapshot) {
+        let selected =
+            read.stacks(inputs, &self.snapshot.selection(), &self.shape.transform(), console)?;
+        if !selected.is_one_profile && targets.iter().any(Target::is_per_snapshot) {
             return Err(Failure::usage(
                 "{n} is for the snapshots of one file; several files share one picture",
             ));
         }
-        let all =
-            read.stacks(inputs, &self.snapshot.selection(), &self.shape.transform(), console)?;
+        let all = &selected.all;
         let needs_one = targets
             .iter()
             .any(|target| target.format != Format::Speedscope && !target.is_per_snapshot());
         let remedy =
             "put {n} in the path for a file each, or write them all to one .speedscope.json";
-        let one = needs_one.then(|| combine(&all, inputs, remedy)).transpose()?;
+        let one = needs_one.then(|| selected.combined(remedy)).transpose()?;
 
         let mut outputs = Outputs::sparing(inputs);
         for target in targets {
             match &one {
                 _ if target.is_per_snapshot() => {
-                    for stacks in &all {
+                    for stacks in all {
                         let number = stacks.snapshot().number();
                         match stacks.total() {
                             0 => console.note(format!("snapshot {number} has nothing to show, so no file is written for it")),
@@ -119,12 +129,12 @@ impl Drawing {
                 Some(one) if target.format != Format::Speedscope => {
                     self.write(one, &style, target, &mut outputs)?
                 }
-                _ => outputs.write(target, |out| write_speedscope(&all, out))?,
+                _ => outputs.write(target, |out| write_speedscope(all, out))?,
             }
         }
         // The process is about to end, which frees a large tree much sooner.
         std::mem::forget(one);
-        std::mem::forget(all);
+        std::mem::forget(selected);
         outputs.commit(console)
     }
 
@@ -139,6 +149,7 @@ impl Drawing {
             Format::Speedscope => {
                 outputs.write(target, |out| write_speedscope(std::slice::from_ref(stacks), out))
             }
+            Format::Pprof => outputs.write(target, |out| stacks.write_pprof(out)),
             Format::Folded => outputs.write(target, |out| stacks.write_folded(out)),
             format => {
                 let picture = Picture::flame_graph(stacks, style)?;
@@ -148,17 +159,5 @@ impl Drawing {
                 outputs.write_bytes(target, bytes)
             }
         }
-    }
-}
-
-/// The one set of stacks that an output can hold: a snapshot's, or the processes' side by side.
-pub fn combine<'a>(all: &'a [Stacks], inputs: &[Input], remedy: &str) -> Outcome<Cow<'a, Stacks>> {
-    match (all, inputs) {
-        ([only], [_]) => Ok(Cow::Borrowed(only)),
-        (_, [_]) => Err(Failure::usage(format!(
-            "{} snapshots are selected, and this output holds one; {remedy}",
-            all.len()
-        ))),
-        _ => Ok(Cow::Owned(Stacks::side_by_side(all)?)),
     }
 }

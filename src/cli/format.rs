@@ -18,6 +18,7 @@ pub enum Format {
     Pdf,
     Speedscope,
     Folded,
+    Pprof,
     Text,
     #[value(alias = "md")]
     Markdown,
@@ -26,7 +27,7 @@ pub enum Format {
 }
 
 /// The first that fits a path and that its command writes is the one.
-const EXTENSIONS: [(&str, Format); 12] = [
+const EXTENSIONS: [(&str, Format); 14] = [
     (".svg", Format::Svg),
     (".png", Format::Png),
     (".pdf", Format::Pdf),
@@ -34,6 +35,8 @@ const EXTENSIONS: [(&str, Format); 12] = [
     (".json", Format::Json),
     (".json", Format::Speedscope),
     (".folded", Format::Folded),
+    (".pb.gz", Format::Pprof),
+    (".pprof", Format::Pprof),
     (".txt", Format::Text),
     (".md", Format::Markdown),
     (".markdown", Format::Markdown),

@@ -10,6 +10,7 @@ mod interrupt;
 mod manual;
 mod open;
 mod output;
+mod reading;
 mod record;
 mod report;
 mod symbols;
@@ -35,10 +36,11 @@ For a file per snapshot, put the letter n in braces in the path.
 
 Exit status: 0 success, 1 bad input or I/O, 2 bad usage, 3 diff --fail-above.";
 
-/// See which of your functions holds the memory, from a Valgrind Massif heap profile
+/// See which of your functions holds the memory, from a heap profile
 ///
-/// It also reads ms_print reports, DHAT, xtree, perf trace, BCC argdist and folded stacks, clean,
-/// compressed or pasted. `heapflame FILE` is short for `heapflame export FILE`.
+/// It reads Valgrind's Massif, ms_print, DHAT and xtree; heaptrack, jemalloc, gperftools and pprof; and
+/// perf trace, BCC argdist and folded stacks. They may be compressed or pasted.
+/// `heapflame FILE` is short for `heapflame export FILE`.
 #[derive(Parser)]
 #[command(
     version,
@@ -64,7 +66,7 @@ enum Command {
     /// Say which of the program's functions hold the memory, and at which lines
     #[command(after_long_help = why::EXAMPLES)]
     Why(why::Why),
-    /// Write a flame graph, speedscope file or folded stacks (default)
+    /// Write a flame graph, speedscope file, pprof file or folded stacks (default)
     #[command(after_long_help = EXAMPLES)]
     Export(export::Export),
     /// List the snapshots or metrics

@@ -17,8 +17,9 @@ use super::{
     args::{ShapeArgs, SnapshotArgs},
     console::{Console, Failure, Outcome, say},
     format::Format,
-    input::{Input, ReadArgs},
+    input::Input,
     output::{Outputs, Target, print},
+    reading::ReadArgs,
 };
 
 /// Time for the server to flush the end of its answer before the process exits.
@@ -83,12 +84,10 @@ impl Open {
         let inputs = Input::all(&self.files)?;
         let mut json = vec![];
         write_speedscope(
-            &self.read.stacks(
-                &inputs,
-                &self.snapshot.selection(),
-                &self.shape.transform(),
-                console,
-            )?,
+            &self
+                .read
+                .stacks(&inputs, &self.snapshot.selection(), &self.shape.transform(), console)?
+                .all,
             &mut json,
         )?;
         let copy = self.save(&json, &inputs, console)?;

@@ -46,7 +46,8 @@ impl OutputArgs {
         suffix: &str,
     ) -> Outcome<Vec<Target>> {
         let needs_file = |format: Format| {
-            io::stdout().is_terminal() && (format.is_picture() || format == Format::Html)
+            io::stdout().is_terminal()
+                && (format.is_picture() || matches!(format, Format::Html | Format::Pprof))
         };
         self.targets_named_after(offered, &(inputs[0].file_name() + suffix), needs_file)
     }

@@ -13,8 +13,9 @@ use heapflame::{Profile, ReadOptions};
 use super::{
     console::{Console, Failure, Outcome},
     export::{Drawing, FORMATS},
-    input::{Input, ReadArgs},
+    input::Input,
     output::resolve,
+    reading::ReadArgs,
     symbols::SymbolArgs,
 };
 

@@ -9,8 +9,9 @@ use super::{
     args::{PictureArgs, ShapeArgs, SnapshotArgs},
     console::{Console, Failure, Outcome},
     format::{Format, offer},
-    input::{Input, ReadArgs},
+    input::Input,
     output::{OutputArgs, Outputs, Target},
+    reading::ReadArgs,
 };
 
 const FORMATS: &[Format] = &[Format::Html, Format::Markdown];
@@ -18,9 +19,9 @@ const FORMATS: &[Format] = &[Format::Html, Format::Markdown];
 #[derive(Args)]
 #[command(mut_arg("format", offer(FORMATS)))]
 pub struct Report {
-    /// A profile; `-` or none reads standard input
-    #[arg(value_hint = ValueHint::FilePath)]
-    file: Option<PathBuf>,
+    /// A profile, or the dumps of one process; `-` or none reads standard input
+    #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
+    files: Vec<PathBuf>,
     #[command(flatten)]
     output: OutputArgs,
     #[command(flatten)]
@@ -35,7 +36,7 @@ pub struct Report {
 
 impl Report {
     pub fn run(self, console: Console) -> Outcome {
-        let inputs = Input::all(self.file.as_slice())?;
+        let inputs = Input::all(&self.files)?;
         let (targets, style) = (self.output.targets(FORMATS, &inputs, "")?, self.picture.style()?);
         if targets.iter().any(|target| target.format == Format::Markdown && target.path.is_none()) {
             return Err(Failure::usage(
@@ -44,7 +45,7 @@ impl Report {
         }
         let input = &inputs[0];
         let mut profile =
-            self.read.open(input, &Selection::all().and(&self.snapshot.selection()), console)?;
+            self.read.open(&inputs, &Selection::all().and(&self.snapshot.selection()), console)?;
         let report = heapflame::Report::new(
             &mut profile,
             &self.snapshot.selection(),

@@ -8,10 +8,10 @@ use heapflame::{Order, Selection, Table};
 use super::{
     args::{ShapeArgs, SnapshotArgs, one_of, one_snapshot},
     console::{Console, Outcome},
-    export::combine,
     format::{Format, offer},
-    input::{Input, ReadArgs},
+    input::Input,
     output::{OutputArgs, Outputs, Target},
+    reading::ReadArgs,
 };
 
 const FORMATS: &[Format] = &[Format::Text, Format::Markdown, Format::Json];
@@ -19,9 +19,9 @@ const FORMATS: &[Format] = &[Format::Text, Format::Markdown, Format::Json];
 #[derive(Args)]
 #[command(mut_arg("format", offer(FORMATS)))]
 pub struct List {
-    /// A profile; `-` or none reads standard input
-    #[arg(value_hint = ValueHint::FilePath)]
-    file: Option<PathBuf>,
+    /// A profile, or the dumps of one process; `-` or none reads standard input
+    #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
+    files: Vec<PathBuf>,
     #[command(flatten)]
     output: OutputArgs,
     #[command(flatten)]
@@ -30,9 +30,9 @@ pub struct List {
 
 impl List {
     pub fn run(self, console: Console) -> Outcome {
-        let inputs = Input::all(self.file.as_slice())?;
+        let inputs = Input::all(&self.files)?;
         let targets = self.output.targets(FORMATS, &inputs, "")?;
-        let profile = self.read.open(&inputs[0], &Selection::none(), console)?;
+        let profile = self.read.open(&inputs, &Selection::none(), console)?;
         write(&Table::list(&profile), &targets, &inputs, console)
     }
 }
@@ -84,7 +84,7 @@ impl Top {
             &self.shape.transform(),
             console,
         )?;
-        let stacks = combine(&all, &inputs, "choose one with --snapshot")?;
+        let stacks = all.combined("choose one with --snapshot")?;
         write(&Table::top_by(&stacks, self.by, self.rows.most()), &targets, &inputs, console)?;
         if self.by == Order::Own
             && let Some(hint) = stacks.holder_hint()

@@ -9,8 +9,9 @@ use super::{
     args::{PictureArgs, ShapeArgs},
     console::{Console, Outcome},
     format::{Format, offer},
-    input::{Input, ReadArgs},
+    input::Input,
     output::{OutputArgs, Outputs},
+    reading::ReadArgs,
 };
 
 const FORMATS: &[Format] = &[Format::Svg, Format::StaticSvg, Format::Png, Format::Pdf];
@@ -18,9 +19,9 @@ const FORMATS: &[Format] = &[Format::Svg, Format::StaticSvg, Format::Png, Format
 #[derive(Args)]
 #[command(mut_arg("format", offer(FORMATS)))]
 pub struct Timeline {
-    /// A profile; `-` or none reads standard input
-    #[arg(value_hint = ValueHint::FilePath)]
-    file: Option<PathBuf>,
+    /// A profile, or the dumps of one process; `-` or none reads standard input
+    #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
+    files: Vec<PathBuf>,
     #[command(flatten)]
     output: OutputArgs,
     /// The trees that split the heap by function [default: all]
@@ -36,20 +37,24 @@ pub struct Timeline {
 
 impl Timeline {
     pub fn run(self, console: Console) -> Outcome {
-        let inputs = Input::all(self.file.as_slice())?;
+        let inputs = Input::all(&self.files)?;
         let (targets, style) =
             (self.output.targets(FORMATS, &inputs, "-timeline")?, self.picture.style()?);
         let (input, selection) = (&inputs[0], self.snapshot.clone().unwrap_or_else(Selection::all));
-        let mut profile = self.read.open(input, &selection, console)?;
+        let mut profile = self.read.open(&inputs, &selection, console)?;
         let mut draw = || {
             let has_trees = profile.peak().is_some() || self.snapshot.is_some();
             let trees = if has_trees { profile.trees(&selection)? } else { vec![] };
             let all = self.shape.transform().apply_all(&trees)?;
             console.warnings(&input.name(), all.iter().flat_map(Stacks::warnings));
             self.read.symbols.hint(&all, console);
-            Picture::timeline(&profile, &all, &style)
+            let picture = Picture::timeline(&profile, &all, &style);
+            // The process is about to end, which frees large trees much sooner.
+            std::mem::forget((trees, all));
+            picture
         };
         let picture = draw().map_err(|error| input.blame(error))?;
+        std::mem::forget(profile);
         let mut outputs = Outputs::sparing(&inputs);
         for target in &targets {
             outputs

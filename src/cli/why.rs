@@ -8,10 +8,10 @@ use heapflame::{Explanation, Selection};
 use super::{
     args::{ShapeArgs, SnapshotArgs, one_snapshot},
     console::{Console, Outcome},
-    export::combine,
     format::{Format, offer},
-    input::{Input, ReadArgs},
+    input::Input,
     output::{OutputArgs, Outputs},
+    reading::{Opened, ReadArgs},
 };
 
 pub const EXAMPLES: &str = "\
@@ -53,19 +53,25 @@ impl Why {
         let inputs = Input::all(&self.files)?;
         let targets = self.output.targets(FORMATS, &inputs, "")?;
         let (selection, transform) = (self.snapshot.selection(), self.shape.transform());
-        let mut explanation = if let [input] = inputs.as_slice() {
-            let mut profile = self.read.open(input, &Selection::all().and(&selection), console)?;
-            let explanation = Explanation::new(&mut profile, &selection, &transform)
-                .map_err(|error| input.blame(error))?;
-            match targets.iter().all(|target| target.format == Format::Json) {
-                true => console.warnings(&input.name(), explanation.stacks().warnings()),
-                false => console.warnings(&input.name(), &explanation.warnings()),
-            }
-            explanation
-        } else {
-            let all = self.read.stacks(&inputs, &selection, &transform, console)?;
-            Explanation::of(&*combine(&all, &inputs, "choose one with --snapshot")?)
-        };
+        let keep = Selection::all().and(&selection);
+        let mut explanation =
+            match self.read.open_all(&inputs, &keep, &selection, &transform, console)? {
+                Opened::One(mut profile) => {
+                    let input = &inputs[0];
+                    let explanation = Explanation::new(&mut profile, &selection, &transform)
+                        .map_err(|error| input.blame(error))?;
+                    if targets.iter().all(|target| target.format == Format::Json) {
+                        console.warnings(&input.name(), explanation.stacks().warnings());
+                        self.read.symbols.hint([explanation.stacks()], console);
+                    } else {
+                        console.warnings(&input.name(), &explanation.warnings());
+                    }
+                    explanation
+                }
+                Opened::Several(selected) => {
+                    Explanation::of(&*selected.combined("choose one with --snapshot")?)
+                }
+            };
         if let Some(folder) = &self.source {
             explanation = explanation.with_source(folder)?;
         }

@@ -1,0 +1,291 @@
+//! Opening the inputs, and passing on what is wrong with them.
+
+use std::{
+    borrow::Cow,
+    io,
+    num::NonZeroUsize,
+    sync::{Arc, atomic::AtomicU64},
+};
+
+use clap::Args;
+use heapflame::{
+    ErrorKind, InputFormat, Profile, ReadOptions, Selection, Stacks, Transform, Tree, Unit,
+};
+
+use super::{
+    args::one_of,
+    console::{Console, Failure, Outcome},
+    input::Input,
+    symbols::SymbolArgs,
+};
+
+const FORMATS: &[&str] = &[
+    "massif",
+    "ms_print",
+    "xtree",
+    "dhat",
+    "perf-trace",
+    "argdist",
+    "folded",
+    "heaptrack",
+    "jemalloc",
+    "gperftools",
+    "pprof",
+];
+const UNITS: &[&str] = &["bytes", "microseconds", "calls", "blocks", "events", "count"];
+
+#[derive(Args, Default)]
+pub struct ReadArgs {
+    /// The metric to show; `heapflame list` names them
+    #[arg(long, value_name = "NAME", help_heading = "Input", hide_short_help = true)]
+    metric: Option<String>,
+    /// Which of several Massif profiles in one text, from 1
+    #[arg(long, value_name = "N", help_heading = "Input", hide_short_help = true)]
+    profile: Option<NonZeroUsize>,
+    /// Fail if any of the input is missing or in doubt
+    #[arg(long, help_heading = "Input", hide_short_help = true)]
+    strict: bool,
+    /// The input's format, if it should not be told from its content
+    #[arg(long, value_name = "FORMAT", value_parser = one_of::<InputFormat>(FORMATS), help_heading = "Input", hide_short_help = true)]
+    input_format: Option<InputFormat>,
+    /// What the numbers in folded stacks count [default: count]
+    #[arg(long, value_parser = one_of::<Unit>(UNITS), help_heading = "Input", hide_short_help = true)]
+    unit: Option<Unit>,
+    /// Read the output of `argdist -c`
+    #[arg(long, help_heading = "Input", hide_short_help = true)]
+    cumulative: bool,
+    #[command(flatten)]
+    pub symbols: SymbolArgs,
+}
+
+/// What decides whether an option fits an input.
+struct Kind {
+    format: InputFormat,
+    metric: String,
+}
+
+impl Kind {
+    fn of(profile: &Profile) -> Self {
+        Self { format: profile.format(), metric: profile.metric().name().to_owned() }
+    }
+}
+
+impl ReadArgs {
+    pub fn with_symbols(symbols: SymbolArgs) -> Self {
+        Self { symbols, ..Self::default() }
+    }
+
+    /// Reads one profile, or the dumps of one process, keeping the trees of `keep`. Prints the warnings.
+    pub fn open(&self, inputs: &[Input], keep: &Selection, console: Console) -> Outcome<Profile> {
+        let open = |input: &Input| {
+            self.open_or_error(input, keep, false, console).map_err(|error| input.blame(error))
+        };
+        let mut profile = open(&inputs[0])?;
+        for input in &inputs[1..] {
+            if !profile.is_dump() {
+                return Err(Failure::usage(
+                    "this command takes one profile, or several jemalloc, gperftools or pprof dumps of one process",
+                ));
+            }
+            if profile.add_dump(open(input)?).map_err(|error| input.blame(error))?.is_some() {
+                return Err(Failure::usage(format!(
+                    "{} and {} are not dumps of one process; name those of one, or put several side by side with `heapflame why`",
+                    inputs[0].name(),
+                    input.name()
+                )));
+            }
+        }
+        Ok(profile)
+    }
+
+    /// One tree of each input. An option applies to the inputs that it fits.
+    pub fn pair(&self, sides: [(&Input, Selection); 2], console: Console) -> Outcome<[Tree; 2]> {
+        let mut kinds = vec![];
+        let mut tree = |(input, selection): (&Input, Selection)| {
+            let mut profile = self
+                .open_or_error(input, &selection, true, console)
+                .map_err(|error| input.blame(error))?;
+            kinds.push(Kind::of(&profile));
+            profile.tree(&selection).map_err(|error| input.blame(error))
+        };
+        let [old, new] = sides;
+        let trees = [tree(old)?, tree(new)?];
+        self.refuse_unfit(&kinds)?;
+        Ok(trees)
+    }
+
+    /// An option that fits none of several inputs would be ignored without a word.
+    fn refuse_unfit(&self, kinds: &[Kind]) -> Outcome<()> {
+        use InputFormat::{Argdist, Folded, Massif, MsPrint, Xtree};
+        let lacks =
+            |formats: &[InputFormat]| !kinds.iter().any(|kind| formats.contains(&kind.format));
+        let unfit = if self.unit.is_some() && lacks(&[Folded]) {
+            "--unit is for folded stacks, and none of the inputs is".to_owned()
+        } else if self.cumulative && lacks(&[Argdist]) {
+            "--cumulative is for argdist, and none of the inputs is".to_owned()
+        } else if self.profile.is_some_and(|number| number.get() > 1)
+            && lacks(&[Massif, MsPrint, Xtree])
+        {
+            "--profile is for Massif, and none of the inputs is".to_owned()
+        } else if let Some(name) = &self.metric
+            && kinds.iter().all(|kind| kind.metric != *name)
+        {
+            format!("there is no metric `{name}` in any input; `heapflame list` names them")
+        } else {
+            return Ok(());
+        };
+        Err(Failure::new(unfit))
+    }
+
+    fn open_or_error(
+        &self,
+        input: &Input,
+        keep: &Selection,
+        is_one_of_several: bool,
+        console: Console,
+    ) -> heapflame::Result<Profile> {
+        let read = Arc::new(AtomicU64::new(0));
+        let mut options = ReadOptions::default();
+        options.format = self.input_format;
+        options.metric.clone_from(&self.metric);
+        options.profile = self.profile.map(NonZeroUsize::get);
+        options.unit = self.unit;
+        options.cumulative = self.cumulative;
+        options.skip_unfit = is_one_of_several;
+        options.strict = self.strict;
+        options.keep = keep.clone();
+        options.name = input.has_namesake.then(|| input.name());
+        options.progress = Some(read.clone());
+        self.symbols.apply(&mut options, console);
+        let size = input
+            .path()
+            .and_then(|path| path.metadata().ok())
+            .map(|metadata| metadata.len())
+            .filter(|&size| size > 0);
+        let profile = console.with_progress(&read, size, || match input.path() {
+            Some(path) => Profile::open(path, &options),
+            None => Profile::from_reader(io::stdin(), &options),
+        })?;
+        console.warnings(&input.name(), profile.warnings());
+        Ok(profile)
+    }
+
+    /// The selected stacks of every input, with their warnings printed.
+    pub fn stacks(
+        &self,
+        inputs: &[Input],
+        selection: &Selection,
+        transform: &Transform,
+        console: Console,
+    ) -> Outcome<Selected> {
+        let mut profile = match self.open_all(inputs, selection, selection, transform, console)? {
+            Opened::One(profile) => profile,
+            Opened::Several(selected) => return Ok(selected),
+        };
+        let all = profile.trees(selection).and_then(|trees| transform.apply_all(&trees));
+        let all = all.map_err(|error| inputs[0].blame(error))?;
+        // Freeing its tables can wait, and where there is no thread is done here.
+        let _ = std::thread::Builder::new().spawn(|| drop(profile));
+        console.warnings(&inputs[0].name(), all.iter().flat_map(Stacks::warnings));
+        self.symbols.hint(&all, console);
+        Ok(Selected { all, is_one_profile: true })
+    }
+
+    /// `keep` applies where the inputs make one profile.
+    pub fn open_all(
+        &self,
+        inputs: &[Input],
+        keep: &Selection,
+        selection: &Selection,
+        transform: &Transform,
+        console: Console,
+    ) -> Outcome<Opened> {
+        if let [_] = inputs {
+            return self.open(inputs, keep, console).map(|profile| Opened::One(Box::new(profile)));
+        }
+        let (mut trees, mut sources): (Vec<Tree>, Vec<&Input>) = (vec![], vec![]);
+        let mut add_trees = |input, profile: heapflame::Result<Profile>| {
+            match profile.and_then(|mut profile| profile.trees(selection)) {
+                Ok(found) => trees.extend(found),
+                // Short-lived children often leave a file without a tree.
+                Err(error) if error.kind() == ErrorKind::NoData && !self.strict => {
+                    console.warn(format!("{} is left out: {error}", Input::name(input)));
+                }
+                Err(error) => return Err(input.blame(error)),
+            }
+            sources.resize(trees.len(), input);
+            Ok(())
+        };
+        let (mut kinds, mut series, mut dump_count) = (vec![], vec![], 0);
+        for input in inputs {
+            let profile = self.open_or_error(input, selection, true, console);
+            kinds.extend(profile.iter().map(Kind::of));
+            match profile {
+                Ok(dump) if dump.is_dump() => {
+                    add_to_series(&mut series, input, dump).map_err(|error| input.blame(error))?;
+                    dump_count += 1;
+                }
+                profile => add_trees(input, profile)?,
+            }
+        }
+        if series.len() == 1 && dump_count == inputs.len() {
+            self.refuse_unfit(&kinds)?;
+            return Ok(Opened::One(Box::new(series.remove(0).1)));
+        }
+        series.into_iter().try_for_each(|(input, profile)| add_trees(input, Ok(profile)))?;
+        let first = sources
+            .first()
+            .ok_or_else(|| Failure::new("none of the inputs has anything to show"))?;
+        self.refuse_unfit(&kinds)?;
+        let all = transform.apply_all(&trees).map_err(|error| first.blame(error))?;
+        let mut stacks = all.iter();
+        for same in sources.chunk_by(|a, b| std::ptr::eq(*a, *b)) {
+            console.warnings(
+                &same[0].name(),
+                stacks.by_ref().take(same.len()).flat_map(Stacks::warnings),
+            );
+        }
+        self.symbols.hint(&all, console);
+        Ok(Opened::Several(Selected { all, is_one_profile: false }))
+    }
+}
+
+/// Each series is known by the first of its inputs.
+fn add_to_series<'a>(
+    series: &mut Vec<(&'a Input, Profile)>,
+    input: &'a Input,
+    mut dump: Profile,
+) -> heapflame::Result<()> {
+    for (_, profile) in series.iter_mut().rev() {
+        match profile.add_dump(dump)? {
+            Some(other) => dump = other,
+            None => return Ok(()),
+        }
+    }
+    series.push((input, dump));
+    Ok(())
+}
+
+pub enum Opened {
+    One(Box<Profile>),
+    Several(Selected),
+}
+
+pub struct Selected {
+    pub all: Vec<Stacks>,
+    pub is_one_profile: bool,
+}
+
+impl Selected {
+    /// The one set of stacks that an output can hold: a snapshot's, or the processes' side by side.
+    pub fn combined(&self, remedy: &str) -> Outcome<Cow<'_, Stacks>> {
+        match (self.all.as_slice(), self.is_one_profile) {
+            ([only], true) => Ok(Cow::Borrowed(only)),
+            (all, true) => Err(Failure::usage(format!(
+                "{} snapshots are selected, and this output holds one; {remedy}",
+                all.len()
+            ))),
+            (all, false) => Ok(Cow::Owned(Stacks::side_by_side(all)?)),
+        }
+    }
+}
