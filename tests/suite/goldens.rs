@@ -30,8 +30,9 @@ fn outputs_match_their_goldens() {
             ("top", "top.txt"),
         ] {
             // Piped, so that the format is told without the file's name.
-            let output =
-                without_script(&run(&format!("{arguments} --strict"), fixture_text(&name)).ok());
+            let output = without_script(
+                &run(&format!("{arguments} --strict"), fs::read(fixture(&name)).unwrap()).ok(),
+            );
             let output =
                 output.replace(concat!("heapflame@", env!("CARGO_PKG_VERSION")), "heapflame");
             let golden = goldens.join(format!("{name}.{ending}"));

@@ -20,7 +20,7 @@ fn the_usual_mix_ups_are_recognised() {
             b"# callgrind format\nversion: 1\ncmd: ./app\nevents: Ir\nfn=main\n3 10\n",
             "callgrind.out",
         ),
-        (b"v 10400 3\nX ./app\nI 1000 3f\n+ 1\n", "heaptrack_print"),
+        (b"--- heapz 1 ---\nformat = java\n", "pprof -proto"),
         (b"PERFILE2h\0\0\0", "perf script"),
         (b"\x7fELF\x02\x01\0", "heapflame record"),
         (b"\x89PNG\r\n\x1a\n\0", "a picture"),

@@ -1,0 +1,160 @@
+//! The dumps of jemalloc and gperftools, alone and as a series.
+
+use crate::support::*;
+
+fn maps(base: u64) -> String {
+    format!(
+        "\nMAPPED_LIBRARIES:\n{base:x}-{:x} r-xp 00002000 00:11 7    /opt/my app\n9000-a000 r-xp 0 00:11 8 /opt/libjemalloc.so.2\n",
+        base + 0x1000
+    )
+}
+
+fn exact(bytes: u64, base: u64) -> String {
+    format!(
+        "heap profile: 1: {bytes} [2: 9999] @ heapprofile\n 1: {bytes} [2: 9999] @ {:#x} {:#x}\n{}",
+        base + 0x11,
+        base + 0x21,
+        maps(base)
+    )
+}
+
+#[test]
+fn each_stack_is_scaled_as_its_own_tool_does() {
+    // 1 / (1 - exp(-512 / 1024)) is 2.5415.
+    let jemalloc = format!(
+        "heap_v2/1024\n  t*: 9: 9 [0: 0]\n@ 0x9010 0x5011\n  t*: 2: 1024 [0: 0]\n  t3: 2: 1024 [0: 0] worker\n{}",
+        maps(0x5000)
+    );
+    let row = "\n2: 1024 [4: 2048] @ 0x5011\n";
+    let gperftools =
+        |kind: &str| format!("heap profile: 2: 1024 [4: 2048] @ {kind}{row}{}", maps(0x5000));
+    for (text, metric, weight) in [
+        (jemalloc.clone(), "inuse_space", 2602),
+        (jemalloc.clone(), "inuse_objects", 5),
+        (gperftools("heapz_v2/1024"), "inuse_space", 2602),
+        (gperftools("heap/2048"), "alloc_space", 5205),
+        (gperftools("heap/2"), "inuse_space", 1024),
+        (gperftools("heapprofile"), "alloc_objects", 4),
+    ] {
+        let result = run(&format!("-f folded --strict --metric {metric}"), text)
+            .says("pass the files that ran");
+        assert_eq!(result.err.contains("estimates"), weight % 4 != 0);
+        assert_eq!(result.ok(), format!("my app+0x2010 {weight}\n"));
+    }
+    assert!(run("-f svg", &jemalloc).ok().contains("estimates, from one sample in about 1.0 KiB"));
+    run("top --metric alloc_space", jemalloc).fails(1, "this input has inuse_space, inuse_objects");
+}
+
+#[test]
+fn names_in_the_dump_are_used_and_the_allocators_frames_dropped() {
+    assert!(holders("", &fixture_text("cache.jemalloc-raw.txt"))[0].starts_with("cache_reply "));
+    assert!(
+        holders("", &fixture_text("carts.gperftools-go.txt"))[0]
+            .starts_with("main.openCart example.com/carts/carts.go:20 ")
+    );
+    let raw = "--- symbol\nbinary=app\n0x10 prof_backtrace_impl\n0x1f large_palloc\n0x2f _rjem_malloc\n\
+        0x3f main--It::operator--(int)--tikv_jemallocator::alloc\n---\n--- heap\nheap_v2/0\n@ 0x10 0x20 0x30 0x40\n t*: 1: 8 [0: 0]\n@ 0x10\n t*: 1: 2 [0: 0]\n@\n t*: 1: 1 [0: 0]\n";
+    assert_eq!(run("-f folded", raw).ok(), "[no stack] 3\nmain;It::operator--(int) 8\n");
+}
+
+#[test]
+fn a_short_map_may_use_variables() {
+    let text = "heap profile: 1: 8 [1: 8] @ growthz\n1: 8 [1: 8] @ 0x5011 0x7001\n--- Memory map: ---\n\tbuild=/opt\n  5000-6000: $build/app\n";
+    assert_eq!(run("-f folded", text).ok(), "0x7000;app+0x10 8\n");
+    assert_eq!(run("list -f json", text).json()["command"], "/opt/app");
+}
+
+#[test]
+fn no_cut_loses_bytes_without_a_warning() {
+    for name in [
+        "cache.jemalloc.heap",
+        "cache.gperftools.heap",
+        "carts.gperftools-go.txt",
+        "cache.heaptrack.txt",
+        "carts.pprof",
+    ] {
+        let whole = std::fs::read(fixture(name)).unwrap();
+        let read = |data: &[u8]| {
+            let profile = heapflame::Profile::from_reader(data, &Default::default()).ok()?;
+            profile
+                .warnings()
+                .iter()
+                .all(heapflame::Warning::is_note)
+                .then(|| profile.peak().map(|peak| peak.heap()))
+        };
+        let total = read(&whole).unwrap();
+        for length in 0..whole.len() {
+            assert!(read(&whole[..length]).is_none_or(|cut| cut == total), "{name} at {length}");
+        }
+    }
+}
+
+fn series() -> (Folder, String) {
+    let folder = Folder::with(&[
+        ("jeprof.8.0.i0.heap", &exact(7, 0x5000)),
+        ("other.heap", &exact(9, 0x6000)),
+    ]);
+    let mut names = vec![];
+    for number in [1, 10, 11, 2, 5, 7] {
+        names.push(format!("jeprof.7.{number}.i{number}.heap"));
+        std::fs::write(
+            folder.path(&names[names.len() - 1]),
+            exact(if number == 11 { 1 } else { number * 100 }, 0x5000),
+        )
+        .unwrap();
+    }
+    (folder, names.join(" "))
+}
+
+#[test]
+fn the_dumps_of_one_process_are_one_profile_in_numeric_order() {
+    let (folder, names) = series();
+    let list = folder.run(&format!("list -f json {names}")).json();
+    let numbers: Vec<_> = list["snapshots"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|snapshot| snapshot["number"].clone())
+        .collect();
+    assert!(numbers == [1, 2, 5, 7, 10, 11] && list["peak"] == 10, "{list}");
+    assert_eq!(total(&folder.run(&format!("{names} -f folded")).ok()), 1000);
+    assert_eq!(folder.run(&format!("diff {names} -f json")).json()["change"], 900);
+    let why = folder.run(&format!("why {names}"));
+    assert_eq!(why.err.matches("only offsets").count(), 1);
+    assert!(
+        why.ok()
+            .contains("grew steadily from 100 B at snapshot 1 to 1000 B at snapshot 10, then fell")
+    );
+    for command in ["timeline", "report"] {
+        assert!(
+            folder.run(&format!("{command} {names}")).ok().contains("peak: snapshot 10, 1000 B")
+        );
+    }
+    folder.run(&format!("{names} -s all -o {{n}}.folded")).ok();
+    assert_eq!(total(&folder.read("5.folded")), 500);
+}
+
+#[test]
+fn different_processes_stay_apart() {
+    let (folder, names) = series();
+    for (other, bytes) in [("jeprof.8.0.i0.heap", 1007), ("other.heap", 1009)] {
+        let stacks = folder.run(&format!("{names} {other} -f folded")).ok();
+        assert_eq!((stacks.lines().count(), total(&stacks)), (2, bytes));
+        folder.run(&format!("timeline {names} {other}")).fails(2, "are not dumps of one process");
+    }
+    folder.run("timeline other.heap").fails(1, "name several dumps");
+    let massif = Folder::with(&[("a", &peak_of(&["main 5"]))]);
+    massif.run("timeline a a").fails(2, "takes one profile");
+}
+
+#[test]
+fn a_fault_is_given_with_its_place() {
+    run("top", "heap profile: 1: 1 [1: 1] @ contention\n")
+        .fails(1, "line 1: this heap profile is of the kind `contention`");
+    run("top", "heap_v2/99999999999\n@ 0x1\n t*: 99999999999999: 99999999999999 [0: 0]\n")
+        .fails(1, "line 2: a number or a sum overflows");
+    run("top", exact(5, 0x5000).replace("\n\n", "\n 1: x [1: 1] @ 0x1\n"))
+        .says("line 3 is cut short or unreadable")
+        .ok();
+    run("top", exact(5, 0x5000).repeat(2)).says("several dumps").ok();
+}

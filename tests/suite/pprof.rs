@@ -1,0 +1,133 @@
+//! pprof files, read and written.
+
+use crate::support::*;
+
+fn varint(mut value: u64) -> Vec<u8> {
+    let mut bytes = vec![];
+    while value >= 0x80 {
+        bytes.push(value as u8 | 0x80);
+        value >>= 7;
+    }
+    [bytes, vec![value as u8]].concat()
+}
+
+/// Unpacked, which is the rarer form.
+fn numbers(fields: &[(u64, i64)]) -> Vec<u8> {
+    fields
+        .iter()
+        .flat_map(|&(tag, value)| [varint(tag << 3), varint(value as u64)].concat())
+        .collect()
+}
+
+fn message(tag: u64, content: &[u8]) -> Vec<u8> {
+    [&varint(tag << 3 | 2), &varint(content.len() as u64), content].concat()
+}
+
+/// One stack of `(function, file)`, innermost first, with a value for each of three types.
+fn pprof(frames: &[(&str, &str)], values: [i64; 3], time: i64) -> Vec<u8> {
+    let mut strings =
+        vec!["", "objects", "count", "space", "bytes", "wait", "nanoseconds", "/opt/app"];
+    let mut data: Vec<u8> = [1, 3, 5]
+        .iter()
+        .flat_map(|&name| message(1, &numbers(&[(1, name), (2, name + 1)])))
+        .collect();
+    let ids = (1..=frames.len() as i64).map(|index| index * 1000);
+    data.extend(message(
+        2,
+        &numbers(
+            &ids.clone()
+                .map(|id| (1, id))
+                .chain(values.map(|value| (2, value)))
+                .collect::<Vec<_>>(),
+        ),
+    ));
+    data.extend([message(3, &numbers(&[(1, 1), (5, 7)])), numbers(&[(9, time)])].concat());
+    for (id, (name, file)) in ids.zip(frames) {
+        data.extend(message(
+            4,
+            &[numbers(&[(1, id)]), message(4, &numbers(&[(1, id), (2, 7)]))].concat(),
+        ));
+        data.extend(message(
+            5,
+            &numbers(&[(1, id), (2, strings.len() as i64), (4, strings.len() as i64 + 1)]),
+        ));
+        strings.extend([name, file]);
+    }
+    data.extend(strings.iter().flat_map(|text| message(6, text.as_bytes())));
+    data
+}
+
+#[test]
+fn the_default_metric_is_in_bytes_and_a_difference_is_refused() {
+    let file = pprof(&[("f", "a.c"), ("main", "a.c")], [-2, 64, 5], 0);
+    assert_eq!(run("-f folded", &file).ok(), "main;f 64\n");
+    assert_eq!(run("-f folded --metric wait", &file).ok(), "main;f 5\n");
+    run("-f folded --metric objects", &file).fails(1, "negative values").says("heapflame diff");
+    assert!(run("list", &file).ok().contains("it has negative values"));
+    run("top", &file[..file.len() - 2]).fails(1, "cut short");
+}
+
+#[test]
+fn gos_packages_tell_whose_code_a_frame_is() {
+    let stack = [
+        ("bytes.growSlice", "/usr/local/go/src/bytes/buffer.go"),
+        ("github.com/z/json/v2.(*Decoder).Read", "/go/pkg/mod/github.com/z/json/v2@v2.1.0/read.go"),
+        (
+            "example.com/shop/cart.(*Cart[go.shape.struct { A int; B string }]).Add.func1",
+            "/src/shop/cart/cart.go",
+        ),
+        ("main.main", "/src/shop/main.go"),
+        ("runtime.main", "/usr/local/go/src/runtime/proc.go"),
+    ];
+    let file = pprof(&stack, [1, 64, 1], 0);
+    assert!(run("why", &file).ok().contains("1. cart.(*Cart).Add (/src/shop/cart/cart.go:7) holds 64 B, 100%\n   via json.(*Decoder).Read\n   called by main.main"));
+    assert_eq!(
+        run("-f folded --tidy --short-names", &file).ok(),
+        "main.main;cart.(*Cart).Add.func1;json.(*Decoder).Read;bytes.growSlice 64\n"
+    );
+    assert_eq!(
+        run("-f folded --granularity module", &file).ok(),
+        "runtime;main;example.com/shop/cart;github.com/z/json/v2;bytes 64\n"
+    );
+}
+
+#[test]
+fn the_files_of_one_program_are_ordered_by_their_time() {
+    let folder = Folder::with(&[]);
+    for (name, bytes, seconds) in [("a1", 30, 9), ("b2", 10, 5), ("c3", 20, 7)] {
+        std::fs::write(
+            folder.path(name),
+            pprof(&[("main", "a.c")], [1, bytes, 1], seconds * 1_000_000_000),
+        )
+        .unwrap();
+    }
+    let list = folder.run("list -f json a1 b2 c3").json();
+    let rows: Vec<String> = list["snapshots"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|row| format!("{} {}", row["time"], row["heap"]))
+        .collect();
+    assert_eq!(rows, ["0 10", "2000 20", "4000 30"]);
+}
+
+#[test]
+fn every_fixture_comes_back_from_pprof_with_its_stacks_and_lines() {
+    let folder = Folder::with(&[]);
+    for name in [
+        "search-mangled.massif",
+        "holders/relay.massif",
+        "tiles.dhat.json",
+        "cache.heaptrack.txt",
+        "cache.jemalloc.heap",
+        "carts.pprof",
+        "waits.perf-trace.txt",
+    ] {
+        std::fs::copy(fixture(name), folder.path("p")).unwrap();
+        folder.run("p -o out.pb.gz").ok();
+        let lines = |file: &str| folder.run(&format!("{file} -f folded --granularity line")).ok();
+        assert_eq!(lines("out.pb.gz"), lines("p"), "{name}");
+        let unit = |file: &str| folder.run(&format!("top {file} -f json")).json()["unit"].clone();
+        assert_eq!(unit("out.pb.gz"), unit("p"), "{name}");
+    }
+}
