@@ -1,22 +1,21 @@
 //! heapflame beside `wc -l`, `ms_print` and the decompressors: `cargo bench`.
 //!
-//! `cargo bench -- speed`, `scaling` or `extremes` prints one table. `docs/speed.md` has the method.
+//! `cargo bench -- speed`, `scaling`, `extremes`, `names` or `profilers` prints one table.
+//! `docs/speed.md` has the method.
 
+mod comparison;
 mod extremes;
 mod generated;
 mod measure;
+mod names;
+mod profilers;
 mod recorded;
 mod scaling;
 
 use std::{io, path::Path};
 
-use measure::{HEAPFLAME, Job, side_by_side};
-
-enum Target {
-    /// Of the peer's time.
-    AtMost(f64),
-    TimesFaster(f64),
-}
+use comparison::Target;
+use measure::{HEAPFLAME, Job};
 
 fn main() -> io::Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -27,8 +26,13 @@ fn main() -> io::Result<()> {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("bench");
     std::fs::create_dir_all(&folder)?;
     std::env::set_current_dir(folder)?;
-    let tables: [(&str, fn() -> _); 3] =
-        [("speed", speed), ("scaling", scaling::run), ("extremes", extremes::run)];
+    let tables: [(&str, fn() -> _); 5] = [
+        ("speed", speed),
+        ("scaling", scaling::run),
+        ("extremes", extremes::run),
+        ("names", names::run),
+        ("profilers", profilers::run),
+    ];
     let is_named = |name: &str| arguments.iter().any(|argument| argument == name);
     let wants_all = !tables.iter().any(|(name, _)| is_named(name));
     for (name, print) in tables {
@@ -114,26 +118,5 @@ fn speed() -> io::Result<()> {
         ));
     }
 
-    println!(
-        "| Work | heapflame | Memory | Peer | Its time | Result | Target |\n|---|--:|--:|---|--:|--:|---|"
-    );
-    for (work, job, peer, target, runs) in rows {
-        let [seconds, peer_seconds] = side_by_side([&job, &peer], runs)?;
-        let ratio = seconds / peer_seconds;
-        let (result, target, is_met) = match target {
-            AtMost(most) => (format!("{ratio:.2}×"), format!("at most {most}×"), ratio <= most),
-            TimesFaster(least) => (
-                format!("{:.0}× faster", 1.0 / ratio),
-                format!("{least}× faster"),
-                ratio * least <= 1.0,
-            ),
-        };
-        let (megabytes, verdict) =
-            (job.peak_bytes()? / 1e6, if is_met { "" } else { ", **missed**" });
-        println!(
-            "| {work} | {seconds:.3} s | {megabytes:.0} MB | `{}` | {peer_seconds:.3} s | {result} | {target}{verdict} |",
-            peer.name()
-        );
-    }
-    Ok(())
+    comparison::print(rows)
 }

@@ -40,7 +40,9 @@ impl Job {
 
     pub fn name(&self) -> String {
         let flags = self.words[1..].iter().filter(|word| word.starts_with('-'));
-        flags.fold(self.words[0].clone(), |name, flag| format!("{name} {flag}"))
+        flags.fold(self.words[0].rsplit('/').next().unwrap_or_default().to_owned(), |name, flag| {
+            format!("{name} {flag}")
+        })
     }
 
     pub fn seconds(&self) -> io::Result<f64> {

@@ -21,6 +21,16 @@ g++ -E r.cpp -o r.ii
 valgrind -q --tool=massif --threshold=0 --detailed-freq=1 --depth=60 --massif-out-file=part \
     "$(g++ -print-prog-name=cc1plus)" -quiet -fpreprocessed r.ii -o r.s"#;
 
+/// Leaves an optimised Rust program with debug information in `service`.
+pub fn make_service() -> io::Result<()> {
+    once("service", || match std::env::var_os("HEAPFLAME_BENCH_SERVICE") {
+        Some(built) => {
+            fs::copy(Path::new(env!("CARGO_MANIFEST_DIR")).join(built), "part").map(|_| ())
+        }
+        None => shell("rustc --edition 2024 -O -g \"$FIXTURES/sessions.rs\" -o part"),
+    })
+}
+
 pub fn make() -> io::Result<()> {
     once("large", || shell(RECORD))?;
     once("medium", excerpt)?;
@@ -36,7 +46,7 @@ pub fn make() -> io::Result<()> {
     Ok(())
 }
 
-fn once(name: &str, write_part: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
+pub fn once(name: &str, write_part: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
     if Path::new(name).exists() {
         return Ok(());
     }
@@ -45,8 +55,12 @@ fn once(name: &str, write_part: impl FnOnce() -> io::Result<()>) -> io::Result<(
     fs::rename("part", name)
 }
 
-fn shell(script: &str) -> io::Result<()> {
-    let status = Command::new("sh").args(["-ec", script]).status()?;
+/// Has `$FIXTURES` for the folder of the fixtures' programs.
+pub fn shell(script: &str) -> io::Result<()> {
+    let status = Command::new("sh")
+        .args(["-ec", script])
+        .env("FIXTURES", concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/programs"))
+        .status()?;
     if status.success() { Ok(()) } else { Err(io::Error::other(format!("{script}: {status}"))) }
 }
 

@@ -54,7 +54,7 @@ pub fn run() -> io::Result<()> {
             for command in &COMMANDS[..if reader == "massif" { COMMANDS.len() } else { 1 }] {
                 let [once, tenfold] = ["once", "tenfold"]
                     .map(|file| Job::new(HEAPFLAME, &format!("{command} {file} -q")));
-                let [short, long] = side_by_side([&once, &tenfold], 3)?;
+                let [short, long] = side_by_side([&once, &tenfold], 5)?;
                 for (ratio, worst) in [long / short, tenfold.peak_bytes()? / once.peak_bytes()?]
                     .into_iter()
                     .zip(&mut worst)
