@@ -12,7 +12,7 @@ use crate::{
     Granularity,
     profile::FrameKind,
     stack_table::{StackId, StackTable},
-    symbol::{Owner, Wrapping, constructs_copy_of, is_container, is_scaffolding},
+    symbol::{Owner, Wrapping, is_scaffolding},
     transform::{CallTree, Holding, Site, SiteId},
 };
 
@@ -102,7 +102,6 @@ impl Search {
         if let Some(function) = site.closure_of {
             self.name_closure(function, site, tree);
         }
-        self.own.take_if(|holding| !by_module && is_inlined_copy(holding, site, tree));
         let is_derived = !by_module && self.is_derived(site, tree);
         if is_derived {
             self.derived = Some(id);
@@ -147,8 +146,7 @@ impl Search {
     }
 
     /// serde's derive writes a visitor into the program's crate, all on the attribute's line.
-    /// `derive(Clone)` and C++'s implicit copies are alike. Nobody can change that code, so the
-    /// function that asked for the value holds it.
+    /// `derive(Clone)` is alike. Nobody can change that code, so the function that asked for the value holds it.
     fn is_derived(&self, site: &Site, tree: &CallTree) -> bool {
         let is_on_its_line = |derived: SiteId| {
             let derived = &tree.site(derived).frame;
@@ -164,34 +162,9 @@ impl Search {
             }
             "deserialize" if is_generated() => true,
             "clone" if site.frame.file.ends_with(".rs") && calls_clone() => true,
-            _ if copies_members(site, self.callee.map(|id| tree.site(id))) => true,
             _ => self.derived.is_some_and(is_on_its_line),
         }
     }
-}
-
-/// `Doc::Doc(Doc const&)` or its `operator=`, where all that it does is to copy a member.
-fn copies_members(site: &Site, callee: Option<&Site>) -> bool {
-    let is_members_copy = |callee: &Site| {
-        let short = &callee.symbol.short;
-        short.is_constructor()
-            || short.last() == "operator="
-            || (callee.is_inlined
-                && short.is_bare()
-                && callee.owner == Owner::Runtime
-                && is_container(short.last()))
-    };
-    site.symbol.short.copies_its_class(&site.symbol.name) && callee.is_some_and(is_members_copy)
-}
-
-/// An inlined constructor has lost its parameters, but `construct<Doc, const Doc&>` shows them.
-fn is_inlined_copy(holding: &Holding, caller: &Site, tree: &CallTree) -> bool {
-    let holder = tree.site(holding.line);
-    let is_first_caller = holding.caller.is_none() && caller.owner == Owner::Runtime;
-    is_first_caller
-        && holder.is_inlined
-        && holding.via.is_some_and(|via| is_container(tree.site(via).symbol.short.last()))
-        && constructs_copy_of(&caller.symbol.name, holder.symbol.short.last())
 }
 
 /// Code without a symbol counts as named, after its module.

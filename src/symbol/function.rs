@@ -96,18 +96,7 @@ impl ShortName {
         matches!(self.segments.first(), Some(Segment::Qualified { .. }))
     }
 
-    /// Whether it is a copy constructor or a copy assignment. `whole` is the name with its parameters.
-    pub fn copies_its_class(&self, whole: &str) -> bool {
-        let Some(class) = self.names().nth_back(1) else { return false };
-        let parameter = whole.strip_suffix(" const&)").map(last_path);
-        (self.is_constructor() || self.last() == "operator=")
-            && parameter.is_some_and(|parameter| {
-                whole[..whole.len() - parameter.len() - " const&)".len()].ends_with('(')
-                    && Self::new(parameter).last() == class
-            })
-    }
-
-    pub fn is_constructor(&self) -> bool {
+    pub(super) fn is_constructor(&self) -> bool {
         let mut names = self.names().rev();
         names.next().is_some_and(|last| names.next() == Some(last))
     }
@@ -129,13 +118,6 @@ pub(crate) fn functions_of_closures(name: &str) -> impl Iterator<Item = &str> {
     let ends =
         arguments.match_indices("::").filter(move |&(at, _)| is_closure(&arguments[at + 2..]));
     ends.take(16).map(move |(end, _)| last_path(&arguments[..end]))
-}
-
-/// Whether a name is like `construct<app::Doc, const app::Doc&>`, for the class `Doc`.
-pub(crate) fn constructs_copy_of(name: &str, class: &str) -> bool {
-    let source = name.strip_suffix("&>").map(|name| last_path(name.trim_end()));
-    ["construct<", "_Construct<", "construct_at<"].iter().any(|start| name.starts_with(start))
-        && source.is_some_and(|source| ShortName::new(source).last() == class)
 }
 
 /// The qualified name that ends the text, with any arguments and parameters of its own.

@@ -89,11 +89,6 @@ const RUNTIME_FILES: &[&str] = &[
     "panicking.rs", "unwind_safe.rs", "stack_overflow.rs", "in_place_collect.rs", "Allocator.zig",
     "start.zig", "array_list.zig", "hash_map.zig",
 ];
-#[rustfmt::skip]
-const CONTAINERS: &[&str] = &[
-    "basic_string", "vector", "deque", "list", "forward_list", "map", "multimap", "set", "multiset",
-    "unordered_map", "unordered_set", "function", "optional", "pair", "array",
-];
 
 fn starts_with_any(prefixes: &[&str], name: &str) -> bool {
     prefixes.iter().any(|prefix| name.starts_with(prefix))
@@ -103,11 +98,6 @@ fn starts_with_any(prefixes: &[&str], name: &str) -> bool {
 pub(crate) fn is_entry_point(name: &str) -> bool {
     name == BELOW_MAIN
         || ENTRY_POINTS.contains(&name.trim_start_matches("__GI_").trim_start_matches('_'))
-}
-
-/// A class of the C++ library that allocates when it is copied, and so its constructor.
-pub(crate) fn is_container(name: &str) -> bool {
-    CONTAINERS.contains(&name)
 }
 
 pub(super) fn is_cpp_runtime_namespace(name: &str) -> bool {

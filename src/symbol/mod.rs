@@ -18,9 +18,9 @@ mod wrapper;
 
 pub(crate) use allocator::is_allocator;
 pub use demangle::demangle;
-pub(crate) use function::{constructs_copy_of, functions_of_closures, is_closure};
+pub(crate) use function::{functions_of_closures, is_closure};
 pub(crate) use go::{go_package, is_go_file};
-pub(crate) use known::{is_container, is_entry_point, is_scaffolding};
+pub(crate) use known::{is_entry_point, is_scaffolding};
 pub use owner::Owner;
 pub(crate) use owner::{Evidence, Reference};
 pub(crate) use paths::{is_source_file, package};

@@ -199,21 +199,3 @@ proptest! {
         prop_assert!(sizes.is_sorted_by(|a, b| a >= b));
     }
 }
-
-#[test]
-fn a_copy_of_members_passes_to_the_function_that_asked_for_it() {
-    let text = massif(&[(
-        "peak",
-        &placed(&[
-            "keep()@109100 (a.cc:9);app::Doc::Doc(app::Doc const&)@109200 (doc.h:3);vector@109200 (stl_vector.h:5) 8",
-            "fill()@109300 (a.cc:19);construct<app::Doc, const app::Doc&>@109300 (new_allocator.h:1);Doc@109300 (doc.h:3);\
-             basic_string@109300 (basic_string.h:5) 4",
-            "keep()@109110 (a.cc:9);Grid::Grid(Grid const&)@109400 (a.cc:4) 2",
-            "keep()@109120 (a.cc:9);Page::Page(app::Doc const&)@109500 (a.cc:6);vector@109500 (stl_vector.h:5) 1",
-        ]),
-    )]);
-    assert_eq!(
-        holders("", &text),
-        ["keep a.cc:9 8", "fill a.cc:19 4", "Grid::Grid a.cc:4 2", "Page::Page a.cc:6 1"]
-    );
-}
