@@ -20,6 +20,8 @@ enum Level {
     Note,
     /// The input is intact, but something that was to go with it cannot be used.
     Caution,
+    /// The input is intact, but the profiler did not see much of the memory.
+    Unseen,
     Damage,
 }
 
@@ -37,6 +39,15 @@ impl Warning {
         Self { level: Level::Caution, ..Self::note(topic, message) }
     }
 
+    pub(crate) fn unseen(topic: &'static str, message: impl AsRef<str>) -> Self {
+        Self { level: Level::Unseen, ..Self::note(topic, message) }
+    }
+
+    /// Whether some of what the profiler wrote is lost.
+    pub(crate) fn is_loss(&self) -> bool {
+        self.level == Level::Damage
+    }
+
     /// Whether it only says how to read the result, and nothing has gone wrong.
     pub fn is_note(&self) -> bool {
         self.level == Level::Note
@@ -45,7 +56,7 @@ impl Warning {
     /// Whether part of the input is missing or in doubt. With
     /// [`ReadOptions::strict`](crate::ReadOptions::strict) these are errors.
     pub fn is_damage(&self) -> bool {
-        self.level == Level::Damage
+        matches!(self.level, Level::Unseen | Level::Damage)
     }
 
     /// Keeps the first warning of each kind, with a count of the others.

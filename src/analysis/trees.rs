@@ -46,9 +46,7 @@ impl Profile {
             if self.about.damaged || tree.warnings().iter().any(Warning::is_damage) {
                 tree.add_finding(Finding::Incomplete);
             }
-            if let Some(period) = self.about.sample_period {
-                tree.add_finding(Finding::Sampled { period });
-            }
+            self.about.all_findings().for_each(|finding| tree.add_finding(finding));
             if Some(chosen) == peak {
                 tree.role = Role::Peak;
                 if selection.asks_for_peak() {

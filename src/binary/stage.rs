@@ -52,7 +52,7 @@ struct Stage<'a> {
 }
 
 pub(crate) fn name_locations(about: &About, tables: &Tables, sources: &Sources) -> Naming {
-    let (groups, mut loose) = group(tables);
+    let (groups, mut loose) = group(tables, &about.modules);
     if about.frame_source != FrameSource::Valgrind {
         loose.clear();
     }
@@ -80,15 +80,16 @@ pub(crate) fn name_locations(about: &About, tables: &Tables, sources: &Sources) 
 }
 
 /// The groups, and the locations that are in none.
-fn group(tables: &Tables) -> (Vec<Group<'_>>, Vec<Wanted<'_>>) {
+fn group<'a>(tables: &'a Tables, recorded: &[Module]) -> (Vec<Group<'a>>, Vec<Wanted<'a>>) {
     let (mut groups, mut loose, mut positions) = (vec![], vec![], HashMap::default());
     for wanted in addresses::list(tables) {
-        let Some(module) = &tables.location(wanted.location).module else {
+        let labelled = tables.location(wanted.location).module.as_deref();
+        let Some(module) = Module::find(recorded, wanted.address).or(labelled) else {
             loose.push(wanted);
             continue;
         };
-        let position = *positions.entry(Arc::as_ptr(module)).or_insert_with(|| {
-            groups.push(Group { module: module.clone(), inside: vec![] });
+        let position = *positions.entry(std::ptr::from_ref(module)).or_insert_with(|| {
+            groups.push(Group { module: Arc::new(module.clone()), inside: vec![] });
             groups.len() - 1
         });
         groups[position].inside.push(wanted);
@@ -100,8 +101,9 @@ impl<'a> Stage<'a> {
     fn place_group(&mut self, group: &Group<'a>, sources: &Sources) {
         let (module, name) = (&group.module, group.module.name());
         let is_runtime = is_runtime_object(name);
-        let lacks_lines = group.inside.iter().any(|wanted| wanted.outermost.line.is_none());
-        let is_wanted = group.has_nameless() || (lacks_lines && !is_runtime) || self.is_given(name);
+        let is_sparse = self.about.frame_source == FrameSource::Valgrind
+            || group.inside.iter().any(|wanted| wanted.outermost.line.is_none());
+        let is_wanted = group.has_nameless() || (is_sparse && !is_runtime) || self.is_given(name);
         if !is_wanted || name.starts_with('[') || is_allocator_object(name) {
             return;
         }

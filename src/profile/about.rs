@@ -3,67 +3,15 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::{
+    finding::Finding,
+    format::InputFormat,
+    lack::Lack,
+    location::Module,
     naming::Sources,
     origin::Origin,
     snapshot::{Metric, TimeUnit},
 };
-use crate::{Error, text::base_name, unit};
-
-/// A format that heapflame reads. It parses from, and displays as, its name on the command line.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum InputFormat {
-    /// `massif`: a raw `massif.out` file.
-    Massif,
-    /// `ms_print`: the report that `ms_print` makes of one.
-    MsPrint,
-    /// `xtree`: Valgrind's `--xtree-memory` in a `.ms` file.
-    Xtree,
-    /// `dhat`: JSON from Valgrind's DHAT or the `dhat` crate.
-    Dhat,
-    /// `perf-trace`: the events and summaries of `perf trace`.
-    PerfTrace,
-    /// `argdist`: the tables and histograms of BCC's `argdist`.
-    Argdist,
-    /// `folded`: one `root;...;leaf WEIGHT` on each line.
-    Folded,
-    /// `heaptrack`: a recording that heaptrack has interpreted.
-    Heaptrack,
-    /// `jemalloc`: a `heap_v2` dump, or what `jeprof --raw` makes of one.
-    Jemalloc,
-    /// `gperftools`: a heap profile of tcmalloc's, or of Go's as text.
-    Gperftools,
-    /// `pprof`: pprof's protocol buffer.
-    Pprof,
-}
-
-const NAMES: [(InputFormat, &str); 11] = [
-    (InputFormat::Massif, "massif"),
-    (InputFormat::MsPrint, "ms_print"),
-    (InputFormat::Xtree, "xtree"),
-    (InputFormat::Dhat, "dhat"),
-    (InputFormat::PerfTrace, "perf-trace"),
-    (InputFormat::Argdist, "argdist"),
-    (InputFormat::Folded, "folded"),
-    (InputFormat::Heaptrack, "heaptrack"),
-    (InputFormat::Jemalloc, "jemalloc"),
-    (InputFormat::Gperftools, "gperftools"),
-    (InputFormat::Pprof, "pprof"),
-];
-
-impl std::fmt::Display for InputFormat {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(unit::name_of(&NAMES, *self))
-    }
-}
-
-impl std::str::FromStr for InputFormat {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self, Error> {
-        unit::named(&NAMES, &name.replace("ms-print", "ms_print"))
-    }
-}
+use crate::text::base_name;
 
 /// How the snapshots of a file relate to each other.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -88,27 +36,6 @@ pub(crate) enum FrameSource {
     Profiler,
     /// Most or all have nothing else.
     Addresses,
-}
-
-/// Something that a profile lacks, and that another way of recording might supply.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Lack {
-    /// The profiler stopped unwinding after so many callers.
-    OuterFrames { depth: usize },
-    /// Callers that hold under this percentage of a snapshot were left out.
-    SmallCallers { threshold: f64 },
-    /// Some weight has no frame at all.
-    Stack,
-    /// Code has no symbols.
-    Symbols,
-    /// Functions have no source lines.
-    Lines,
-    /// Source files have no folders, which would say whose they are.
-    Paths,
-    /// The largest snapshot has no tree.
-    LargestTree,
-    /// No snapshot has a tree with anything in it.
-    Trees { any_heap: bool, any_tree: bool, is_one_moment: bool },
 }
 
 /// The number of callers after which the profiler stopped unwinding.
@@ -136,6 +63,16 @@ impl ProfileId {
     }
 }
 
+/// What `heapflame record` noted of a run.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Recorded {
+    /// Those for Valgrind that were not its own defaults.
+    pub options: String,
+    pub is_static: bool,
+    /// The one that ended the run.
+    pub signal: Option<u32>,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct About {
     pub id: ProfileId,
@@ -161,6 +98,12 @@ pub(crate) struct About {
     pub moments: Vec<(f64, u64)>,
     /// Set if the file is one of several that a process may have written.
     pub origin: Option<Origin>,
+    pub recorded: Option<Recorded>,
+    /// Where code was loaded, in order, if the file says that apart from its frames.
+    #[cfg_attr(not(feature = "symbols"), allow(dead_code))]
+    pub modules: Vec<Module>,
+    /// What holds for every tree.
+    pub findings: Vec<Finding>,
     /// The one that was chosen.
     pub metric: Metric,
     /// Whether any of the input was missing or in doubt.
@@ -186,6 +129,9 @@ impl About {
             sample_period: None,
             moments: vec![],
             origin: None,
+            recorded: None,
+            modules: vec![],
+            findings: vec![],
             metric: Metric::new("", crate::Unit::Count, ""),
             damaged: false,
         }
@@ -198,6 +144,15 @@ impl About {
     /// Massif alone measures overhead and stacks, and may mark a peak that is not the largest.
     pub fn is_massif(&self) -> bool {
         matches!(self.format, InputFormat::Massif | InputFormat::MsPrint)
+            && self.series == Series::Moments
+    }
+
+    /// What has to be said of every tree.
+    pub fn all_findings(&self) -> impl Iterator<Item = Finding> {
+        self.findings
+            .iter()
+            .cloned()
+            .chain(self.sample_period.map(|period| Finding::Sampled { period }))
     }
 
     /// The executable's file name, if the command is known.

@@ -12,6 +12,10 @@ pub(crate) enum Finding {
     Incomplete,
     /// The weights are scaled up from one sample in about so many bytes allocated.
     Sampled { period: u64 },
+    /// The run had not ended when the profile was written.
+    Checkpoint { seconds: u64, was_killed: bool },
+    /// The process had so much memory that the profiler does not see.
+    OutsideMalloc { bytes: u64, advice: &'static str },
     /// So much of a snapshot starts from a false root, or from none.
     MissingCallers { snapshot: Snapshot, weight: u64, lack: Lack, remedy: Option<String> },
     /// So much is held by code without symbols, lines or a certain owner.
@@ -75,10 +79,12 @@ impl Finding {
             Self::Sampled { period } => {
                 Warning::note("sampled", format!("the figures {}", are_estimates(*period)))
             }
+            Self::Checkpoint { .. } => Warning::note("checkpoint", self.caveat()?),
             Self::MixedFormats { .. } => Warning::note("formats", self.caveat()?),
             Self::DifferentPrograms { .. } => Warning::note("programs", self.caveat()?),
             Self::Vanished { .. } => Warning::note("vanished", self.caveat()?),
             Self::Incomplete
+            | Self::OutsideMalloc { .. }
             | Self::MissingNames { .. }
             | Self::DifferentMoments
             | Self::InProcess { .. }
@@ -107,6 +113,14 @@ impl Finding {
                 format!("{} {}", rough_share(*weight, *total), with_remedy(&problem, remedy))
             }
             Self::Sampled { period } => format!("The figures {}", are_estimates(*period)),
+            Self::Checkpoint { seconds, was_killed } => format!(
+                "This is a checkpoint from {seconds} s into a run that {}, so it lacks any later growth",
+                if *was_killed { "was then killed" } else { "had not ended" }
+            ),
+            Self::OutsideMalloc { bytes, advice } => format!(
+                "Up to {} lay outside malloc, and is not in this profile. {advice}",
+                Unit::Bytes.format(*bytes)
+            ),
             Self::OtherPeak { .. } => return None,
             Self::PeakLeftOut { number, shown } => format!(
                 "Massif's peak, snapshot {number}, is not in this text; snapshot {shown} has the largest tree that is"

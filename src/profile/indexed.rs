@@ -26,6 +26,15 @@ pub struct Profile {
     /// Whether names are to be taken from the binaries, and those that have been.
     pub(crate) symbolizes: bool,
     pub(crate) naming: Option<Arc<Naming>>,
+    pub(crate) at_exit: Option<AtExit>,
+}
+
+/// The metric `at-exit` of a run whose snapshots are in another.
+#[derive(Debug)]
+pub(crate) struct AtExit {
+    pub metric: Metric,
+    pub snapshot: Snapshot,
+    pub slot: TreeSlot,
 }
 
 impl Profile {
@@ -92,17 +101,13 @@ impl Profile {
     }
 
     pub(crate) fn parse(&mut self, index: usize) -> Result<&TreeSamples> {
-        if let TreeSlot::Unparsed(text) = &self.slots[index] {
-            let content = text.parse(&self.snapshots[index], Arc::make_mut(&mut self.tables));
-            self.slots[index] = TreeSlot::Parsed(Box::new(content));
-        }
-        match &self.slots[index] {
-            TreeSlot::Parsed(content) => content.as_ref().as_ref().map_err(Error::clone),
-            _ => Err(Error::invalid_option(format!(
+        let snapshot = &self.snapshots[index];
+        self.slots[index].parse(snapshot, &mut self.tables).unwrap_or_else(|| {
+            Err(Error::invalid_option(format!(
                 "the tree of snapshot {} was not kept: include it in ReadOptions::keep",
-                self.snapshots[index].number
-            ))),
-        }
+                snapshot.number
+            )))
+        })
     }
 
     /// Parses the tree, unless that has been done.
@@ -114,17 +119,36 @@ impl Profile {
                 (snapshot, content, Some(self.snapshots.len()))
             }
         };
-        Ok(Tree {
+        Ok(self.tree_with(
+            snapshot,
+            content,
+            intervals.map_or(Role::Snapshot, |intervals| Role::Sum { intervals }),
+        ))
+    }
+
+    /// What was live at exit, if that is known and can be read.
+    pub(crate) fn parse_at_exit(&mut self) -> Option<(Snapshot, &TreeSamples)> {
+        let AtExit { snapshot, slot, .. } = self.at_exit.as_mut()?;
+        Some((*snapshot, slot.parse(snapshot, &mut self.tables)?.ok()?))
+    }
+
+    pub(crate) fn tree_at_exit(&mut self) -> Option<Tree> {
+        let (snapshot, content) =
+            self.parse_at_exit().map(|(snapshot, content)| (snapshot, content.clone()))?;
+        Some(self.tree_with(snapshot, content, Role::Snapshot))
+    }
+
+    fn tree_with(&self, snapshot: Snapshot, content: TreeSamples, role: Role) -> Tree {
+        Tree {
             about: self.about.clone(),
             tables: self.tables.clone(),
             naming: self.naming.clone(),
             snapshot,
-
-            role: intervals.map_or(Role::Snapshot, |intervals| Role::Sum { intervals }),
+            role,
             content,
             reference: None,
             findings: vec![],
-        })
+        }
     }
 
     fn sum(&mut self) -> Result<(Snapshot, TreeSamples)> {

@@ -94,6 +94,16 @@ pub(crate) struct Module {
 }
 
 impl Module {
+    /// The one that holds the address, of some that are in order of their starts.
+    pub fn find(modules: &[Self], address: u64) -> Option<&Self> {
+        let after = modules.partition_point(|module| {
+            module.range.as_ref().is_some_and(|range| range.start <= address)
+        });
+        modules[..after]
+            .last()
+            .filter(|module| module.range.as_ref().is_some_and(|range| range.contains(&address)))
+    }
+
     pub fn name(&self) -> &str {
         base_name(&self.path)
     }

@@ -2,7 +2,9 @@
 
 mod about;
 mod finding;
+mod format;
 mod indexed;
+mod lack;
 mod location;
 mod naming;
 mod origin;
@@ -13,10 +15,12 @@ mod snapshot;
 mod tables;
 mod tree;
 
-pub use about::InputFormat;
-pub(crate) use about::{About, DepthLimit, FrameSource, Lack, Series};
+pub(crate) use about::{About, DepthLimit, FrameSource, Recorded, Series};
 pub(crate) use finding::Finding;
+pub use format::InputFormat;
+pub(crate) use indexed::AtExit;
 pub use indexed::Profile;
+pub(crate) use lack::Lack;
 pub(crate) use location::{
     Frame, FrameId, FrameKind, Label, LocationId, Marker, Module, is_executable,
 };

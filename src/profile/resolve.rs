@@ -85,6 +85,10 @@ fn empty_metric(profile: &Profile) -> Error {
     let others: Vec<&str> = filled.map(|metric| metric.name()).collect();
     let name = profile.metric().name();
     Error::no_data(match others.as_slice() {
+        [_, ..] if name == "at-exit" => format!(
+            "the metric `at-exit` is empty: nothing was still allocated at exit. With --metric, choose one that is not: {}",
+            others.join(", ")
+        ),
         [] => {
             format!("nothing was recorded: every number in this {} input is zero", profile.format())
         }

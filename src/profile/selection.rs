@@ -82,6 +82,11 @@ impl Selection {
         self
     }
 
+    /// Whether it means one snapshot of any profile that has it.
+    pub fn is_single(&self) -> bool {
+        matches!(self.0[..], [choice] if choice != Choice::All)
+    }
+
     /// The time of each `@TIME`.
     pub(crate) fn times(&self) -> Vec<f64> {
         self.0

@@ -41,6 +41,23 @@ pub(crate) enum TreeSlot {
     Parsed(Box<Result<TreeSamples>>),
 }
 
+impl TreeSlot {
+    /// `None` if the slot is empty.
+    pub fn parse(
+        &mut self,
+        snapshot: &Snapshot,
+        tables: &mut Arc<Tables>,
+    ) -> Option<Result<&TreeSamples>> {
+        if let Self::Unparsed(text) = self {
+            *self = Self::Parsed(Box::new(text.parse(snapshot, Arc::make_mut(tables))));
+        }
+        match self {
+            Self::Parsed(content) => Some((**content).as_ref().map_err(Clone::clone)),
+            _ => None,
+        }
+    }
+}
+
 /// What a tree is to its profile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {

@@ -5,13 +5,13 @@ use std::{fs::File, io::Read, path::Path, sync::Arc, thread};
 use super::{
     ReadOptions,
     detect::{self, READERS},
-    reader::Reading,
+    reader::{Measured, Reading},
     unreadable::FORMATS_READ,
 };
 use crate::{
     Error, ErrorKind, InputFormat, Metric, Profile, Result, Warning,
     input::{Bytes, Progress, Source},
-    profile::{FrameSource, Sources},
+    profile::{AtExit, FrameSource, Series, Sources},
 };
 
 impl Profile {
@@ -72,8 +72,17 @@ fn read(source: Source<'_>, path: Option<&Path>, options: &ReadOptions) -> Resul
             names.join(", ")
         ))
     })?);
+    let is_at_exit =
+        |measured: &Measured| measured.metric.name == "at-exit" && about.series == Series::Moments;
+    let at_exit = metrics.into_iter().find(is_at_exit).and_then(|mut measured| {
+        Some(AtExit {
+            metric: measured.metric,
+            snapshot: measured.snapshots.pop()?,
+            slot: measured.slots.pop()?,
+        })
+    });
     about.metric = chosen.metric;
-    about.damaged = warnings.0.iter().any(Warning::is_damage);
+    about.damaged = warnings.0.iter().any(Warning::is_loss);
     let file_name = path.and_then(Path::file_name).unwrap_or_default().to_string_lossy();
     about.name = options.name.as_deref().unwrap_or(&file_name).to_owned();
     if let Some(origin) = &mut about.origin {
@@ -112,6 +121,7 @@ fn read(source: Source<'_>, path: Option<&Path>, options: &ReadOptions) -> Resul
         strict: options.strict,
         symbolizes,
         naming: None,
+        at_exit,
     })
 }
 

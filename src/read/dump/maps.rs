@@ -82,12 +82,7 @@ impl Maps {
     }
 
     pub fn module_at(&self, address: u64) -> Option<&Module> {
-        let after = self.modules.partition_point(|module| {
-            module.range.as_ref().is_some_and(|range| range.start <= address)
-        });
-        self.modules[..after]
-            .last()
-            .filter(|module| module.range.as_ref().is_some_and(|range| range.contains(&address)))
+        Module::find(&self.modules, address)
     }
 
     pub fn executable(&self) -> Option<&Module> {

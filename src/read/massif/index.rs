@@ -177,6 +177,7 @@ impl Indexer<'_> {
             }
             Line::Row(columns) => self.take_row(columns, lines)?,
             Line::Node(node) => self.take_node(&node, lines)?,
+            Line::Recorded(text) => self.run.comments.take(text, lines.number())?,
             Line::ReportArguments => {}
             Line::Filler | Line::Other => self.take_other(matches!(line, Line::Other), lines)?,
         }

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::recorded;
 use crate::{InputFormat, number::parse_count, read::label, text::decode};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -178,6 +179,8 @@ pub(super) enum Line<'a> {
     TimeUnit(&'a str),
     /// The `#-----------` around a snapshot's number.
     Rule,
+    /// A comment of `heapflame record`'s.
+    Recorded(&'a str),
     Number(&'a str),
     Field(Field, &'a str),
     TreeKind(&'a str),
@@ -219,6 +222,9 @@ impl<'a> Line<'a> {
             "Number of snapshots:" => Self::SnapshotCount(value),
             "Detailed snapshots:" => Self::Detailed(value),
             _ if line == "#-----------" => Self::Rule,
+            _ if line.starts_with(recorded::PREFIX) => {
+                Self::Recorded(&line[recorded::PREFIX.len()..])
+            }
             _ if is_filler(bytes) => Self::Filler,
             _ => Self::table_line(line).unwrap_or(Self::Other),
         }

@@ -19,6 +19,7 @@ mod marks;
 mod node;
 mod nodes;
 mod parents;
+mod recorded;
 mod remedy;
 mod run;
 mod shape;
@@ -58,7 +59,7 @@ fn is_signature(line: &str) -> bool {
 }
 
 fn read(lines: &mut Lines<'_>, options: &ReadOptions) -> Result<Reading> {
-    let (runs, chosen, tables) = index::index(lines, options)?;
+    let (runs, chosen, mut tables) = index::index(lines, options)?;
     let number = options.profile.unwrap_or(1);
     let mut run = chosen.ok_or_else(|| match runs {
         0 => Error::no_data(
@@ -98,7 +99,14 @@ fn read(lines: &mut Lines<'_>, options: &ReadOptions) -> Result<Reading> {
     let mut metric =
         Metric::new("heap", Unit::Bytes, if counts_pages { "of mapped pages" } else { "of heap" });
     metric.total = run.snapshots.iter().map(|snapshot| snapshot.heap).max().unwrap_or(0);
-    let metrics = vec![Measured { metric, snapshots: run.snapshots, slots: run.slots }];
+    let mut metrics = vec![Measured { metric, snapshots: run.snapshots, slots: run.slots }];
+    metrics.extend(run.comments.finish(&mut about, &mut tables, &mut run.warnings));
+    if about.recorded.is_some() {
+        about.remedies = remedy::of_record;
+    }
+    if metrics.len() > 1 && options.metric.as_deref() == Some("at-exit") {
+        (about.series, about.depth_limit) = (Series::Single, None);
+    }
     Ok(Reading { about, metrics, tables, warnings: run.warnings })
 }
 

@@ -7,8 +7,8 @@ use crate::{
 };
 
 const MOST_DEPTH: usize = 200;
-const OWN_ALLOCATOR: &str = "if the program has its own allocator or is linked statically, rerun \
-    Valgrind with --soname-synonyms=somalloc=NONE or --pages-as-heap=yes";
+const OWN_ALLOCATOR: &str = "if the program has its own allocator, rerun Valgrind with \
+    --soname-synonyms=somalloc=NONE; if it is linked statically, only --pages-as-heap=yes sees its memory";
 
 pub(super) fn of_massif(about: &About, lack: Lack) -> Option<String> {
     Some(match lack {
@@ -39,6 +39,33 @@ pub(super) fn of_massif(about: &About, lack: Lack) -> Option<String> {
         }
         Lack::Trees { any_heap, any_tree, .. } => for_trees(about, any_heap, any_tree),
     })
+}
+
+/// In the flags of `heapflame record`, and never one that the run had.
+pub(super) fn of_record(about: &About, lack: Lack) -> Option<String> {
+    let recorded = about.recorded.as_ref()?;
+    let had = |option: &str| recorded.options.split(' ').any(|word| word.starts_with(option));
+    let with =
+        |option: &str| (!had(option)).then(|| format!("record again with --valgrind-arg={option}"));
+    let without = |option: &str| had(option).then(|| format!("record again without {option}"));
+    match lack {
+        Lack::OuterFrames { depth: ..MOST_DEPTH } => without("--depth"),
+        Lack::OuterFrames { .. } | Lack::Symbols | Lack::Lines => of_massif(about, lack),
+        Lack::SmallCallers { threshold } if threshold > 0.1 => without("--threshold"),
+        Lack::SmallCallers { threshold } if threshold > 0.01 => with("--threshold=0.01"),
+        Lack::SmallCallers { threshold } if threshold > 0.0 => Some("record again with --valgrind-arg=--threshold=0".to_owned()),
+        Lack::SmallCallers { .. } => None,
+        Lack::Stack => with("--keep-debuginfo=yes"),
+        Lack::Paths => Some("pass --own or --library".to_owned()),
+        Lack::LargestTree | Lack::Trees { any_heap: true, .. } => without("--detailed-freq"),
+        Lack::Trees { .. } => without("--heap=no").or_else(|| without("--ignore-fn")).or_else(|| {
+            let advice = match recorded.is_static {
+                true => "the program is linked statically, so Massif cannot see its calls to malloc; link it dynamically, or record with --mmap",
+                false => "Massif saw no call to malloc; if the program gets its memory in another way, record with --mmap",
+            };
+            (!had("--pages-as-heap=yes")).then(|| advice.to_owned())
+        }),
+    }
 }
 
 /// For the Massif file that `heaptrack_print -M` writes.

@@ -1,6 +1,6 @@
 //! One profile in the text: its header, its snapshots, and the trees worth keeping.
 
-use super::text::TreeText;
+use super::{recorded::Comments, text::TreeText};
 use crate::{
     InputFormat, Result, Selection, Snapshot, limits,
     profile::{About, Tables, TreeSlot, TreeState, Unparsed},
@@ -14,6 +14,7 @@ pub(super) struct Run {
     /// The root labels of an xtree, with their snapshots' positions.
     pub metric_labels: Vec<(usize, String)>,
     pub warnings: Warnings,
+    pub comments: Comments,
     pub has_header: bool,
     pub from_heaptrack: bool,
     pub counts_pages: bool,
@@ -34,6 +35,7 @@ impl Run {
             slots: vec![],
             metric_labels: vec![],
             warnings: Warnings::default(),
+            comments: Comments::default(),
             has_header: false,
             from_heaptrack: false,
             counts_pages: false,

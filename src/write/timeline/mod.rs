@@ -123,9 +123,7 @@ fn caveats(history: &History<'_>) -> Vec<String> {
             false => "Dots mark the snapshots with a tree; between them, the split by holder is interpolated".to_owned(),
         });
     }
-    if let Some(period) = history.profile.about.sample_period {
-        caveats.extend(Finding::Sampled { period }.caveat());
-    }
+    caveats.extend(history.profile.about.all_findings().filter_map(|finding| finding.caveat()));
     if history.is_filtered {
         caveats.push("Stacks that the filters drop count as other".to_owned());
     }

@@ -1,0 +1,177 @@
+//! What `heapflame record` adds to a Massif file, as comments. `docs/recording.md` has the format.
+
+use crate::{
+    Error, ErrorKind, Metric, Result, Unit, Warning,
+    interner::Interner,
+    limits,
+    profile::{About, Finding, FrameId, Marker, Module, Recorded, Tables},
+    read::{
+        label,
+        reader::{Measured, Tally},
+    },
+    text::from_hex,
+    warning::Warnings,
+};
+
+pub(super) const PREFIX: &str = "#heapflame ";
+const VERSION: u64 = 1;
+
+/// One line of the tree that was live at exit. The root has depth 0.
+struct ExitNode {
+    depth: usize,
+    bytes: u64,
+    label: u32,
+}
+
+#[derive(Default)]
+pub(super) struct Comments {
+    version: Option<u64>,
+    recorded: Recorded,
+    modules: Vec<Module>,
+    findings: Vec<Finding>,
+    exit_tree: Vec<ExitNode>,
+    labels: Interner<u8>,
+    unreadable_line: Option<u64>,
+}
+
+impl Comments {
+    /// `text` follows the prefix.
+    pub fn take(&mut self, text: &str, line: u64) -> Result<()> {
+        let (key, value) = text.split_once(' ').unwrap_or((text, ""));
+        if key == "format" {
+            self.version = value.parse().ok();
+        }
+        if self.version.is_none_or(|version| version == VERSION)
+            && self.take_value(key, value).is_none()
+        {
+            self.unreadable_line.get_or_insert(line);
+        }
+        limits::TREE_LINES.check(self.exit_tree.len().max(self.findings.len()))?;
+        limits::NAME_BYTES.check(self.labels.item_count())?;
+        limits::MODULES.check(self.modules.len())
+    }
+
+    /// A key that is not known is passed over, so that later releases can add some.
+    fn take_value(&mut self, key: &str, mut value: &str) -> Option<()> {
+        let mut word = || {
+            let word;
+            (word, value) = value.split_once(' ').unwrap_or((value, ""));
+            word
+        };
+        match key {
+            "options" => value.clone_into(&mut self.recorded.options),
+            "static" => self.recorded.is_static = true,
+            "signal" => self.recorded.signal = Some(value.parse().ok()?),
+            "checkpoint" => self.findings.push(Finding::Checkpoint {
+                seconds: word().parse().ok()?,
+                was_killed: word() == "killed",
+            }),
+            "outside" => self.findings.push(Finding::OutsideMalloc {
+                bytes: word().parse().ok()?,
+                advice: outside_advice(word()),
+            }),
+            "module" => {
+                let [start, end, offset] =
+                    [word(), word(), word()].map(|digits| u64::from_str_radix(digits, 16).ok());
+                let (range, build_id) =
+                    (Some(start?..end?).filter(|range| !range.is_empty())?, from_hex(word()));
+                self.modules.push(Module {
+                    range: Some(range),
+                    offset: offset?,
+                    build_id,
+                    ..Module::at(value)?
+                });
+            }
+            "exit" => {
+                let (depth, bytes) = (word().parse().ok()?, word().parse().ok()?);
+                self.exit_tree.push(ExitNode {
+                    depth,
+                    bytes,
+                    label: self.labels.intern(value.as_bytes()).0,
+                });
+            }
+            _ => {}
+        }
+        Some(())
+    }
+
+    /// Adds to what is known of the run, and gives the metric `at-exit` if there is one.
+    pub fn finish(
+        mut self,
+        about: &mut About,
+        tables: &mut Tables,
+        warnings: &mut Warnings,
+    ) -> Option<Measured> {
+        let version = self.version?;
+        if version != VERSION {
+            let message = format!(
+                "what `record` added is of format {version}, and this release reads {VERSION}, so only Massif's own lines are used; upgrade heapflame"
+            );
+            warnings.damage("format", message);
+            return None;
+        }
+        if let Some(line) = self.unreadable_line {
+            warnings.damage(
+                "recorded",
+                format!("line {line}, which `record` added, is cut short or unreadable"),
+            );
+        }
+        for finding in
+            self.findings.iter().filter(|finding| matches!(finding, Finding::OutsideMalloc { .. }))
+        {
+            warnings.push(Warning::unseen("outside", finding.caveat()?));
+        }
+        let tally = self.tally_at_exit(tables).map_err(|error| {
+            warnings.damage("exit", format!("what was live at exit is left out: {error}"));
+        });
+        let meaning = self.recorded.signal.map_or("still allocated at exit".to_owned(), |signal| {
+            format!("still allocated when signal {signal} ended the run")
+        });
+        self.modules.sort_by_key(|module| module.range.as_ref().map(|range| range.start));
+        (about.modules, about.findings, about.recorded) =
+            (self.modules, self.findings, Some(self.recorded));
+        Measured::whole_run(Metric::new("at-exit", Unit::Bytes, &meaning), tally.ok()??).ok()
+    }
+
+    /// Every node's children add up to it, unless it has none.
+    fn tally_at_exit(&self, tables: &mut Tables) -> Result<Option<Tally>> {
+        let Some((root, nodes)) = self.exit_tree.split_first() else { return Ok(None) };
+        let lacks_lines = || Error::new(ErrorKind::Malformed, "its tree lacks lines");
+        let (mut tally, mut frames) = (Tally::default(), Vec::<FrameId>::new());
+        for (index, node) in nodes.iter().enumerate() {
+            if root.depth != 0 || !(1..=frames.len() + 1).contains(&node.depth) {
+                return Err(lacks_lines());
+            }
+            frames.truncate(node.depth - 1);
+            frames.push(match self.labels.get(node.label) {
+                b"*" => Marker::BelowThreshold.frame(),
+                text => tables.intern_label(text, label::parse)?,
+            });
+            limits::DEPTH.check(frames.len())?;
+            if nodes.get(index + 1).is_none_or(|next| next.depth <= node.depth) {
+                let outermost_first: Vec<FrameId> = frames.iter().rev().copied().collect();
+                tally.add(tables.intern_stack(&outermost_first)?, node.bytes)?;
+            }
+        }
+        if tally.total == root.bytes { Ok(Some(tally)) } else { Err(lacks_lines()) }
+    }
+}
+
+fn outside_advice(cause: &str) -> &'static str {
+    match cause {
+        "python" => {
+            "Python has an allocator of its own: record again with PYTHONMALLOC=malloc in the environment"
+        }
+        "go" => "Go has a heap of its own: pass heapflame the file that runtime/pprof writes",
+        "jemalloc" => {
+            "jemalloc is built into the program: pass heapflame jemalloc's own dumps, or build with the system's allocator"
+        }
+        "allocator" => {
+            "An allocator is built into the program: build with the system's, or record with --mmap"
+        }
+        "static" => "The program is linked statically: link it dynamically, or record with --mmap",
+        _ => {
+            "It may be mmap, an allocator of the program's own, large static data or thread stacks: record with --mmap to see who maps it"
+        }
+    }
+}
