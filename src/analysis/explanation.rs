@@ -2,7 +2,10 @@
 
 use foldhash::HashMap;
 
-use super::trend::{LEAST_TREES, Point, Trend};
+use super::{
+    at_exit::AtExit,
+    trend::{LEAST_TREES, Point, Trend},
+};
 use crate::{
     Holder, Profile, Result, Selection, Stacks, Transform, Warning,
     profile::{Chosen, Finding, FrameKind, Lack, Series, drawable},
@@ -33,6 +36,7 @@ pub struct Explanation {
     history: Vec<(Point, Stacks)>,
     /// What the profile cannot show, the weightiest first.
     pub(crate) findings: Vec<Finding>,
+    pub(crate) at_exit: Option<AtExit>,
     pub(crate) source: Option<SourceFolder>,
 }
 
@@ -46,9 +50,10 @@ impl Explanation {
     ) -> Result<Self> {
         // These are parsed first, so that the binaries are read once for all the trees.
         let positions = parse_others(profile, selection)?;
+        profile.parse_at_exit();
         let stacks = transform.apply(&profile.tree(selection)?)?;
         let others = stacks_at(positions, profile, transform);
-        Ok(Self::with_history(stacks, &others))
+        Ok(Self { at_exit: AtExit::of(profile, transform), ..Self::with_history(stacks, &others) })
     }
 
     /// Explains these stacks alone, without saying how they grew.
@@ -71,7 +76,7 @@ impl Explanation {
             )
         };
         let history = spread_out(run.len()).map(moment).collect();
-        Self { stacks, history, findings, source: None }
+        Self { stacks, history, findings, at_exit: None, source: None }
     }
 
     /// Quotes the lines around each holder from the files under this folder, and reads no others.

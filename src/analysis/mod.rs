@@ -1,5 +1,6 @@
 //! What the stacks say, as data: who holds the most, what changed, and what cannot be known.
 
+mod at_exit;
 mod diff;
 mod explanation;
 mod gaps;

@@ -1,6 +1,6 @@
 //! Everything that a report says about one profile.
 
-use super::{Diff, Explanation};
+use super::{Diff, Explanation, at_exit::AtExit};
 use crate::{
     Error, ErrorKind, Profile, Result, Selection, Stacks, Transform, Tree, Warning, profile::Role,
 };
@@ -20,6 +20,7 @@ pub(crate) struct Overview {
 
 impl Overview {
     pub fn new(profile: &mut Profile, opening: &Selection, transform: &Transform) -> Result<Self> {
+        profile.parse_at_exit();
         let trees = profile.trees(&opening.clone().and(&Selection::all()))?;
         let mut all = transform.apply_all(&trees)?;
         let opening = all[0].clone();
@@ -37,7 +38,8 @@ impl Overview {
             profile.snapshots.iter().map(|snapshot| snapshot.number).zip(0..).collect();
         all.sort_by_key(|stacks| positions[&stacks.snapshot.number]);
         let growth = growth(&trees, transform)?;
-        let explanation = Explanation::with_history(opening.clone(), &all);
+        let mut explanation = Explanation::with_history(opening.clone(), &all);
+        explanation.at_exit = AtExit::of(profile, transform);
         Ok(Self {
             opening,
             explanation,

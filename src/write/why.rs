@@ -153,7 +153,34 @@ impl Explanation {
             let size = self.size_and_share(rest.iter().map(|holder| holder.size).sum());
             format!("{} more, with {size}", rest.len())
         });
-        more.into_iter().chain(self.stacks.filter_note())
+        more.into_iter().chain(self.stacks.filter_note()).chain(self.exit_note())
+    }
+
+    fn exit_note(&self) -> Option<String> {
+        let at_exit = self.at_exit.as_ref()?;
+        let amount = at_exit.metric.unit.format(at_exit.metric.total);
+        if at_exit.metric.total == 0 {
+            return Some("Nothing was still allocated at exit, so no block was lost.".to_owned());
+        }
+        let when = at_exit.metric.meaning.trim_start_matches("still allocated ");
+        let largest = at_exit.largest().map(|holder| {
+            format!(", the largest part by {}", excerpt(&holder.title(), 2 * MOST_NAME_CHARACTERS))
+        });
+        Some(format!(
+            "{amount} was still allocated {when}{}. That need not be a leak: a program may keep memory to the end on purpose. See --metric at-exit.",
+            largest.unwrap_or_default()
+        ))
+    }
+
+    fn held_at_exit(&self, holder: &Holder) -> Option<String> {
+        let at_exit = self
+            .at_exit
+            .as_ref()
+            .filter(|at_exit| at_exit.metric.total > 0 && holder.owner != Owner::Unknown)?;
+        Some(match at_exit.held_by(holder)? {
+            0 => "held nothing at the end".to_owned(),
+            held => format!("still held {} at the end", self.stacks.unit().format(held)),
+        })
     }
 
     fn size_and_share(&self, size: u64) -> String {
@@ -173,6 +200,7 @@ impl Explanation {
             entry.sentences.extend(
                 self.trend(holder).map(|trend| vec![words(describe(trend, self.stacks.unit()))]),
             );
+            entry.sentences.extend(self.held_at_exit(holder).map(|text| vec![words(text)]));
             self.add_source(holder, &mut entry);
             entry
         })

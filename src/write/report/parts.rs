@@ -169,7 +169,11 @@ fn figures(profile: &Profile, overview: &Overview) -> Vec<(&'static str, String)
     let options: Vec<&str> = about
         .options
         .split(' ')
-        .filter(|word| !word.is_empty() && !word.starts_with("--massif-out-file"))
+        .filter(|word| {
+            !word.is_empty()
+                && !word.starts_with("--massif-out-file")
+                && !word.starts_with("--xtree-memory-file")
+        })
         .collect();
     if !options.is_empty() {
         figures.push(("Profiler options", options.join(" ")));
@@ -189,7 +193,9 @@ fn figures(profile: &Profile, overview: &Overview) -> Vec<(&'static str, String)
         figures.push(("Stacks", amount(snapshot.stacks)));
     }
     let snapshots = profile.snapshots();
-    if let Some(last) = snapshots.last() {
+    if let Some(at_exit) = &profile.at_exit {
+        figures.push(("Still allocated at the end", amount(at_exit.metric.total)));
+    } else if let Some(last) = snapshots.last() {
         figures.push(("Heap at the last snapshot", amount(last.heap)));
     }
     let with_trees = snapshots.iter().filter(|snapshot| snapshot.has_tree()).count();
