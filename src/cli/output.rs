@@ -150,11 +150,7 @@ impl<'a> Outputs<'a> {
         fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Outcome {
         let existing = path.metadata().ok();
-        if existing.as_ref().is_some_and(|metadata| metadata.is_dir())
-            || path.to_string_lossy().ends_with('/')
-        {
-            return Err(Failure::new("it is a directory"));
-        }
+        refuse_directory(path)?;
         if existing.as_ref().is_some_and(|metadata| metadata.is_file()) && self.is_input(path) {
             return Err(Failure::usage("it is an input, which is never overwritten"));
         }
@@ -177,9 +173,7 @@ impl<'a> Outputs<'a> {
         if !self.places.insert(place.clone()) {
             return Err(Failure::usage("two outputs would go to this one file"));
         }
-        if existing.as_ref().is_some_and(|metadata| metadata.permissions().readonly()) {
-            return Err(Failure::new("it is read-only"));
-        }
+        refuse_read_only(path)?;
         let create = |path: &Path| {
             let mut staged = staged_files();
             fs::File::create_new(path).inspect(|_| staged.push(path.to_owned()))
@@ -211,6 +205,43 @@ impl<'a> Outputs<'a> {
             }
         }
         Ok(())
+    }
+}
+
+/// Whether it is a descriptor, a pipe or a device, which is written to rather than replaced.
+pub fn is_stream(path: &Path) -> bool {
+    descriptor(path).is_some()
+        || path.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir())
+}
+
+/// Fails as writing there would, but changes nothing.
+pub fn check_writable(path: &Path) -> Outcome {
+    let check = || {
+        if !is_stream(path) {
+            refuse_directory(path)?;
+            refuse_read_only(path)?;
+            let place = resolve(path)?;
+            tempfile::Builder::new()
+                .prefix(".heapflame-")
+                .tempfile_in(place.parent().unwrap_or(&place))
+                .map_err(|error| Failure::new(error.kind()))?;
+        }
+        Ok(())
+    };
+    check().map_err(|failure: Failure| failure.about(format!("cannot write {}", path.display())))
+}
+
+fn refuse_directory(path: &Path) -> Outcome {
+    match path.is_dir() || path.to_string_lossy().ends_with('/') {
+        true => Err(Failure::new("it is a directory")),
+        false => Ok(()),
+    }
+}
+
+fn refuse_read_only(path: &Path) -> Outcome {
+    match path.metadata().is_ok_and(|file| file.permissions().readonly()) {
+        true => Err(Failure::new("it is read-only")),
+        false => Ok(()),
     }
 }
 
