@@ -1,0 +1,58 @@
+//! The memory that a process under Valgrind has, and that Massif does not see.
+
+use std::{fs, io::Read};
+
+/// Programs that use only malloc have up to about 2 MiB.
+const LEAST_BYTES: u64 = 16 << 20;
+const MOST_SEARCHED_BYTES: u64 = 512 << 20;
+
+/// The bytes that it has touched in mappings without a name. Valgrind's own memory and the heap that
+/// it hands out are executable, and so do not count; nor does the data that follows its tool's file.
+pub fn measure(pid: u32) -> Option<u64> {
+    let text = fs::read(format!("/proc/{pid}/smaps")).ok()?;
+    let (mut bytes, mut counts, mut tool_end) = (0, false, "");
+    for line in text.split(|&byte| byte == b'\n').filter_map(|line| str::from_utf8(line).ok()) {
+        let mut words = line.split_ascii_whitespace();
+        let Some(first) = words.next() else { continue };
+        if first == "Anonymous:" && counts {
+            bytes += words.next()?.parse::<u64>().ok()? << 10;
+        } else if let Some((start, end)) = first.split_once('-').filter(|_| !first.ends_with(':')) {
+            let (permissions, name) = (words.next(), words.nth(3));
+            counts = permissions == Some("rw-p")
+                && name.is_none_or(|name| name.starts_with("[anon:"))
+                && start != tool_end;
+            tool_end = if line.contains("/massif-") { end } else { "" };
+        }
+    }
+    Some(bytes)
+}
+
+/// `peak` is Massif's, with its overhead.
+pub fn is_much(bytes: u64, peak: u64) -> bool {
+    bytes > LEAST_BYTES.max(peak)
+}
+
+/// A word for the likely cause. `objects` are the files that the process loaded, its executable first.
+pub fn cause(objects: &[String], is_static: bool) -> &'static str {
+    let names = || objects.iter().filter_map(|path| path.rsplit('/').next());
+    let mut code = vec![];
+    if let Some(Ok(file)) = objects.first().map(fs::File::open) {
+        let _ = file.take(MOST_SEARCHED_BYTES).read_to_end(&mut code);
+    }
+    let has = |text: &[u8]| memchr::memmem::find(&code, text).is_some();
+    if names().any(|name| name.starts_with("python") || name.starts_with("libpython"))
+        && std::env::var_os("PYTHONMALLOC").is_none_or(|value| value != "malloc")
+    {
+        "python"
+    } else if has(b"\xff Go buildinf:") {
+        "go"
+    } else if has(b"<jemalloc>: ") {
+        "jemalloc"
+    } else if is_static {
+        "static"
+    } else if has(b"mimalloc: ") || has(b"src/tcmalloc.cc") {
+        "allocator"
+    } else {
+        "unknown"
+    }
+}
