@@ -1,0 +1,29 @@
+//! What is learnt of one process while it runs.
+
+use std::path::PathBuf;
+
+use super::{checkpoint::Checkpoints, log::Log};
+
+pub struct Process {
+    pub log: Log,
+    pub checkpoints: Checkpoints,
+    /// The most that was seen outside malloc, and the likely cause once that has been much.
+    pub outside: u64,
+    pub cause: Option<&'static str>,
+    /// Where its profile is kept, from the first time that it has been written.
+    pub path: Option<PathBuf>,
+    pub is_running: bool,
+}
+
+impl Process {
+    pub fn new(checkpoints: Checkpoints) -> Self {
+        Self {
+            log: Log::default(),
+            checkpoints,
+            outside: 0,
+            cause: None,
+            path: None,
+            is_running: true,
+        }
+    }
+}
