@@ -11,10 +11,10 @@ use super::{
     format::{Format, offer},
     input::Input,
     output::{OutputArgs, Outputs, Target},
-    reading::ReadArgs,
+    reading::{ReadArgs, Selected},
 };
 
-pub const FORMATS: &[Format] = &[
+const FORMATS: &[Format] = &[
     Format::Svg,
     Format::StaticSvg,
     Format::Png,
@@ -74,7 +74,13 @@ impl Export {
         }
         let inputs = Input::all(&self.files)?;
         let targets = self.drawing.output.targets(FORMATS, &inputs, "")?;
-        self.drawing.export(&inputs, &self.read, &targets, console)
+        let Drawing { snapshot, shape, picture, .. } = &self.drawing;
+        picture.style()?;
+        let selected =
+            self.read.stacks(&inputs, &snapshot.selection(), &shape.transform(), console)?;
+        let mut outputs = Outputs::sparing(&inputs);
+        self.drawing.stage(selected, &targets, &mut outputs, console)?;
+        outputs.commit(console)
     }
 }
 
@@ -91,16 +97,16 @@ fn nearest<'a>(word: &str, commands: &'a [String]) -> Option<&'a String> {
 }
 
 impl Drawing {
-    pub fn export(
+    /// Writes the outputs beside their places.
+    pub fn stage(
         &self,
-        inputs: &[Input],
-        read: &ReadArgs,
+        selected: Selected,
         targets: &[Target],
+        outputs: &mut Outputs<'_>,
         console: Console,
     ) -> Outcome {
         let style = self.picture.style()?;
-        let selected =
-            read.stacks(inputs, &self.snapshot.selection(), &self.shape.transform(), console)?;
+
         if !selected.is_one_profile && targets.iter().any(Target::is_per_snapshot) {
             return Err(Failure::usage(
                 "{n} is for the snapshots of one file; several files share one picture",
@@ -114,7 +120,6 @@ impl Drawing {
             "put {n} in the path for a file each, or write them all to one .speedscope.json";
         let one = needs_one.then(|| selected.combined(remedy)).transpose()?;
 
-        let mut outputs = Outputs::sparing(inputs);
         for target in targets {
             match &one {
                 _ if target.is_per_snapshot() => {
@@ -122,12 +127,12 @@ impl Drawing {
                         let number = stacks.snapshot().number();
                         match stacks.total() {
                             0 => console.note(format!("snapshot {number} has nothing to show, so no file is written for it")),
-                            _ => self.write(stacks, &style, &target.for_snapshot(number), &mut outputs)?,
+                            _ => self.write(stacks, &style, &target.for_snapshot(number), outputs)?,
                         }
                     }
                 }
                 Some(one) if target.format != Format::Speedscope => {
-                    self.write(one, &style, target, &mut outputs)?
+                    self.write(one, &style, target, outputs)?
                 }
                 _ => outputs.write(target, |out| write_speedscope(all, out))?,
             }
@@ -135,7 +140,7 @@ impl Drawing {
         // The process is about to end, which frees a large tree much sooner.
         std::mem::forget(one);
         std::mem::forget(selected);
-        outputs.commit(console)
+        Ok(())
     }
 
     fn write(

@@ -91,7 +91,7 @@ enum Command {
     /// Show the profile in speedscope
     #[command(after_long_help = "Example:\n  heapflame open massif.out.1234 --snapshot all")]
     Open(open::Open),
-    /// Run a program under Valgrind and draw its peak
+    /// Run a program under Valgrind, and say who holds its memory
     #[command(after_long_help = record::EXAMPLES)]
     Record(record::Record),
     /// Print a shell's completions

@@ -71,8 +71,8 @@ impl Kind {
 }
 
 impl ReadArgs {
-    pub fn with_symbols(symbols: SymbolArgs) -> Self {
-        Self { symbols, ..Self::default() }
+    pub fn for_record(symbols: SymbolArgs, strict: bool) -> Self {
+        Self { symbols, strict, ..Self::default() }
     }
 
     /// Reads one profile, or the dumps of one process, keeping the trees of `keep`. Prints the warnings.
@@ -131,6 +131,14 @@ impl ReadArgs {
             && kinds.iter().all(|kind| kind.metric != *name)
         {
             format!("there is no metric `{name}` in any input; `heapflame list` names them")
+        } else if let Some(name) = &self.metric
+            && let Some(fitting) = kinds.iter().find(|kind| kind.metric == *name)
+            && kinds.iter().any(|kind| kind.format == fitting.format && kind.metric != *name)
+        {
+            format!(
+                "only some of the {} inputs have the metric `{name}`, so they cannot be compared by it",
+                fitting.format
+            )
         } else {
             return Ok(());
         };

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueHint};
 use heapflame::{ReadOptions, Stacks};
 
-use super::console::Console;
+use super::console::{Console, Failure, Outcome};
 
 #[derive(Args, Clone, Default)]
 pub struct SymbolArgs {
@@ -27,6 +27,15 @@ pub struct SymbolArgs {
 impl SymbolArgs {
     pub fn turn_on_by_default(&mut self) {
         self.symbolize |= cfg!(feature = "symbols") && !self.no_symbolize;
+    }
+
+    pub fn check(&self) -> Outcome {
+        let check = |path: &PathBuf| {
+            path.metadata().map(drop).map_err(|error| {
+                Failure::new(error).about(format!("cannot read --binary {}", path.display()))
+            })
+        };
+        self.binary.iter().try_for_each(check)
     }
 
     pub fn apply(&self, options: &mut ReadOptions, console: Console) {

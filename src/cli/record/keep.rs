@@ -1,0 +1,209 @@
+//! Where a run's files go. Massif's own go beside the kept profile, so that no way of ending strands one.
+
+use std::{
+    ffi::OsString,
+    fs::{self, File},
+    io::{self, BufReader, BufWriter, Write},
+    path::{Path, PathBuf},
+};
+
+use tempfile::TempDir;
+
+use super::{checkpoint::Schedule, checks::has_option, comments::Comments};
+use crate::cli::{
+    console::{Console, Failure, Outcome, say},
+    format::Format,
+    output::{Outputs, Target, check_writable, is_stream, resolve},
+};
+
+pub struct Places {
+    /// For logs and other files that end with the run.
+    folder: TempDir,
+    /// The first process's profile, if the user named a file for it.
+    named: Option<PathBuf>,
+    /// Other profiles are called this and their process id.
+    base: PathBuf,
+    absolute_base: PathBuf,
+    /// Tells this run's files from an older one's with the same process id.
+    token: String,
+}
+
+/// The profiles that a run left.
+pub struct Kept {
+    /// The first process's comes first, if it has one.
+    pub paths: Vec<PathBuf>,
+    pub has_first: bool,
+    /// A fork's heap is a copy of its parent's, so children are drawn only when they were followed.
+    pub follows_children: bool,
+}
+
+fn pattern(path: &Path) -> String {
+    path.display().to_string().replace('%', "%%")
+}
+
+impl Places {
+    pub fn new(massif_out: Option<&Path>) -> Outcome<Self> {
+        let named = massif_out.filter(|path| !is_stream(path)).map(Path::to_owned);
+        let base = named.clone().unwrap_or_else(|| "massif.out".into());
+        // vgdb's commands are split at blanks.
+        let temporary = std::path::absolute(std::env::temp_dir())?;
+        let temporary = if temporary.to_string_lossy().contains(char::is_whitespace) {
+            "/tmp".into()
+        } else {
+            temporary
+        };
+        let folder = tempfile::Builder::new().prefix("heapflame-").tempdir_in(temporary);
+        let folder =
+            folder.map_err(|error| Failure::new(error).about("cannot make a temporary folder"))?;
+        let token =
+            folder.path().to_string_lossy().rsplit('-').next().unwrap_or_default().to_owned();
+        check_writable(&base.with_added_extension(&token))?;
+        Ok(Self { folder, named, absolute_base: std::path::absolute(&base)?, base, token })
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
+    pub fn vgdb_prefix(&self) -> String {
+        format!("--vgdb-prefix={}/vgdb", self.folder().display())
+    }
+
+    /// Valgrind's options for these places. The user's own, which come later, override them.
+    pub fn options(&self, given: &[OsString], schedule: Schedule) -> Vec<String> {
+        let folder = pattern(self.folder());
+        let mut options = vec![
+            self.log_option(),
+            format!("--massif-out-file={}.%p.{}", pattern(&self.absolute_base), self.token),
+        ];
+        if !has_option(given, "--xtree-memory") && !has_option(given, "--pages-as-heap=yes") {
+            options.extend([
+                "--xtree-memory=allocs".to_owned(),
+                format!("--xtree-memory-file={folder}/exit.%p.ms"),
+            ]);
+        }
+        if schedule != Schedule::Never {
+            // By default it looks for a request every 5,000 blocks of code, which a slow loop takes minutes to run.
+            options.extend([self.vgdb_prefix(), "--vgdb-poll=1".to_owned()]);
+        }
+        options
+    }
+
+    fn log_option(&self) -> String {
+        format!("--log-file={}/log.%p", pattern(self.folder()))
+    }
+
+    pub fn log(&self, pid: u32) -> PathBuf {
+        self.folder().join(format!("log.{pid}"))
+    }
+
+    pub fn exit_tree(&self, pid: u32) -> PathBuf {
+        self.folder().join(format!("exit.{pid}.ms"))
+    }
+
+    /// Where Massif writes when the process ends.
+    pub fn raw(&self, pid: u32) -> PathBuf {
+        self.base.with_added_extension(format!("{pid}.{}", self.token))
+    }
+
+    /// The processes that have started a log, or left a profile.
+    pub fn pids(&self, with_profiles: bool) -> Vec<u32> {
+        let names = |folder: &Path| {
+            fs::read_dir(folder)
+                .into_iter()
+                .flatten()
+                .filter_map(|entry| entry.ok()?.file_name().into_string().ok())
+        };
+        let mut pids: Vec<u32> = names(self.folder())
+            .filter_map(|name| name.strip_prefix("log.")?.parse().ok())
+            .collect();
+        if let Some(home) = self.absolute_base.parent().filter(|_| with_profiles) {
+            let pid = |name: String| {
+                name.strip_suffix(&self.token)?.rsplit('.').nth(1)?.parse::<u32>().ok()
+            };
+            pids.extend(names(home).filter_map(pid));
+        }
+        pids
+    }
+
+    /// Whether the process is under this run's Valgrind, whose options it then has.
+    pub fn is_running(&self, pid: u32) -> bool {
+        let command = fs::read(format!("/proc/{pid}/cmdline")).unwrap_or_default();
+        memchr::memmem::find(&command, self.log_option().as_bytes()).is_some()
+    }
+
+    /// Looks twice, since a daemon forks twice and may do so during the first look.
+    pub fn running(&self) -> Vec<u32> {
+        let look = || -> Vec<u32> {
+            let pids = fs::read_dir("/proc")
+                .into_iter()
+                .flatten()
+                .filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok());
+            pids.filter(|&pid| self.is_running(pid)).collect()
+        };
+        let first = look();
+        if first.is_empty() { look() } else { first }
+    }
+
+    /// A name that is free, unless the user gave one.
+    pub fn choose(&self, pid: u32, is_first: bool) -> PathBuf {
+        let numbered = |copy: u32| {
+            self.base.with_added_extension(if copy == 0 {
+                pid.to_string()
+            } else {
+                format!("{pid}.{copy}")
+            })
+        };
+        let free = || {
+            (0..).map(numbered).find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
+        };
+        self.named.clone().filter(|_| is_first).unwrap_or_else(free)
+    }
+
+    /// A Valgrind that is still running cannot fork without the folder.
+    pub fn clean_up(self) {
+        if !self.running().is_empty() {
+            let _ = self.folder.keep();
+        }
+    }
+}
+
+/// Replaces the file at `path`, or behind it, in one step.
+pub fn write(massif: &Path, comments: &Comments, path: &Path) -> io::Result<()> {
+    let place = resolve(path)?;
+    let staged = tempfile::Builder::new()
+        .prefix(".heapflame-")
+        .make_in(place.parent().unwrap_or(&place), |path| File::create_new(path))?;
+    if let Ok(old) = place.metadata() {
+        staged.as_file().set_permissions(old.permissions())?;
+    }
+    let mut out = BufWriter::new(staged.as_file());
+    comments.insert(BufReader::with_capacity(1 << 20, File::open(massif)?), &mut out)?;
+    out.flush()?;
+    drop(out);
+    staged.persist(place).map(drop).map_err(|failure| failure.error)
+}
+
+/// Sends the first profile on to a pipe or a device, if `massif_out` is one, and says where the others are.
+pub fn deliver(kept: &Kept, massif_out: Option<&Path>, console: Console) -> Outcome {
+    let mut paths = kept.paths.as_slice();
+    let mut outcome = Ok(());
+    if let Some(stream) = massif_out.filter(|path| kept.has_first && is_stream(path)) {
+        let copy = |out: &mut dyn Write| io::copy(&mut File::open(&paths[0])?, out).map(drop);
+        outcome = Outputs::sparing(&[]).write(&Target::at(stream.to_owned(), Format::Text), copy);
+        if outcome.is_ok() {
+            fs::remove_file(&paths[0])?;
+            paths = &paths[1..];
+        }
+    }
+    match paths {
+        _ if console.quiet && outcome.is_ok() => {}
+        [] => {}
+        [only] => say("kept the profile as ", only.display()),
+        [first, others @ ..] => say(
+            "kept the profile as ",
+            format!("{}, and those of {} more processes beside it", first.display(), others.len()),
+        ),
+    }
+    outcome
+}

@@ -1,0 +1,165 @@
+//! `heapflame record`: running a program under Massif, and answering from its profile.
+
+mod answer;
+mod checkpoint;
+mod checks;
+mod comments;
+mod exit_tree;
+mod keep;
+mod log;
+mod outside;
+mod process;
+mod signals;
+mod watch;
+
+use std::{
+    ffi::OsString,
+    io,
+    path::{Path, PathBuf},
+    process::Command,
+    time::Duration,
+};
+
+use checkpoint::Schedule;
+use clap::{Args, ValueHint};
+use keep::Places;
+use signals::Signals;
+use watch::Watch;
+
+use super::{
+    console::{Console, Failure, Outcome},
+    export::Drawing,
+    format::{Format, offer},
+    reading::ReadArgs,
+    symbols::SymbolArgs,
+};
+
+/// As `env` and `timeout` use it: a status that programs rarely give.
+pub const FAILED: u8 = 125;
+
+pub const EXAMPLES: &str = "\
+Examples:
+  heapflame record -- ./app --input big.csv
+  heapflame record -o report.html --children -- make
+
+Without -o the picture goes to heapflame-<program>.svg. The exit status is the program's, or 125 if
+record itself fails.";
+
+const FORMATS: &[Format] = &[
+    Format::Svg,
+    Format::StaticSvg,
+    Format::Png,
+    Format::Pdf,
+    Format::Speedscope,
+    Format::Folded,
+    Format::Pprof,
+    Format::Html,
+];
+
+/// `docs/recording.md` has the reasons for these.
+const MASSIF_OPTIONS: [&str; 8] = [
+    "--tool=massif",
+    "--depth=200",
+    "--threshold=0.1",
+    "--detailed-freq=1",
+    "--peak-inaccuracy=0.1",
+    "--fullpath-after=",
+    // Only at this level does the log say where each object is loaded.
+    "-v",
+    "-v",
+];
+
+#[derive(Args)]
+#[command(mut_arg("format", offer(FORMATS)))]
+pub struct Record {
+    /// Follow the processes that the program starts
+    #[arg(long)]
+    children: bool,
+    /// Count every mapped page, rather than what malloc gives out
+    #[arg(long)]
+    mmap: bool,
+    /// Time between the profiles that are kept in case of SIGKILL; 0 for none
+    ///
+    /// By default the first is taken after 1 s, and the next as often as takes under 5% of the run.
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    checkpoint: Option<Duration>,
+    /// A further option for Valgrind; may be repeated
+    #[arg(long, value_name = "OPTION", allow_hyphen_values = true)]
+    valgrind_arg: Vec<OsString>,
+    /// Where to keep the profile [default: massif.out.PID]
+    #[arg(long, value_name = "PATH", value_hint = ValueHint::FilePath)]
+    massif_out: Option<PathBuf>,
+    /// Fail if much of the memory lies outside malloc
+    #[arg(long, hide_short_help = true)]
+    strict: bool,
+    #[command(flatten)]
+    drawing: Drawing,
+    #[command(flatten)]
+    symbols: SymbolArgs,
+    /// The program and its arguments
+    #[arg(value_name = "PROGRAM", required = true, trailing_var_arg = true, value_hint = ValueHint::CommandWithArguments)]
+    command: Vec<OsString>,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().filter(|seconds| (0.0..1e9).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or("expected a number of seconds")
+}
+
+impl Record {
+    pub fn run(mut self, console: Console) -> Outcome<u8> {
+        self.symbols.turn_on_by_default();
+        let (options, command) = self.split_command();
+        let program = Path::new(
+            command.first().ok_or_else(|| Failure::usage("name the program to run after `--`"))?,
+        );
+        let name = program.file_name().unwrap_or_default().to_string_lossy();
+        let targets = self.drawing.output.targets_named_after(FORMATS, &name, |_| true)?;
+        self.symbols.check()?;
+        checks::before_run(&self.drawing, self.massif_out.as_deref(), program, &options, &targets)?;
+
+        let places = Places::new(self.massif_out.as_deref())?;
+        let schedule = Schedule::of(self.checkpoint);
+        let mut valgrind = Command::new("valgrind");
+        valgrind
+            .args(MASSIF_OPTIONS)
+            .args(places.options(&options, schedule))
+            .args(&options)
+            .args(command);
+        let mut signals = Signals::catch(places.folder())?;
+        let child = valgrind.spawn().map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound => Failure::new(
+                "valgrind is not on the PATH; install it with `sudo apt install valgrind`, `sudo dnf install \
+                 valgrind` or `sudo pacman -S valgrind`",
+            ),
+            _ => Failure::new(error).about("cannot run valgrind"),
+        })?;
+        let mut watch = Watch::new(child.id(), &places, &options, schedule, console);
+        let status = watch.until_exit(child, &mut signals)?;
+        let kept = watch.keep_profiles(status);
+        places.clean_up();
+        signals.release();
+        let kept = kept?;
+        let answered = answer::give(
+            &self.drawing,
+            &ReadArgs::for_record(self.symbols.clone(), self.strict),
+            &kept,
+            &targets,
+            console,
+        );
+        keep::deliver(&kept, self.massif_out.as_deref(), console).and(answered)?;
+        Ok(status.code().or(signals::killed_by(status).map(|signal| 128 + signal)).unwrap_or(1)
+            as u8)
+    }
+
+    /// Valgrind's options, and the rest. Those before the program's name are Valgrind's too, as on
+    /// its own command line.
+    fn split_command(&self) -> (Vec<OsString>, &[OsString]) {
+        let is_option = |word: &&OsString| word.to_string_lossy().starts_with('-');
+        let (leading, command) =
+            self.command.split_at(self.command.iter().take_while(is_option).count());
+        let flags = [(self.children, "--trace-children=yes"), (self.mmap, "--pages-as-heap=yes")];
+        let own = flags.into_iter().filter(|&(is_set, _)| is_set).map(|(_, option)| option.into());
+        (own.chain(self.valgrind_arg.iter().chain(leading).cloned()).collect(), command)
+    }
+}

@@ -1,0 +1,322 @@
+//! Following a run's processes, and keeping the profile of each.
+
+use std::{
+    collections::BTreeMap,
+    ffi::OsString,
+    fs, io,
+    path::{Path, PathBuf},
+    process::{Child, ExitStatus},
+    thread,
+    time::{Duration, Instant},
+};
+
+use super::{
+    checkpoint::{Checkpoints, Schedule, peak_if_whole},
+    checks::has_option,
+    comments::{Comments, Mapping},
+    exit_tree,
+    keep::{self, Kept, Places},
+    log::Log,
+    outside,
+    process::Process,
+    signals::{Signals, killed_by},
+};
+use crate::cli::console::{Console, Failure, Outcome};
+
+const SIGKILL: i32 = 9;
+/// Between looks for a signal or the end, and between looks at the logs and checkpoints.
+const TICK: Duration = Duration::from_millis(10);
+const LOOK: Duration = Duration::from_millis(100);
+/// Memory is measured at every look at first, so that a short run is seen, and at last once a second.
+const MOST_BETWEEN_MEASURES: Duration = Duration::from_secs(1);
+
+pub struct Watch<'a> {
+    first: u32,
+    places: &'a Places,
+    /// Valgrind's, apart from `record`'s defaults.
+    options: &'a [OsString],
+    schedule: Schedule,
+    console: Console,
+    start: Instant,
+    next_measure: Instant,
+    processes: BTreeMap<u32, Process>,
+}
+
+impl<'a> Watch<'a> {
+    pub fn new(
+        first: u32,
+        places: &'a Places,
+        options: &'a [OsString],
+        schedule: Schedule,
+        console: Console,
+    ) -> Self {
+        let start = Instant::now();
+        Self {
+            first,
+            places,
+            options,
+            schedule,
+            console,
+            start,
+            next_measure: start,
+            processes: BTreeMap::new(),
+        }
+    }
+
+    pub fn until_exit(
+        &mut self,
+        mut valgrind: Child,
+        signals: &mut Signals,
+    ) -> io::Result<ExitStatus> {
+        let mut next_look = self.start;
+        loop {
+            signals.pass_on(&valgrind);
+            if let Some(status) = valgrind.try_wait()? {
+                // One that came with the program's own was meant for the program.
+                signals.forget();
+                return Ok(status);
+            }
+            if Instant::now() >= next_look {
+                self.follow_logs(false);
+                self.look();
+                next_look = Instant::now() + LOOK;
+            }
+            thread::sleep(TICK);
+        }
+    }
+
+    fn follow_logs(&mut self, is_over: bool) {
+        for pid in self.places.pids(is_over).into_iter().chain([self.first]) {
+            self.processes.entry(pid).or_insert_with(|| {
+                Process::new(Checkpoints::new(self.schedule, self.places.folder(), pid))
+            });
+        }
+        let is_verbose = self.options.iter().any(|option| option == "-v" || option == "--verbose");
+        for (&pid, process) in
+            self.processes.iter_mut().filter(|(_, process)| process.is_running || is_over)
+        {
+            // The first process has Valgrind's options only once its launcher has started the tool.
+            process.is_running = (pid == self.first && !is_over) || self.places.is_running(pid);
+            let _ = process.log.follow(&self.places.log(pid), is_verbose);
+        }
+    }
+
+    fn follows_children(&self) -> bool {
+        self.is_set("--trace-children=")
+    }
+
+    /// The log also has what `VALGRIND_OPTS` and `.valgrindrc` set, unless the user sent it elsewhere.
+    fn is_set(&self, name: &str) -> bool {
+        let given = self
+            .options
+            .iter()
+            .rev()
+            .find_map(|option| Some(option.to_str()?.strip_prefix(name)? == "yes"));
+        given.unwrap_or_else(|| {
+            self.processes.get(&self.first).is_some_and(|first| first.log.is_set(name))
+        })
+    }
+
+    fn look(&mut self) {
+        let (follows_children, now) = (self.follows_children(), Instant::now());
+        let measures = now >= self.next_measure && !self.is_set("--pages-as-heap=");
+        let mut arrived = vec![];
+        for (&pid, process) in
+            self.processes.iter_mut().filter(|(pid, _)| follows_children || **pid == self.first)
+        {
+            if !process.is_running || !self.places.is_running(pid) {
+                continue;
+            }
+            if measures {
+                process.outside = process.outside.max(outside::measure(pid).unwrap_or(0));
+            }
+            if process.checkpoints.advance(pid, &self.places.vgdb_prefix()) {
+                arrived.push(pid);
+            }
+        }
+        if measures {
+            let wait = (self.start.elapsed() / 10).min(MOST_BETWEEN_MEASURES);
+            self.next_measure = Instant::now() + wait.max(now.elapsed() * 50);
+        }
+        for pid in arrived {
+            let is_first_time = self.processes[&pid].path.is_none();
+            match self.keep_checkpoint(pid, false) {
+                Ok(path) if is_first_time && pid == self.first => self
+                    .console
+                    .note(format!("{} has the run so far, in case it is killed", path.display())),
+                Err(error) if is_first_time => {
+                    self.console.warn(format!("cannot keep a checkpoint: {error}"))
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// A fork has its parent's code too.
+    fn logs_of(&self, pid: u32) -> Vec<&Log> {
+        let parent = |log: &&Log| {
+            self.processes.get(&log.parent.filter(|_| !log.has_start())?).map(|parent| &parent.log)
+        };
+        let mut logs: Vec<&Log> = std::iter::successors(Some(&self.processes[&pid].log), parent)
+            .take(self.processes.len())
+            .collect();
+        logs.reverse();
+        logs
+    }
+
+    /// All that has to be said of the process, whether or not it has ended.
+    fn comments(&mut self, pid: u32, peak: u64) -> Comments {
+        let logs = self.logs_of(pid);
+        let mut mappings: Vec<Mapping> = vec![];
+        for mapping in logs.iter().flat_map(|log| &log.mappings) {
+            if !mappings.contains(mapping) {
+                mappings.push(mapping.clone());
+            }
+        }
+        let (is_static, process) = (logs[0].is_static(), &self.processes[&pid]);
+        let cause = outside::is_much(process.outside, peak)
+            .then(|| process.cause.unwrap_or_else(|| outside::cause(&logs[0].objects, is_static)));
+        let outside = cause.map(|cause| (process.outside, cause));
+        self.processes.entry(pid).and_modify(|process| process.cause = cause);
+        let options: Vec<_> = self.options.iter().map(|option| option.to_string_lossy()).collect();
+        Comments { options: options.join(" "), is_static, outside, mappings, ..Comments::default() }
+    }
+
+    /// Leaves out the code whose addresses say nothing, and gives its paths.
+    fn keep(
+        &mut self,
+        pid: u32,
+        massif: &Path,
+        mut comments: Comments,
+    ) -> io::Result<(PathBuf, Vec<String>)> {
+        let all = comments.mappings.clone();
+        let collides = |mapping: &mut Mapping| all.iter().any(|other| mapping.collides_with(other));
+        let collided =
+            comments.mappings.extract_if(.., collides).map(|mapping| mapping.path).collect();
+        let path = self.processes[&pid]
+            .path
+            .clone()
+            .unwrap_or_else(|| self.places.choose(pid, pid == self.first));
+        keep::write(massif, &comments, &path)?;
+        self.processes.entry(pid).and_modify(|process| process.path = Some(path.clone()));
+        Ok((path, collided))
+    }
+
+    fn keep_checkpoint(&mut self, pid: u32, was_killed: bool) -> io::Result<PathBuf> {
+        let checkpoints = &self.processes[&pid].checkpoints;
+        let (massif, taken) =
+            (checkpoints.path().to_owned(), checkpoints.taken.unwrap_or(self.start));
+        let checkpoint = Some(((taken - self.start).as_secs(), was_killed));
+        let comments =
+            Comments { checkpoint, ..self.comments(pid, peak_if_whole(&massif).unwrap_or(0)) };
+        self.keep(pid, &massif, comments).map(|(path, _)| path)
+    }
+
+    /// `None` if the process left nothing.
+    fn keep_last(&mut self, pid: u32, signal: Option<i32>) -> Outcome<Option<PathBuf>> {
+        let (raw, process) = (self.places.raw(pid), &self.processes[&pid]);
+        let peak = peak_if_whole(&raw);
+        // Only a kill leaves no whole file, unless the first process gave way to another program.
+        let may_be_killed = signal == Some(SIGKILL) || (pid != self.first && !raw.exists());
+        if peak.is_none() && may_be_killed && process.checkpoints.taken.is_some() {
+            return Ok(Some(self.keep_checkpoint(pid, true)?));
+        }
+        if !raw.exists() {
+            return Ok(None);
+        }
+        let is_cut = |cause: &dyn std::fmt::Display| {
+            let earlier = self.processes[&pid]
+                .path
+                .as_ref()
+                .map(|path| format!(", and the last checkpoint in {}", path.display()));
+            format!(
+                "the profile {cause}. What Massif wrote is in {}{}",
+                raw.display(),
+                earlier.unwrap_or_default()
+            )
+        };
+        let (cut, unwritten) =
+            (is_cut(&"is cut short, as on a full disk"), is_cut(&"may be cut short"));
+        let mut comments = self.comments(pid, peak.ok_or_else(|| Failure::new(cut))?);
+        (comments.signal, comments.exit_tree) =
+            (signal, exit_tree::read(&self.places.exit_tree(pid)).unwrap_or_default());
+        let (path, collided) =
+            self.keep(pid, &raw, comments).map_err(|error| Failure::new(unwritten).about(error))?;
+        if let [earlier, .., later] = collided.as_slice() {
+            self.console.warn(format!("{later} was loaded where {earlier} had been, so Massif may give one's frames the other's names"));
+        }
+        fs::remove_file(raw)?;
+        Ok(Some(path))
+    }
+
+    /// Keeps all that can be kept, even if it then fails.
+    pub fn keep_profiles(mut self, status: ExitStatus) -> Outcome<Kept> {
+        self.follow_logs(true);
+        self.processes.values_mut().for_each(|process| process.checkpoints.stop());
+        let running = self.places.running();
+        let mut pids: Vec<u32> =
+            self.processes.keys().copied().filter(|pid| !running.contains(pid)).collect();
+        pids.sort_by_key(|&pid| pid != self.first);
+        let mut kept =
+            Kept { paths: vec![], has_first: false, follows_children: self.follows_children() };
+        let (mut failure, mut unprofiled) = (None, 0);
+        for pid in pids {
+            match self.keep_last(pid, killed_by(status).filter(|_| pid == self.first)) {
+                Ok(Some(path)) => {
+                    kept.has_first |= pid == self.first;
+                    kept.paths.push(path);
+                }
+                Ok(None) => unprofiled += usize::from(pid != self.first),
+                Err(error) => failure = failure.or(Some(error)),
+            }
+        }
+        for pid in running {
+            self.console.warn(format!(
+                "process {pid} is still running; when it ends, its profile will be {}",
+                self.places.raw(pid).display()
+            ));
+        }
+        if unprofiled > 0 && !kept.follows_children {
+            let others = if unprofiled == 1 {
+                "another program".to_owned()
+            } else {
+                format!("{unprofiled} other programs")
+            };
+            self.console.warn(format!("the program started {others}, which this profile leaves out; if it is a launcher, record with --children"));
+        }
+        match failure {
+            Some(failure) => Err(failure),
+            None if kept.has_first || (kept.follows_children && !kept.paths.is_empty()) => Ok(kept),
+            None => Err(self.explain_missing_profile(status)),
+        }
+    }
+
+    fn explain_missing_profile(&self, status: ExitStatus) -> Failure {
+        let first = &self.processes[&self.first];
+        if killed_by(status) == Some(SIGKILL) {
+            let advice = match self.schedule {
+                Schedule::Never => "leave out --checkpoint 0",
+                _ if has_option(self.options, "--vgdb") => "leave out Valgrind's --vgdb options",
+                _ => {
+                    "one is taken only while the program is busy, so a shorter --checkpoint may catch it"
+                }
+            };
+            return Failure::new(format!(
+                "the run was ended by SIGKILL, as the out-of-memory killer ends one, before any checkpoint; {advice}"
+            ));
+        }
+        let checkpoint = first
+            .path
+            .as_ref()
+            .map(|path| format!(". Its own last checkpoint is in {}", path.display()));
+        Failure::new(
+            match first.log.has_start() && !first.log.has_failed && !self.follows_children() {
+                true => format!(
+                    "Valgrind wrote no profile ({status}): the program is a launcher, which replaced itself with another. Record with --children{}",
+                    checkpoint.unwrap_or_default()
+                ),
+                false => format!("Valgrind wrote no profile ({status})"),
+            },
+        )
+    }
+}
