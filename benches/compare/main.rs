@@ -1,6 +1,6 @@
 //! heapflame beside `wc -l`, `ms_print` and the decompressors: `cargo bench`.
 //!
-//! `cargo bench -- speed`, `scaling`, `extremes`, `names` or `profilers` prints one table.
+//! `cargo bench -- speed`, `scaling`, `extremes`, `names`, `profilers` or `recording` prints one table.
 //! `docs/speed.md` has the method.
 
 mod comparison;
@@ -10,6 +10,7 @@ mod measure;
 mod names;
 mod profilers;
 mod recorded;
+mod recording;
 mod scaling;
 
 use std::{io, path::Path};
@@ -26,12 +27,13 @@ fn main() -> io::Result<()> {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("bench");
     std::fs::create_dir_all(&folder)?;
     std::env::set_current_dir(folder)?;
-    let tables: [(&str, fn() -> _); 5] = [
+    let tables: [(&str, fn() -> _); 6] = [
         ("speed", speed),
         ("scaling", scaling::run),
         ("extremes", extremes::run),
         ("names", names::run),
         ("profilers", profilers::run),
+        ("recording", recording::run),
     ];
     let is_named = |name: &str| arguments.iter().any(|argument| argument == name);
     let wants_all = !tables.iter().any(|(name, _)| is_named(name));

@@ -39,7 +39,8 @@ impl Job {
     }
 
     pub fn name(&self) -> String {
-        let flags = self.words[1..].iter().filter(|word| word.starts_with('-'));
+        let flags =
+            self.words[1..].iter().filter(|word| word.starts_with('-') && !word.contains('='));
         flags.fold(self.words[0].rsplit('/').next().unwrap_or_default().to_owned(), |name, flag| {
             format!("{name} {flag}")
         })

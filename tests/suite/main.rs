@@ -23,6 +23,7 @@ mod pictures;
 mod pprof;
 mod profilers;
 mod record;
+mod record_signals;
 mod refusals;
 mod released;
 mod reports;

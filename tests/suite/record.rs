@@ -1,4 +1,4 @@
-//! `record`, with the real Valgrind.
+//! What `record` answers and keeps, with the real Valgrind.
 
 #![cfg(unix)]
 
@@ -12,7 +12,7 @@ use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
 use crate::support::*;
 
-fn compiled(source: &str) -> Folder {
+pub fn compiled(source: &str) -> Folder {
     let folder = Folder::with(&[("app.c", source)]);
     assert!(
         Command::new("cc")
@@ -25,9 +25,9 @@ fn compiled(source: &str) -> Folder {
     folder
 }
 
-fn with_main(body: &str) -> Folder {
+pub fn with_main(body: &str) -> Folder {
     compiled(&format!(
-        "#include <signal.h>\n#include <stdio.h>\n#include <stdlib.h>\n#include <unistd.h>\nint main(int count, char **words) {{ void *kept = malloc(50000); {body} }}"
+        "#include <signal.h>\n#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n#include <sys/epoll.h>\n#include <sys/mman.h>\n#include <unistd.h>\nint main(int count, char **words) {{ void *kept = malloc(50000); {body} }}"
     ))
 }
 
@@ -91,7 +91,7 @@ fn an_interrupted_run_is_drawn_and_a_killed_one_explained() {
         );
         let mut command = Command::new(env!("CARGO_BIN_EXE_heapflame"));
         command
-            .args(["record", "-o", "p.folded", "--", "./app"])
+            .args(["record", "--checkpoint", "0", "-o", "p.folded", "--", "./app"])
             .current_dir(folder.path(""))
             .process_group(0);
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
@@ -131,4 +131,212 @@ fn traced_children_get_a_root_each() {
             .count(),
         2
     );
+}
+
+#[test]
+fn mistakes_are_found_before_the_run() {
+    let folder = Folder::with(&[]);
+    std::fs::create_dir(folder.path("d.svg")).unwrap();
+    for (options, words) in [
+        ("--massif-out d.svg", "it is a directory"),
+        ("-o d.svg", "it is a directory"),
+        ("--massif-out absent/p", "cannot write absent/p"),
+        ("-o a.svg --massif-out a.svg", "two outputs"),
+        ("-s all -o a.svg", "several snapshots"),
+        ("--children -s all -o {n}.svg", "with --children"),
+        ("--width 1", "width"),
+        ("--binary absent", "cannot read --binary"),
+        ("--checkpoint soon", "number of seconds"),
+    ] {
+        folder.run(&format!("record {options} -- touch ran")).fails(125, words);
+    }
+    assert_eq!(folder.names(), ["d.svg"]);
+}
+
+#[test]
+#[ignore = "needs Valgrind"]
+fn it_ends_with_the_answer_and_what_was_live_at_exit() {
+    let folder = compiled(&fixture_text("programs/cache.c"));
+    let result = folder.run("record -o report.html -o p.pb.gz --massif-out p -- ./app 10");
+    let result = result
+        .says("1. cache_reply (")
+        .says("cache.c:13) holds 640.0 KiB")
+        .says("still held 640.0 KiB at the end");
+    let result = result
+        .says("942.7 KiB was still allocated at exit")
+        .says("need not be a leak")
+        .says("wrote report.html");
+    assert!(
+        !result.err.contains("==") && !result.err.contains("addresses alone"),
+        "{}",
+        result.err
+    );
+    result.says("kept the profile as p\n").ok();
+    assert_eq!(
+        total(&folder.run("p --metric at-exit -f folded --strict").ok()),
+        10 * 65536 + 10_005 + 300_000
+    );
+    assert!(folder.read("report.html").contains("942.7 KiB was still allocated at exit"));
+
+    // ms_print passes over the comments, and without them the snapshots are the same.
+    folder.sh("grep -v '^#heapflame' p > plain; ms_print p > a; ms_print plain | sed 's/plain$/p/' | cmp - a");
+    let snapshots =
+        |file: &str| folder.run(&format!("list {file} -f json")).json()["snapshots"].clone();
+    assert_eq!(snapshots("p"), snapshots("plain"));
+    folder.run("diff plain p --metric at-exit").fails(1, "only some of the massif inputs");
+
+    // Every address of this build fits, so only the build id tells it from the one that ran.
+    folder.sh("sed -i s/200000/200001/ app.c; cc -g -O0 app.c -o app");
+    folder.run("why p").says("its build id does not match").ok();
+    with_main("free(kept);")
+        .run("record -- ./app")
+        .says("Nothing was still allocated at exit")
+        .ok();
+}
+
+#[test]
+fn a_profile_of_format_1_opens_whole() {
+    let text = fixture_text("recorded/format-1.massif");
+    assert_eq!(holders("", &text)[1], "cache_reply /opt/demo/cache.c:13 196608");
+    assert_eq!(total(&run("--metric at-exit -f folded --strict", &text).ok()), 499_609);
+    let killed = fixture_text("recorded/format-1-killed.massif");
+    for command in ["-f svg", "timeline", "report", "why"] {
+        let page = run(command, &killed).says("warning: ").ok();
+        assert!(
+            page.contains("was then killed")
+                && page.contains("outside malloc")
+                && !page.contains("incomplete"),
+            "{command}"
+        );
+    }
+    run("--strict", &killed).fails(1, "outside malloc");
+
+    run("top", text.replace("format 1", "format 2")).says("upgrade heapflame").ok();
+    let cut: String = text
+        .lines()
+        .filter(|line| !line.contains("exit 2 100000"))
+        .flat_map(|line| [line, "\n"])
+        .collect();
+    run("top", cut.replace("exit 1 100000", "exit 1 1"))
+        .says("what was live at exit is left out")
+        .ok();
+}
+
+#[test]
+#[ignore = "needs Valgrind"]
+fn memory_outside_malloc_is_a_warning_that_stays_with_the_profile() {
+    let arena = with_main(
+        "free(kept); memset(mmap(0, 64 << 20, 3, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), 1, 64 << 20); sleep(2);",
+    );
+    arena
+        .run("record --massif-out p -- ./app")
+        .says("MiB lay outside malloc")
+        .says("record with --mmap")
+        .ok();
+    assert!(arena.read("heapflame-app.svg").contains("outside malloc"));
+    arena.run("diff p p --strict --fail-above 5%").fails(1, "outside malloc");
+    let pages = arena.run("record --mmap --massif-out pages -- ./app");
+    assert!(
+        !pages.err.contains("--mmap") && !pages.err.contains("outside malloc"),
+        "{}",
+        pages.err
+    );
+    assert!(
+        pages.err.contains("1. main (") && pages.err.contains("holds 64.0 MiB"),
+        "{}",
+        pages.err
+    );
+
+    let blocks = with_main(
+        "for (int i = 0; i < 1000000; i++) *(char *)malloc(8) = 1; free(kept); sleep(2);",
+    );
+    blocks.run("record --strict -- ./app").ok();
+}
+
+#[test]
+#[ignore = "needs Valgrind"]
+fn a_launcher_is_told_of_children_wherever_that_option_is_set() {
+    let folder = with_main("kept = malloc(900000); free(kept);");
+    folder.sh("printf '#!/bin/sh\\n./app\\nexit\\n' > forks; printf '#!/bin/sh\\nexec ./app\\n' > execs; chmod +x forks execs");
+    folder.run("record -- ./forks").says("if it is a launcher, record with --children").ok();
+    folder.run("record -- ./execs").fails(125, "Record with --children");
+    let draws_child = |result: Run| {
+        assert!(
+            !result.err.contains("--children") && result.err.contains("1. main ("),
+            "{}",
+            result.err
+        );
+        assert!(result.ok().contains("main 950000\n"));
+    };
+    draws_child(folder.run("record -f folded -o - --children -- ./forks"));
+    draws_child(folder.run("record -f folded -o - --children -- ./execs"));
+    let arguments = ["record", "-f", "folded", "-o", "-", "--", "./forks"];
+    draws_child(finish(
+        folder.command().env("VALGRIND_OPTS", "--trace-children=yes").args(arguments),
+    ));
+    folder.sh("echo --trace-children=yes > .valgrindrc");
+    draws_child(finish(folder.command().args(arguments)));
+}
+
+#[test]
+#[ignore = "needs Valgrind"]
+fn it_is_a_runner_for_cargo() {
+    let source = fixture_text("programs/sessions.rs") + "#[test]\nfn serves() { main() }\n";
+    let manifest =
+        "package = { name = 'app', edition = '2024' }\nbin = [{ name = 'app', path = 'app.rs' }]\n";
+    let folder = Folder::with(&[("app.rs", &source), ("Cargo.toml", manifest)]);
+    let runner = format!(
+        "target.'cfg(unix)'.runner = ['{}', 'record', '--']",
+        env!("CARGO_BIN_EXE_heapflame")
+    );
+    for command in ["run", "test"] {
+        let mut cargo = assert_cmd::Command::new(env!("CARGO"));
+        cargo
+            .args([command, "--offline", "--target-dir", "target", "--config", &runner])
+            .current_dir(folder.path(""));
+        finish(&mut cargo).says("1. app::remember (").says("app.rs:9)").ok();
+    }
+}
+
+#[test]
+#[ignore = "needs Valgrind"]
+fn advice_is_in_records_own_flags_and_valgrinds_warnings_are_passed_on() {
+    let folder = with_main("syscall(999); free(kept);");
+    folder.run("record -- ./app").says("WARNING: unhandled").ok();
+    folder.sh("cc -static app.c -o app");
+    let result = folder
+        .run("record -- ./app")
+        .fails(125, "linked statically")
+        .says("record with --mmap")
+        .says("kept the profile as");
+    assert!(!result.err.contains("somalloc"));
+}
+
+#[test]
+#[ignore = "needs Valgrind"]
+fn a_link_or_a_pipe_for_the_profile_stays_one() {
+    let folder = with_main("free(kept);");
+    let record = format!("{} record -q -o p.svg", env!("CARGO_BIN_EXE_heapflame"));
+    folder.sh(&format!(
+        "ln -s behind link; {record} --massif-out link -- ./app; test -L link
+         mkfifo pipe; cat pipe > piped & {record} --massif-out pipe -- ./app; wait; test -p pipe"
+    ));
+    for file in ["behind", "piped"] {
+        assert_eq!(folder.run(&format!("{file} -f folded --strict")).ok(), "main 50000\n");
+    }
+    assert_eq!(folder.names(), ["app", "app.c", "behind", "link", "p.svg", "pipe", "piped"]);
+}
+
+#[test]
+#[ignore = "needs Valgrind"]
+fn a_profile_that_the_disk_cut_short_is_kept_but_not_believed() {
+    let folder = with_main("free(kept);");
+    for size in ["0", "-30"] {
+        let valgrind = folder.sh("command -v valgrind");
+        folder.sh(&format!("rm -f massif.out.*; mkdir -p bin; printf '#!/bin/sh\\n{} \"$@\"\\ntruncate -s {size} massif.out.*\\n' > bin/valgrind; chmod +x bin/*", valgrind.trim()));
+        let path = format!("{}:{}", folder.path("bin").display(), std::env::var("PATH").unwrap());
+        let result = finish(folder.command().env("PATH", path).args(["record", "--", "./app"]))
+            .fails(125, "as on a full disk");
+        assert!(!result.err.contains("freed") && folder.names().len() == 4, "{}", result.err);
+    }
 }
