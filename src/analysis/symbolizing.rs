@@ -11,8 +11,7 @@ impl Profile {
         let is_current =
             |naming: &Arc<Naming>| naming.locations.len() == self.tables.location_count();
         if self.symbolizes && !self.naming.as_ref().is_some_and(is_current) {
-            let naming =
-                crate::binary::name_locations(&self.about, &self.tables, &self.about.sources);
+            let naming = crate::binary::name_locations(&self.about, &self.tables);
             self.naming = Some(Arc::new(naming));
         }
         self.naming.clone()

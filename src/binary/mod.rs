@@ -2,11 +2,14 @@
 //!
 //! `addresses` lists what the profile asks for, `search` finds files, `placing` decides whether one
 //! is the file that ran, `lookup` reads its names, and `merge` puts those with the profile's.
+//! `finding` and `stage` run these for each module.
 
 mod addresses;
 mod calls;
+mod choice;
 mod dwarf;
 mod elf;
+mod finding;
 mod functions;
 mod lookup;
 mod merge;

@@ -25,6 +25,7 @@ const SYSTEM_DEBUG_FOLDER: &str = "/usr/lib/debug";
 const MOST_FOLDER_ENTRIES: usize = 500_000;
 /// Finding a file by its build id alone means opening each.
 const MOST_FILES_BY_ID: usize = 5_000;
+const MOST_FILES_BY_ADDRESSES: usize = 50;
 
 pub(super) struct Search<'a> {
     sources: &'a Sources,
@@ -112,10 +113,13 @@ impl<'a> Search<'a> {
         self.objects.borrow_mut().entry(real_path(path)).or_insert_with(open).clone()
     }
 
-    /// The paths at which a module may be, apart from the files that the user named.
+    pub fn is_given(&self, name: &str) -> bool {
+        self.given.iter().any(|path| path.file_name().is_some_and(|given| given == name))
+    }
+
+    /// The paths at which a module may be, apart from those that the user named.
     pub fn module_paths(&self, module: &Module) -> Vec<PathBuf> {
-        let mut paths = self.in_folders(&module.path);
-        paths.push(PathBuf::from(&*module.path));
+        let mut paths = vec![PathBuf::from(&*module.path)];
         paths.extend(self.sources.profile_folder.iter().map(|folder| folder.join(module.name())));
         if let Some(id) = &module.build_id {
             paths.extend(self.by_build_id(id, "", "executable"));
@@ -160,13 +164,23 @@ impl<'a> Search<'a> {
         })
     }
 
+    /// The files in the user's folders, the least deep first.
+    fn nearest(&self, most: usize) -> impl Iterator<Item = &PathBuf> {
+        let mut paths: Vec<&PathBuf> = self.by_name().values().flatten().collect();
+        paths.sort_by_cached_key(|&path| (path.components().count(), path));
+        paths.into_iter().take(most)
+    }
+
+    /// Those worth testing by their addresses, whatever their names.
+    pub fn nearest_files(&self) -> Vec<PathBuf> {
+        self.nearest(MOST_FILES_BY_ADDRESSES).cloned().collect()
+    }
+
     /// The files of any name in the user's folders that have this build id.
     pub fn with_build_id(&self, id: &[u8]) -> Vec<PathBuf> {
         let by_id = self.by_id.get_or_init(|| {
-            let mut paths: Vec<&PathBuf> = self.by_name().values().flatten().collect();
-            paths.sort_by_key(|path| (path.components().count(), *path));
             let mut by_id: HashMap<Box<[u8]>, Vec<PathBuf>> = HashMap::default();
-            for path in paths.into_iter().take(MOST_FILES_BY_ID) {
+            for path in self.nearest(MOST_FILES_BY_ID) {
                 if let Ok(Elf { build_id: Some(id), .. }) = Elf::open(path) {
                     by_id.entry(id).or_default().push(path.clone());
                 }

@@ -20,10 +20,16 @@ pub(super) enum Flaw {
     OtherMachine,
     Corrupt,
     TooLarge,
+    EmptyFolder,
+    NotLinked,
     NoCode,
     TooFew,
     Misfit,
     OtherBuildId,
+    /// It fits, but so does a likelier build.
+    Outdone,
+    /// It fits, but so does a build with other names.
+    Rivalled,
 }
 
 impl From<io::Error> for Flaw {
@@ -54,8 +60,16 @@ impl Flaw {
             Self::NoCode => {
                 "it has only debug information, and belongs to no executable or library that fits; pass that with --binary too"
             }
+            Self::EmptyFolder => "no file in it fits the profile",
+            Self::NotLinked => "it is neither an executable nor a library",
+            Self::Outdone => {
+                "it fits the addresses, but so does another build, which is likelier to have run"
+            }
+            Self::Rivalled => {
+                "it fits the addresses, but so does a build with other functions there; pass only the one that ran"
+            }
             Self::TooFew => {
-                "the profile has too few addresses in it to show that it is the file that ran"
+                "the profile has too few addresses in it to show that it is the file that ran; `heapflame record` keeps build ids, which need none"
             }
             Self::Misfit => {
                 "the profile's addresses do not match its code, as after a rebuild; pass the build that ran with --binary"
@@ -75,6 +89,8 @@ pub(super) struct Verdicts {
     /// The files that only addresses vouch for, and those of them whose lines are not the profile's.
     pub unproven: BTreeSet<String>,
     pub edited: BTreeSet<String>,
+    /// Those of them that were changed after the profile was written.
+    pub newer: BTreeSet<String>,
     /// Files whose DWARF could not all be read.
     pub partly_read: BTreeMap<String, Flaw>,
     /// The `.dwo` and `dwz` files that DWARF refers to, and that were not found.
@@ -91,8 +107,8 @@ impl Verdicts {
         }
     }
 
-    pub fn is_rejected(&self, path: &Path) -> bool {
-        self.rejected.contains_key(path)
+    pub fn rejects_any_in(&self, folder: &Path) -> bool {
+        self.rejected.keys().any(|path| path.starts_with(folder))
     }
 
     pub fn warnings(&self) -> Warnings {
@@ -128,7 +144,15 @@ impl Verdicts {
             );
             warnings.push(Warning::caution("edited", message));
         }
-        let unproven: Vec<&String> = self.unproven.difference(&self.edited).collect();
+        let (newer, unproven): (Vec<&String>, Vec<&String>) =
+            self.unproven.difference(&self.edited).partition(|path| self.newer.contains(*path));
+        if !newer.is_empty() {
+            let message = format!(
+                "names are from {}, matched by addresses alone, and newer than the profile: if it was rebuilt since, they may be wrong",
+                listed(&newer)
+            );
+            warnings.push(Warning::caution("newer", message));
+        }
         if !unproven.is_empty() {
             let message = format!(
                 "names are from {}, matched by addresses alone, which a slightly different build would pass too",

@@ -1,6 +1,6 @@
 //! What the binaries say about a profile's locations. It lies over the tables, which stay as read.
 
-use std::{borrow::Cow, collections::BTreeSet, path::PathBuf, sync::Arc};
+use std::{borrow::Cow, collections::BTreeSet, path::PathBuf, sync::Arc, time::SystemTime};
 
 use foldhash::HashMap;
 
@@ -14,6 +14,7 @@ pub(crate) struct Sources {
     /// The files and folders that the user named.
     pub binaries: Vec<PathBuf>,
     pub profile_folder: Option<PathBuf>,
+    pub profile_time: Option<SystemTime>,
     /// Whether the files are for other profiles too, so that some need not fit this one.
     pub serves_several: bool,
 }

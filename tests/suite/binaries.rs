@@ -283,3 +283,24 @@ fn arm64_is_named_at_any_load_address() {
 fn a_format_without_addresses_says_that_binaries_are_not_used() {
     run("top --binary .", "main;f 5\n").says("--binary is not used").ok();
 }
+
+#[test]
+#[ignore = "needs Valgrind"]
+fn of_two_builds_with_one_layout_only_the_one_that_ran_gives_names() {
+    let folder = stripped("");
+    folder.sh("sed s/cache_reply/other_reply/g\\;s/handle/answer/g cache.c > twin.c; cc -g -O2 twin.c -o twin");
+    let both = "p --binary twin --binary aside/full";
+    let (holder, err) = folder.first_holder(both);
+    assert!(
+        holder == LEAK && err.contains("rejected twin") && err.contains("likelier"),
+        "{holder} {err}"
+    );
+    folder.sh("rm app");
+    let (holder, err) = folder.first_holder(both);
+    assert!(holder == "[app]" && err.contains("pass only the one that ran"), "{holder} {err}");
+    assert_eq!(folder.first_holder("p --binary aside").0, LEAK);
+    folder.sh("mkdir empty; touch -d '1 hour ago' p");
+    assert!(folder.first_holder("p --binary empty").1.contains("no file in it fits"));
+    folder.sh("cp twin app");
+    assert!(folder.first_holder("p").1.contains("newer than the profile"));
+}
