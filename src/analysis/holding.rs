@@ -12,7 +12,7 @@ use crate::{
     Granularity,
     profile::FrameKind,
     stack_table::{StackId, StackTable},
-    symbol::{Owner, Wrapping, is_scaffolding},
+    symbol::{Owner, ShortName, Wrapping, is_closure, is_scaffolding},
     transform::{CallTree, Holding, Site, SiteId},
 };
 
@@ -172,6 +172,11 @@ fn is_named(site: &Site) -> bool {
     site.symbol.short.function_name().is_some()
 }
 
+/// Valgrind names a closure's frame in full, and the function that it is inlined into without its path.
+fn is_bare_form(bare: &ShortName, whole: &ShortName) -> bool {
+    bare.is_bare() && is_closure(whole.last()) && bare.function_name() == whole.function_name()
+}
+
 /// The holding after one more frame of its owner.
 fn advance(known: Option<Holding>, here: Holding, here_is_named: bool, tree: &CallTree) -> Holding {
     let Some(mut holding) = known else { return here };
@@ -182,7 +187,9 @@ fn advance(known: Option<Holding>, here: Holding, here_is_named: bool, tree: &Ca
         (&tree.site(holding.function).symbol.short, &tree.site(here.line).symbol.short);
     if function.function_name().is_none() && tree.granularity != Granularity::Module {
         holding.function = here.line;
-    } else if tree.granularity == Granularity::Module || !function.is_same_function(next) {
+    } else if tree.granularity == Granularity::Module
+        || !(function.is_same_function(next) || is_bare_form(next, function))
+    {
         holding.caller = Some(here.line);
     }
     holding
