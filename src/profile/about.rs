@@ -157,7 +157,9 @@ impl About {
 
     /// The executable's file name, if the command is known.
     pub fn program(&self) -> Option<&str> {
-        self.command.split_whitespace().next().map(base_name)
+        // A dump has only the executable's path, which may have blanks.
+        let is_end = |c: char| c.is_whitespace() && self.origin.is_none();
+        self.command.split(is_end).find(|word| !word.is_empty()).map(base_name)
     }
 
     /// What to call the profile in a title.

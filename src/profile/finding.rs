@@ -12,6 +12,8 @@ pub(crate) enum Finding {
     Incomplete,
     /// The weights are scaled up from one sample in about so many bytes allocated.
     Sampled { period: u64 },
+    /// A series of dumps starts afresh somewhere.
+    SeveralRuns,
     /// The run had not ended when the profile was written.
     Checkpoint { seconds: u64, was_killed: bool },
     /// The process had so much memory that the profiler does not see.
@@ -79,6 +81,7 @@ impl Finding {
             Self::Sampled { period } => {
                 Warning::note("sampled", format!("the figures {}", are_estimates(*period)))
             }
+            Self::SeveralRuns => Warning::note("runs", self.caveat()?),
             Self::Checkpoint { .. } => Warning::note("checkpoint", self.caveat()?),
             Self::MixedFormats { .. } => Warning::note("formats", self.caveat()?),
             Self::DifferentPrograms { .. } => Warning::note("programs", self.caveat()?),
@@ -121,7 +124,8 @@ impl Finding {
                 "Up to {} lay outside malloc, and is not in this profile. {advice}",
                 Unit::Bytes.format(*bytes)
             ),
-            Self::OtherPeak { .. } => return None,
+            Self::SeveralRuns => "The bytes ever allocated fall from one file to the next, so these are of more than one run".to_owned(),
+Self::OtherPeak { .. } => return None,
             Self::PeakLeftOut { number, shown } => format!(
                 "Massif's peak, snapshot {number}, is not in this text; snapshot {shown} has the largest tree that is"
             ),

@@ -8,12 +8,14 @@ use regex::Regex;
 pub(crate) struct Origin {
     /// What the content has that no other process's would, if it has anything.
     pub fingerprint: Option<String>,
-    /// Whether that is of the program, so that all its runs share it.
+    /// More of the same, from the end of the content, which may be cut off.
+    pub stack_address: Option<u64>,
+    /// Whether the fingerprint is of the program, so that all its runs share it.
     pub is_of_program: bool,
     /// The start of a file name in the profiler's own pattern, which has the process id.
     prefix: Option<String>,
     /// The file name without its number.
-    stem: String,
+    pub stem: String,
     /// For each snapshot, in order.
     pub places: Vec<Place>,
 }
@@ -23,15 +25,21 @@ pub(crate) struct Place {
     pub nanoseconds: Option<u64>,
     /// From the file's name.
     pub number: Option<u64>,
+    /// The bytes ever allocated, which only rise in one run.
+    pub allocated: Option<u64>,
 }
 
 impl Origin {
     pub fn new(fingerprint: Option<String>, nanoseconds: Option<u64>) -> Self {
-        Self { fingerprint, places: vec![Place { nanoseconds, number: None }], ..Self::default() }
+        Self {
+            fingerprint,
+            places: vec![Place { nanoseconds, ..Place::default() }],
+            ..Self::default()
+        }
     }
 
     /// jemalloc writes `PREFIX.PID.NUMBER.i7.heap`, and gperftools `PREFIX.NUMBER.heap`.
-    pub fn learn_from_name(&mut self, name: &str) {
+    pub fn learn_from(&mut self, name: &str, allocated: Option<u64>) {
         static PROFILERS: LazyLock<Regex> = LazyLock::new(|| {
             Regex::new(r"^(?:(.*\.[0-9]+)\.([0-9]+)\.(?:[imu][0-9]+|f)|(.*)\.([0-9]{4,}))\.heap")
                 .expect("the pattern is valid")
@@ -50,7 +58,9 @@ impl Origin {
             }
         };
         self.stem = stem.to_owned();
-        self.places.iter_mut().for_each(|place| place.number = digits.parse().ok());
+        self.places
+            .iter_mut()
+            .for_each(|place| (place.number, place.allocated) = (digits.parse().ok(), allocated));
     }
 
     pub fn is_same_process(&self, other: &Self) -> bool {
@@ -58,7 +68,10 @@ impl Origin {
             // A forked child has its parent's addresses, but not its process id.
             (Some(ours), Some(theirs)) => {
                 let prefixes = self.prefix.as_ref().zip(other.prefix.as_ref());
-                ours == theirs && (self.is_of_program || prefixes.is_none_or(|(a, b)| a == b))
+                let stacks = self.stack_address.zip(other.stack_address);
+                ours == theirs
+                    && stacks.is_none_or(|(a, b)| a == b)
+                    && (self.is_of_program || prefixes.is_none_or(|(a, b)| a == b))
             }
             _ => self.stem == other.stem && self.places[0].number.is_some(),
         }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Profile, Series, Snapshot, Time, TimeUnit, TreeSlot, origin::Place};
+use super::{Finding, Profile, Series, Snapshot, Time, TimeUnit, TreeSlot, origin::Place};
 use crate::{Result, limits, stack_table::merge_samples};
 
 impl Profile {
@@ -37,7 +37,7 @@ impl Profile {
                 tree.samples.iter_mut().for_each(|sample| sample.stack = ids[sample.stack.index()]);
                 merge_samples(&mut tree.samples);
             }
-            let is_placed = place != Place::default();
+            let is_placed = place.nanoseconds.or(place.number).is_some();
             let position = origin
                 .places
                 .iter()
@@ -49,6 +49,17 @@ impl Profile {
         }
         about.time_unit = date(&mut self.snapshots, &origin.places);
         about.series = Series::Moments;
+        if !origin.stem.is_empty() && origin.stem == theirs.stem {
+            about.name = format!("{}*", crate::printable(&origin.stem));
+        }
+        let falls = |pair: &[Place]| {
+            pair[0]
+                .allocated
+                .zip(pair[1].allocated)
+                .is_some_and(|(earlier, later)| later < earlier - earlier / 10)
+        };
+        about.findings =
+            Vec::from_iter(origin.places.windows(2).any(falls).then_some(Finding::SeveralRuns));
         about.damaged |= dump.about.damaged;
         about.sample_period = about.sample_period.max(dump.about.sample_period);
         for metric in self.metrics.iter_mut().chain([&mut about.metric]) {

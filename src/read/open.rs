@@ -86,11 +86,17 @@ fn read(source: Source<'_>, path: Option<&Path>, options: &ReadOptions) -> Resul
     let file_name = path.and_then(Path::file_name).unwrap_or_default().to_string_lossy();
     about.name = options.name.as_deref().unwrap_or(&file_name).to_owned();
     if let Some(origin) = &mut about.origin {
-        origin.learn_from_name(&file_name);
+        origin.learn_from(
+            &file_name,
+            listed.iter().find(|metric| metric.name == "alloc_space").map(|metric| metric.total),
+        );
     }
     about.sources = Sources {
         binaries: options.binaries.clone(),
         profile_folder: path.and_then(Path::parent).map(Path::to_owned),
+        profile_time: path.and_then(|path| {
+            path.metadata().ok().filter(std::fs::Metadata::is_file)?.modified().ok()
+        }),
         serves_several: options.skip_unfit,
     };
     let by_default = about.frame_source == FrameSource::Addresses || !options.binaries.is_empty();

@@ -46,6 +46,7 @@ impl Stacks {
         (combined.tree, combined.samples) = joined.finish(&first.tree);
         let (count, has_moments) = (processes.len(), first.about.series == Series::Moments);
         combined.caption = match processes.iter().all(|process| process.role == Role::Peak) {
+            _ if count == 1 => first.caption.clone(),
             true if has_moments => format!("{count} processes, each at its own peak"),
             _ => format!("{count} profiles"),
         };

@@ -1,6 +1,9 @@
 //! The memory map at the end of a dump: `/proc/self/maps`, or lines of `START-END: PATH`.
 
-use crate::{Result, limits, profile::Module};
+use crate::{
+    Result, limits,
+    profile::{Module, Origin},
+};
 
 const MOST_VARIABLES: usize = 16;
 const MOST_PATH_BYTES: usize = 4096;
@@ -14,6 +17,8 @@ pub(super) struct Maps {
     /// `$name` and its value.
     variables: Vec<(String, String)>,
     stack_end: Option<u64>,
+    /// Whether it has been seen to be the whole of `/proc/self/maps`, with data as well as code.
+    has_inodes: bool,
 }
 
 fn hex(digits: &str) -> Option<u64> {
@@ -47,7 +52,8 @@ impl Maps {
         } else {
             let (permissions, rest) = split_word(rest);
             let (offset, rest) = split_word(rest);
-            let path = split_word(split_word(rest).1).1;
+            let (inode, path) = split_word(split_word(rest).1);
+            self.has_inodes |= inode != "0" && !permissions.contains('x');
             if path == "[stack]" {
                 self.stack_end = Some(end);
             }
@@ -85,13 +91,23 @@ impl Maps {
         Module::find(&self.modules, address)
     }
 
+    /// Linux lists the stack in every map, after all the files. macOS has neither it nor inodes.
+    pub fn is_cut(&self) -> bool {
+        self.has_inodes && self.stack_end.is_none()
+    }
+
     pub fn executable(&self) -> Option<&Module> {
         self.executable.as_ref()
     }
 
     /// Addresses are chosen at random for each process, and these two never change in one.
-    pub fn fingerprint(&self) -> Option<String> {
-        let executable = self.executable.as_ref()?;
-        Some(format!("{} {:?} {:?}", executable.path, executable.range, self.stack_end))
+    pub fn origin(&self) -> Origin {
+        let fingerprint = self
+            .executable
+            .as_ref()
+            .map(|executable| format!("{} {:?}", executable.path, executable.range));
+        let mut origin = Origin::new(fingerprint, None);
+        origin.stack_address = self.stack_end;
+        origin
     }
 }

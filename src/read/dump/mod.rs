@@ -21,7 +21,7 @@ use crate::{
     Error, InputFormat, Metric, Result, Unit, Warning,
     input::{Aside, Lines},
     limits,
-    profile::{DepthLimit, Frame, FrameSource, LocationId, Origin},
+    profile::{DepthLimit, Frame, FrameSource, LocationId},
 };
 
 pub(super) const READER: Reader = Reader {
@@ -156,6 +156,8 @@ impl Parser {
             (Part::Stacks, Line::MapsStart) => self.part = Part::Maps,
             (Part::Stacks, Line::GoStatistics) => self.part = Part::After,
             (Part::Stacks, Line::Thread | Line::Comment) | (Part::After, _) => {}
+            // A path that is cut short would pass for another file's.
+            (Part::Maps, _) if may_be_cut && self.maps.is_cut() => {}
             (Part::Maps, _) => return self.maps.take(text.trim()),
             _ => return Ok(false),
         }
@@ -188,9 +190,11 @@ impl Parser {
     }
 
     fn finish(mut self) -> Result<Reading> {
-        let sampling = self
-            .sampling
-            .ok_or_else(|| Error::no_data("there are symbols here, but no heap dump after them"))?;
+        let sampling = self.sampling.ok_or_else(|| {
+            Error::no_data(
+                "there are symbols here, but no heap dump as text after them; pass the dump itself",
+            )
+        })?;
         self.maps.sort();
         self.check_whole(sampling);
         let is_go = self.rows.iter().any(|row| !row.named.is_empty());
@@ -241,12 +245,16 @@ impl Parser {
         (about.has_allocator_frames, about.remedies) = (true, remedy::of_dump);
         about.sample_period = Some(sampling.period).filter(|&period| period > 1);
         about.depth_limit = sampling.depth.map(DepthLimit::Recorded);
-        about.origin = Some(Origin::new(self.maps.fingerprint(), None));
+        about.origin = Some(self.maps.origin());
         Ok(self.reading)
     }
 
     /// The map comes last, so a dump without one may have lost stacks too.
     fn check_whole(&mut self, sampling: Sampling) {
+        if self.maps.is_cut() {
+            let message = "the dump's memory map is cut short, so some addresses may lack names; its stacks are whole";
+            self.reading.warnings.push(Warning::caution("maps", message));
+        }
         if self.part != Part::Stacks {
             return;
         }

@@ -148,10 +148,10 @@ impl Replay {
     pub fn tick(&mut self, milliseconds: u64) {
         let time = (milliseconds as f64).max(self.now.time());
         self.ticks += 1;
-        let earlier = self.now.time();
+
         self.now.time = Time::Whole(time as u64);
         while let Some(asked) = self.awaited.pop_if(|asked| *asked <= time) {
-            let snapshot = Snapshot { time: Time::Whole(asked.max(earlier) as u64), ..self.now };
+            let snapshot = self.now;
             self.asked.push((
                 asked,
                 Moment { tick: self.ticks, snapshot, counts: self.counts(|counter| counter.live) },
