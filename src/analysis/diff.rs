@@ -4,7 +4,7 @@ use std::{borrow::Cow, collections::BTreeSet, sync::Arc};
 
 use crate::{
     Error, Owner, Result, Stacks, Transform, Tree, Warning,
-    profile::Finding,
+    profile::{Finding, FrameSource},
     stack_table::StackId,
     text::{listed, without_build_hash},
     transform::NameId,
@@ -174,6 +174,10 @@ fn keep_common_names(trees: &mut [Tree; 2]) {
         (trees.each_ref().map(|tree| tree.naming.clone()), BTreeSet::new());
     for (side, tree) in trees.iter_mut().enumerate() {
         let other = namings[1 - side].as_deref();
+        // The other has names of its own, and without the binaries' this one would have none.
+        if other.is_none() && tree.about.frame_source == FrameSource::Addresses {
+            continue;
+        }
         if let Some(Cow::Owned(common)) =
             namings[side].as_ref().map(|own| own.in_common(&tree.tables, other, &mut dropped))
         {

@@ -65,6 +65,18 @@ struct Kind {
 }
 
 impl Kind {
+    /// Each pprof file names its own default, and Go's `allocs` differs from its `heap` in that alone.
+    fn measures_as(&self, other: &Self) -> bool {
+        match other.format {
+            InputFormat::Pprof => self.metric == other.metric,
+            InputFormat::Folded => true,
+            _ => {
+                self.metric.starts_with("alloc")
+                    == (other.metric.starts_with("alloc") || other.metric.starts_with("tot"))
+            }
+        }
+    }
+
     fn of(profile: &Profile) -> Self {
         Self { format: profile.format(), metric: profile.metric().name().to_owned() }
     }
@@ -80,14 +92,17 @@ impl ReadArgs {
         let open = |input: &Input| {
             self.open_or_error(input, keep, false, console).map_err(|error| input.blame(error))
         };
-        let mut profile = open(&inputs[0])?;
+        let inputs = self.without_empty_dumps(inputs, console);
+        let mut profile = open(inputs[0])?;
         for input in &inputs[1..] {
             if !profile.is_dump() {
                 return Err(Failure::usage(
                     "this command takes one profile, or several jemalloc, gperftools or pprof dumps of one process",
                 ));
             }
-            if profile.add_dump(open(input)?).map_err(|error| input.blame(error))?.is_some() {
+            let dump = open(input)?;
+            self.refuse_unfit(&[Kind::of(&profile), Kind::of(&dump)])?;
+            if profile.add_dump(dump).map_err(|error| input.blame(error))?.is_some() {
                 return Err(Failure::usage(format!(
                     "{} and {} are not dumps of one process; name those of one, or put several side by side with `heapflame why`",
                     inputs[0].name(),
@@ -96,6 +111,25 @@ impl ReadArgs {
             }
         }
         Ok(profile)
+    }
+
+    /// A process that is killed while it dumps leaves an empty file, which should not cost the series.
+    fn without_empty_dumps<'a>(&self, inputs: &'a [Input], console: Console) -> Vec<&'a Input> {
+        let is_empty_dump = |input: &&Input| {
+            input.file_name().ends_with(".heap")
+                && input
+                    .path()
+                    .and_then(|path| path.metadata().ok())
+                    .is_some_and(|file| file.is_file() && file.len() == 0)
+        };
+        let (empty, others): (Vec<&Input>, Vec<&Input>) = inputs.iter().partition(is_empty_dump);
+        if self.strict || others.is_empty() {
+            return inputs.iter().collect();
+        }
+        empty
+            .iter()
+            .for_each(|input| console.warn(format!("{} is left out: it is empty", input.name())));
+        others
     }
 
     /// One tree of each input. An option applies to the inputs that it fits.
@@ -138,6 +172,13 @@ impl ReadArgs {
             format!(
                 "only some of the {} inputs have the metric `{name}`, so they cannot be compared by it",
                 fitting.format
+            )
+        } else if let Some(pprof) = kinds.iter().find(|kind| kind.format == InputFormat::Pprof)
+            && let Some(other) = kinds.iter().find(|kind| !pprof.measures_as(kind))
+        {
+            format!(
+                "one input shows `{}` and another `{}`, which cannot be compared; choose with --metric",
+                pprof.metric, other.metric
             )
         } else {
             return Ok(());
@@ -225,7 +266,8 @@ impl ReadArgs {
             Ok(())
         };
         let (mut kinds, mut series, mut dump_count) = (vec![], vec![], 0);
-        for input in inputs {
+        let inputs = self.without_empty_dumps(inputs, console);
+        for &input in &inputs {
             let profile = self.open_or_error(input, selection, true, console);
             kinds.extend(profile.iter().map(Kind::of));
             match profile {

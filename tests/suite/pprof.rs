@@ -131,3 +131,20 @@ fn every_fixture_comes_back_from_pprof_with_its_stacks_and_lines() {
         assert_eq!(unit("out.pb.gz"), unit("p"), "{name}");
     }
 }
+
+#[test]
+fn files_with_different_default_metrics_are_not_compared() {
+    let folder = Folder::with(&[]);
+    let heap = std::fs::read(fixture("carts.pprof")).unwrap();
+    std::fs::write(folder.path("heap"), heap).unwrap();
+    folder.run("heap --metric alloc_space -o allocs.pb.gz").ok();
+    for command in ["diff", "why", "timeline"] {
+        folder
+            .run(&format!("{command} heap allocs.pb.gz"))
+            .fails(1, "cannot be compared; choose with --metric");
+    }
+    assert_eq!(
+        folder.run("diff heap allocs.pb.gz --metric alloc_space -f json").json()["change"],
+        0
+    );
+}

@@ -68,6 +68,8 @@ fn tcmalloc() {
     let theirs =
         folder.sh(&format!("google-pprof --text --show_bytes app p.0003.heap | {FIRST_TOTAL}"));
     assert_eq!(our_total(&folder, "p.0003.heap").to_string(), theirs.trim());
+    folder.sh("heaptrack -o run ./app; mv run.* recording");
+    assert!(!folder.run("diff recording p.0003.heap").ok().contains("[app]"));
 }
 
 #[test]
