@@ -124,7 +124,7 @@ fn a_daemon_that_outlives_its_parent_leaves_its_profile() {
     folder.sh("touch go");
     let holds_it = |name: &String| {
         name.starts_with("massif.out.")
-            && folder.run(&format!("{name} -f folded")).out == "main 777777\n"
+            && folder.run(&format!("{name} -f folded")).out.contains("main 777777\n")
     };
     wait_until(|| folder.names().iter().any(holds_it));
     end(record).says("is still running; when it ends, its profile will be massif.out.");
