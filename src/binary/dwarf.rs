@@ -19,7 +19,11 @@ use super::{
 };
 use crate::{printable, profile::Frame, text::base_name};
 
-/// The frames at each address, innermost first. None where DWARF says nothing.
+/// Hiding fewer saves less than it may cost to start again without.
+const LEAST_HIDDEN_UNITS: usize = 64;
+
+/// The frames at each address, innermost first. The addresses are in order.
+/// None where DWARF says nothing.
 pub(super) fn frames(
     object: &Object,
     addresses: &[u64],
@@ -37,10 +41,19 @@ pub(super) fn frames(
             package: None,
             paths: HashMap::default(),
         };
-        let context = parts.context()?;
+        let (context, is_narrowed) = parts.context(Some(addresses))?;
+        let mut whole = None;
         let mut outcome = Ok(());
         for (&address, frames) in addresses.iter().zip(&mut found) {
-            match parts.frames_at(&context, address) {
+            let mut known = parts.frames_at(&context, address);
+            // After link-time optimisation, one unit refers to others.
+            if known.is_err() && is_narrowed {
+                if whole.is_none() {
+                    whole = Some(parts.context(None)?.0);
+                }
+                known = whole.as_ref().map_or(known, |whole| parts.frames_at(whole, address));
+            }
+            match known {
                 Ok(known) => *frames = known,
                 Err(_) => outcome = Err(Flaw::of_content(&object.debug)),
             }
@@ -71,7 +84,8 @@ impl<'a> Parts<'a> {
         Ok(self.sections.alloc(section).cursor())
     }
 
-    fn context(&mut self) -> Result<Context<Cursor<'a>>, Flaw> {
+    /// With `addresses`, which are in order, it may know only their units, and then says so.
+    fn context(&mut self, addresses: Option<&[u64]>) -> Result<(Context<Cursor<'a>>, bool), Flaw> {
         let debug = &self.object.debug;
         let mut dwarf = Dwarf::load(|id: SectionId| self.section(debug, Some(id.name())))?;
         if let Some((name, id)) = debug.link(".gnu_debugaltlink") {
@@ -88,7 +102,9 @@ impl<'a> Parts<'a> {
         let mut paths =
             self.search.split_dwarf_paths(self.object, &written).into_iter().chain([beside_link]);
         self.package = paths.find_map(|path| self.open_package(&path));
-        Context::from_dwarf(dwarf).map_err(|_| Flaw::of_content(debug))
+        let is_narrowed = addresses
+            .is_some_and(|addresses| hide_other_units(&mut dwarf, addresses).unwrap_or(false));
+        Ok((Context::from_dwarf(dwarf).map_err(|_| Flaw::of_content(debug))?, is_narrowed))
     }
 
     fn open_package(&mut self, path: &Path) -> Option<DwarfPackage<Cursor<'a>>> {
@@ -163,6 +179,36 @@ impl<'a> Parts<'a> {
         let unit = dwarf.unit(dwarf.units().next().ok()??).ok()?;
         (unit.dwo_id == Some(load.dwo_id)).then_some(dwarf)
     }
+}
+
+/// addr2line reads the abbreviations and the file list of every unit, which in a large C++ program is
+/// most of the work. It passes over a unit whose abbreviations are empty. True if any were made so.
+fn hide_other_units(dwarf: &mut Dwarf<Cursor<'_>>, addresses: &[u64]) -> gimli::Result<bool> {
+    let (mut has_address, mut tables) = (HashMap::default(), dwarf.debug_aranges.headers());
+    while let Some(table) = tables.next()? {
+        let (is_wanted, mut ranges) =
+            (has_address.entry(table.debug_info_offset()).or_insert(false), table.entries());
+        while let Some(gimli::Range { begin, end }) = ranges.next()?.map(|entry| entry.range()) {
+            *is_wanted |= addresses
+                .get(addresses.partition_point(|&address| address < begin))
+                .is_some_and(|&next| next < end);
+        }
+    }
+    // Units may share their abbreviations.
+    let (mut is_needed, mut units) = (HashMap::default(), dwarf.units());
+    while let Some(unit) = units.next()? {
+        let is_other =
+            unit.debug_info_offset().is_some_and(|offset| has_address.get(&offset) == Some(&false));
+        *is_needed.entry(unit.debug_abbrev_offset()).or_insert(false) |= !is_other;
+    }
+    is_needed.retain(|_, is_needed| !*is_needed);
+    if is_needed.len() < LEAST_HIDDEN_UNITS {
+        return Ok(false);
+    }
+    is_needed
+        .into_keys()
+        .for_each(|offset| dwarf.abbreviations_cache.set::<Cursor<'_>>(offset, Arc::default()));
+    Ok(true)
 }
 
 /// `/app/src/a.c` for `/app/build/../src/./a.c`, so that paths in one tree look it.

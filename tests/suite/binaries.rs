@@ -304,3 +304,16 @@ fn of_two_builds_with_one_layout_only_the_one_that_ran_gives_names() {
     folder.sh("cp twin app");
     assert!(folder.first_holder("p").1.contains("newer than the profile"));
 }
+
+#[test]
+#[ignore = "needs Valgrind"]
+fn a_program_of_many_units_is_named_with_or_without_link_time_optimisation() {
+    for flags in ["", "-flto"] {
+        let folder = cache(&format!(
+            "echo '__attribute__((used)) static int f(void) {{ return 1; }}' > other.c; cc -g -c other.c
+             cc -g -O2 {flags} cache.c $(yes other.o | head -n 100) -o full; strip full -o app; {MASSIF} ./app"
+        ));
+        let (holder, err) = folder.first_holder("p --binary full");
+        assert!(holder == LEAK && !err.contains("warning"), "{flags}: {holder} {err}");
+    }
+}
