@@ -68,6 +68,9 @@ pub struct Open {
     /// How long to wait for the viewer
     #[arg(long, value_name = "SECONDS", default_value_t = 120)]
     timeout: u32,
+    /// Serve until Ctrl-C, so that the tab can be reloaded
+    #[arg(long, conflicts_with = "timeout")]
+    keep: bool,
     /// Where to leave the JSON [default: a new temporary file]
     #[arg(short, long, value_name = "PATH", value_hint = ValueHint::FilePath)]
     output: Option<PathBuf>,
@@ -102,10 +105,15 @@ impl Open {
             "if the browser cannot fetch the profile, drag this file into speedscope: {}",
             copy.display()
         ));
-        console.note(format!(
-            "serving it on 127.0.0.1 until it is fetched, for at most {} seconds",
-            self.timeout
-        ));
+        let until = if self.keep {
+            "Ctrl-C".to_owned()
+        } else {
+            format!("it is fetched, for at most {} seconds", self.timeout)
+        };
+        console.note(format!("serving it on 127.0.0.1 until {until}"));
+        console.note(
+            "if the browser asks whether the page may reach your local network or device, allow it",
+        );
         print(|out| writeln!(out, "{address}"))?;
         if !self.no_browser
             && let Err(error) = open::that_detached(&address)
@@ -114,12 +122,15 @@ impl Open {
                 "could not start a browser ({error}); open the address above in one"
             ));
         }
+        if self.keep {
+            fetched.iter().for_each(drop);
+        }
         match fetched.recv_timeout(Duration::from_secs(self.timeout.into())) {
             Ok(()) => std::thread::sleep(LINGER),
             Err(_) => say(
                 "",
                 format!(
-                    "not fetched within {} seconds; the profile is in {}",
+                    "not fetched within {} seconds; Chrome fetches it only if the page is allowed to reach the local network. The profile is in {}",
                     self.timeout,
                     copy.display()
                 ),

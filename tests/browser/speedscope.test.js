@@ -48,7 +48,7 @@ async function open(...options) {
   child.stderr.on("data", (text) => (said += text));
   const ended = once(child, "close").then(([status]) => ({ status, said }));
   const [address] = await once(readline.createInterface(child.stdout), "line");
-  return { address, ended, profile: decodeURIComponent(address.split("#profileURL=")[1]) };
+  return { child, address, ended, profile: decodeURIComponent(address.split("#profileURL=")[1]) };
 }
 
 test("open serves the viewer alone, and stops once it has the profile", async () => {
@@ -73,6 +73,17 @@ test("open serves the viewer alone, and stops once it has the profile", async ()
 test("open gives up after its time, and leaves the file", async () => {
   const copy = path.join(folder, "left.speedscope.json");
   const { said } = await (await open("--timeout", "1", "-o", copy)).ended;
-  assert.match(said, /not fetched within 1 second/);
+  assert.match(said, /allow it.*not fetched within 1 second.*local network/s);
   assert.ok(fs.existsSync(copy));
+});
+
+test("with --keep the tab can be reloaded, until Ctrl-C", async () => {
+  const { child, ended, profile } = await open("--keep");
+  for (let load = 0; load < 2; load++) {
+    assert.equal((await (await fetch(profile)).json()).profiles.length, 1);
+    await new Promise((resolve) => setTimeout(resolve, 1000));
+  }
+  assert.equal(child.exitCode, null);
+  child.kill("SIGINT");
+  assert.match((await ended).said, /until Ctrl-C/);
 });
