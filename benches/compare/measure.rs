@@ -39,8 +39,9 @@ impl Job {
     }
 
     pub fn name(&self) -> String {
-        let flags =
-            self.words[1..].iter().filter(|word| word.starts_with('-') && !word.contains('='));
+        // What follows `./program` is that program's.
+        let own = self.words[1..].iter().take_while(|word| !word.starts_with("./"));
+        let flags = own.filter(|word| word.starts_with('-') && !word.contains('='));
         flags.fold(self.words[0].rsplit('/').next().unwrap_or_default().to_owned(), |name, flag| {
             format!("{name} {flag}")
         })
