@@ -15,10 +15,7 @@ impl AtExit {
     pub fn of(profile: &mut Profile, transform: &Transform) -> Option<Self> {
         let mut tree = profile.tree_at_exit()?;
         tree.reference = profile.reference();
-        Some(Self {
-            metric: profile.at_exit.as_ref()?.metric.clone(),
-            stacks: transform.apply(&tree).ok(),
-        })
+        Some(Self { metric: profile.at_exit()?.clone(), stacks: transform.apply(&tree).ok() })
     }
 
     pub fn largest(&self) -> Option<&Holder> {

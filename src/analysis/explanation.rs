@@ -1,5 +1,7 @@
 //! The answer to "who holds the memory?", as data.
 
+use std::sync::Arc;
+
 use foldhash::HashMap;
 
 use super::{
@@ -33,10 +35,10 @@ pub struct Explanation {
     pub(crate) stacks: Stacks,
 
     /// Other trees of the run, in order. It is empty where there are too few.
-    history: Vec<(Point, Stacks)>,
+    history: Arc<[(Point, Stacks)]>,
     /// What the profile cannot show, the weightiest first.
     pub(crate) findings: Vec<Finding>,
-    pub(crate) at_exit: Option<AtExit>,
+    pub(crate) at_exit: Option<Arc<AtExit>>,
     pub(crate) source: Option<SourceFolder>,
 }
 
@@ -53,7 +55,10 @@ impl Explanation {
         profile.parse_at_exit();
         let stacks = transform.apply(&profile.tree(selection)?)?;
         let others = stacks_at(positions, profile, transform);
-        Ok(Self { at_exit: AtExit::of(profile, transform), ..Self::with_history(stacks, &others) })
+        Ok(Self {
+            at_exit: AtExit::of(profile, transform).map(Arc::new),
+            ..Self::with_history(stacks, &others)
+        })
     }
 
     /// Explains these stacks alone, without saying how they grew.
@@ -75,8 +80,13 @@ impl Explanation {
                 run[index].clone(),
             )
         };
-        let history = spread_out(run.len()).map(moment).collect();
+        let history = spread_out(run.len(), MOST_TREES).map(moment).collect();
         Self { stacks, history, findings, at_exit: None, source: None }
+    }
+
+    /// The same for another snapshot of the run.
+    pub(crate) fn of_other(&self, stacks: &Stacks) -> Self {
+        Self { history: self.history.clone(), at_exit: self.at_exit.clone(), ..Self::of(stacks) }
     }
 
     /// Quotes the lines around each holder from the files under this folder, and reads no others.
@@ -118,9 +128,9 @@ impl Explanation {
     }
 }
 
-/// Up to [`MOST_TREES`] positions among so many, evenly from the first to the last.
-fn spread_out(count: usize) -> impl Iterator<Item = usize> {
-    let taken = count.min(MOST_TREES);
+/// Up to `most` positions among so many, evenly from the first to the last.
+pub(super) fn spread_out(count: usize, most: usize) -> impl Iterator<Item = usize> {
+    let taken = count.min(most);
     (0..taken).map(move |step| step * (count - 1) / (taken - 1).max(1))
 }
 
@@ -130,7 +140,8 @@ fn parse_others(profile: &mut Profile, selection: &Selection) -> Result<Vec<usiz
     if profile.about.series != Series::Moments || all.len() < LEAST_TREES {
         return Ok(vec![]);
     }
-    let mut positions: Vec<usize> = spread_out(all.len()).map(|step| all[step]).collect();
+    let mut positions: Vec<usize> =
+        spread_out(all.len(), MOST_TREES).map(|step| all[step]).collect();
     // The snapshot that is explained takes the place of the nearest.
     if let Some(own) = profile
         .resolve(selection)?

@@ -1,54 +1,96 @@
 //! Everything that a report says about one profile.
 
-use super::{Diff, Explanation, at_exit::AtExit};
+use std::sync::Arc;
+
+use super::{Diff, Explanation, at_exit::AtExit, explanation::spread_out};
 use crate::{
-    Error, ErrorKind, Profile, Result, Selection, Stacks, Transform, Tree, Warning, profile::Role,
+    Error, ErrorKind, Profile, Result, Selection, Snapshot, Stacks, Transform, Tree, Warning,
+    profile::{Role, drawable},
+    unit::with_commas,
 };
 
-pub(crate) struct Overview {
-    /// The tree that was asked for.
-    pub opening: Stacks,
+/// A reader can tell no more apart on a timeline.
+const MOST_SNAPSHOTS: usize = 200;
+
+/// The run in one of its metrics.
+#[derive(Clone, Debug)]
+pub(crate) struct Course {
+    /// Every snapshot, with a tree or without.
+    pub snapshots: Vec<Snapshot>,
+    /// The trees that have any weight, in order, and then any sum of intervals. Never empty.
+    pub trees: Vec<Stacks>,
+    /// Of the tree that comes first.
     pub explanation: Explanation,
+}
+
+pub(crate) struct Overview {
+    /// The first is of the chosen metric, and explains the tree that was asked for. All share a call tree.
+    pub courses: Vec<Course>,
     /// Which snapshot that is, in words.
     pub moment: String,
-    /// Every snapshot with a tree, in order. A sum of intervals is not among them.
-    pub snapshots: Vec<Stacks>,
     /// From the first tree to the peak, unless they are the same.
     pub growth: Option<Diff>,
     pub warnings: Vec<Warning>,
+    /// Says so if there are more trees than were taken.
+    pub left_out: Option<String>,
 }
 
 impl Overview {
     pub fn new(profile: &mut Profile, opening: &Selection, transform: &Transform) -> Result<Self> {
         profile.parse_at_exit();
-        let trees = profile.trees(&opening.clone().and(&Selection::all()))?;
-        let mut all = transform.apply_all(&trees)?;
-        let opening = all[0].clone();
+        let mut trees = profile.trees(&with_others(opening, profile))?;
+        let (moment, growth) = (trees[0].moment(), growth(&trees, transform)?);
+        let mut runs = vec![(profile.snapshots.clone(), trees.len())];
+        for index in 0..profile.others.len() {
+            // A metric that is empty or cannot be read is not offered.
+            profile.with_metric(index, |profile| {
+                let others =
+                    profile.trees(&with_others(&Selection::default(), profile)).unwrap_or_default();
+                runs.push((profile.snapshots.clone(), others.len()));
+                trees.extend(others);
+            });
+        }
+        let mut all = transform.apply_all(&trees)?.into_iter();
+        let opening = all.as_slice()[0].clone();
         if opening.total == 0 {
             return Err(Error::no_data(format!(
                 "nothing is left to show of {}; choose another with --snapshot",
                 opening.caption
             )));
         }
-        let damage = all.iter().flat_map(Stacks::warnings).filter(|warning| warning.is_damage());
+        let damage =
+            all.as_slice().iter().flat_map(Stacks::warnings).filter(|warning| warning.is_damage());
         let warnings =
             Warning::summarise(profile.warnings().iter().chain(opening.warnings()).chain(damage));
-        all.retain(|stacks| !stacks.role.is_sum());
-        let positions: foldhash::HashMap<u64, usize> =
-            profile.snapshots.iter().map(|snapshot| snapshot.number).zip(0..).collect();
-        all.sort_by_key(|stacks| positions[&stacks.snapshot.number]);
-        let growth = growth(&trees, transform)?;
-        let mut explanation = Explanation::with_history(opening.clone(), &all);
-        explanation.at_exit = AtExit::of(profile, transform);
-        Ok(Self {
-            opening,
-            explanation,
-            moment: trees[0].moment(),
-            snapshots: all,
-            growth,
-            warnings,
-        })
+        let course =
+            |(snapshots, count)| Course::new(snapshots, all.by_ref().take(count).collect());
+        let mut courses: Vec<Course> = runs.into_iter().filter_map(course).collect();
+        courses[0].explanation.at_exit = AtExit::of(profile, transform).map(Arc::new);
+        let count = drawable(&profile.snapshots).count();
+        let left_out = (count > MOST_SNAPSHOTS)
+            .then(|| format!("Of {} snapshots with a tree, this page has the peak and {MOST_SNAPSHOTS} spread over the run.", with_commas(count as u64)));
+        Ok(Self { courses, moment, growth, warnings, left_out })
     }
+}
+
+impl Course {
+    /// The first of the trees with any weight is the one to explain.
+    pub fn new(snapshots: Vec<Snapshot>, mut trees: Vec<Stacks>) -> Option<Self> {
+        let opening = trees.iter().find(|stacks| stacks.total > 0)?.clone();
+        let positions: foldhash::HashMap<u64, usize> =
+            snapshots.iter().map(|snapshot| snapshot.number).zip(0..).collect();
+        trees.sort_by_key(|stacks| (stacks.role.is_sum(), positions.get(&stacks.snapshot.number)));
+        let explanation = Explanation::with_history(opening, &trees);
+        trees.retain(|stacks| stacks.total > 0);
+        Some(Self { snapshots, trees, explanation })
+    }
+}
+
+fn with_others(opening: &Selection, profile: &Profile) -> Selection {
+    let all: Vec<usize> = drawable(&profile.snapshots).collect();
+    let numbers =
+        spread_out(all.len(), MOST_SNAPSHOTS).map(|step| profile.snapshots[all[step]].number);
+    opening.clone().and(&Selection::numbered(numbers.chain(profile.peak().map(Snapshot::number))))
 }
 
 fn growth(trees: &[Tree], transform: &Transform) -> Result<Option<Diff>> {

@@ -56,6 +56,8 @@ pub struct ReadArgs {
     cumulative: bool,
     #[command(flatten)]
     pub symbols: SymbolArgs,
+    #[arg(skip)]
+    pub keeps_metrics: bool,
 }
 
 /// What decides whether an option fits an input.
@@ -84,7 +86,7 @@ impl Kind {
 
 impl ReadArgs {
     pub fn for_record(symbols: SymbolArgs, strict: bool) -> Self {
-        Self { symbols, strict, ..Self::default() }
+        Self { symbols, strict, keeps_metrics: true, ..Self::default() }
     }
 
     /// Reads one profile, or the dumps of one process, keeping the trees of `keep`. Prints the warnings.
@@ -203,6 +205,7 @@ impl ReadArgs {
         options.skip_unfit = is_one_of_several;
         options.strict = self.strict;
         options.keep = keep.clone();
+        options.keep_metrics = self.keeps_metrics;
         options.name = input.has_namesake.then(|| input.name());
         options.progress = Some(read.clone());
         self.symbols.apply(&mut options, console);

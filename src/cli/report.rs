@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
-use heapflame::Selection;
+use heapflame::{Diff, Selection, Style};
 
 use super::{
     args::{PictureArgs, ShapeArgs, SnapshotArgs},
@@ -22,6 +22,12 @@ pub struct Report {
     /// A profile, or the dumps of one process; `-` or none reads standard input
     #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
     files: Vec<PathBuf>,
+    /// Open on what changed since this earlier profile
+    #[arg(long, value_name = "OLD", value_hint = ValueHint::FilePath)]
+    base: Option<PathBuf>,
+    /// Include the lines around the program's calls, from the files under this folder
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    source: Option<PathBuf>,
     #[command(flatten)]
     output: OutputArgs,
     #[command(flatten)]
@@ -35,31 +41,26 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn run(self, console: Console) -> Outcome {
-        let inputs = Input::all(&self.files)?;
+    pub fn run(mut self, console: Console) -> Outcome {
+        self.read.keeps_metrics = true;
+        let mut inputs = Input::all(&self.files)?;
         let (targets, style) = (self.output.targets(FORMATS, &inputs, "")?, self.picture.style()?);
         if targets.iter().any(|target| target.format == Format::Markdown && target.path.is_none()) {
             return Err(Failure::usage(
                 "a Markdown report has pictures beside it, so it needs a path: -o report.md",
             ));
         }
-        let input = &inputs[0];
-        let mut profile =
-            self.read.open(&inputs, &Selection::all().and(&self.snapshot.selection()), console)?;
-        let report = heapflame::Report::new(
-            &mut profile,
-            &self.snapshot.selection(),
-            &self.shape.transform(),
-            &style,
-        );
-        let report = report.map_err(|error| input.blame(error))?;
-        let printed: Vec<String> = profile.warnings().iter().map(ToString::to_string).collect();
-        console.warnings(
-            &input.name(),
-            report.warnings().iter().filter(|warning| !printed.contains(&warning.to_string())),
-        );
-
+        let mut report = match &self.base {
+            Some(base) => {
+                inputs.insert(0, Input::new(base));
+                self.compare(&inputs, &style, console)?
+            }
+            None => self.describe(&inputs, &style, console)?,
+        };
         self.read.symbols.hint([report.explanation().stacks()], console);
+        if let Some(folder) = &self.source {
+            report = report.with_source(folder)?;
+        }
         let mut outputs = Outputs::sparing(&inputs);
         for target in &targets {
             let Some(path) = target.path.as_ref().filter(|_| target.format == Format::Markdown)
@@ -76,5 +77,41 @@ impl Report {
             }
         }
         outputs.commit(console)
+    }
+
+    fn describe(
+        &self,
+        inputs: &[Input],
+        style: &Style,
+        console: Console,
+    ) -> Outcome<heapflame::Report> {
+        let (input, selection) = (&inputs[0], self.snapshot.selection());
+        let mut profile = self.read.open(inputs, &Selection::all().and(&selection), console)?;
+        let report =
+            heapflame::Report::new(&mut profile, &selection, &self.shape.transform(), style);
+        let report = report.map_err(|error| input.blame(error))?;
+        let printed: Vec<String> = profile.warnings().iter().map(ToString::to_string).collect();
+        console.warnings(
+            &input.name(),
+            report.warnings().iter().filter(|warning| !printed.contains(&warning.to_string())),
+        );
+        Ok(report)
+    }
+
+    fn compare(
+        &self,
+        inputs: &[Input],
+        style: &Style,
+        console: Console,
+    ) -> Outcome<heapflame::Report> {
+        let [old, new] = inputs else {
+            return Err(Failure::usage("--base compares one profile with another; name one more"));
+        };
+        let [before, after] =
+            self.read.pair([old, new].map(|input| (input, self.snapshot.selection())), console)?;
+        let diff = Diff::new(&before, &after, &self.shape.transform())?;
+        console.warnings(&old.name(), diff.before().warnings());
+        console.warnings(&new.name(), diff.after().warnings());
+        Ok(heapflame::Report::of_diff(&diff, style)?)
     }
 }

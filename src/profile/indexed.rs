@@ -1,9 +1,10 @@
 //! A profile's snapshots, with their trees parsed on demand.
 
-use std::sync::Arc;
+use std::{mem, sync::Arc};
 
 use super::{
-    About, InputFormat, Metric, Naming, Role, Snapshot, Tables, Tree, TreeSamples, TreeSlot,
+    About, InputFormat, Metric, Naming, Role, Series, Snapshot, Tables, Tree, TreeSamples,
+    TreeSlot,
     selection::{self, Choice, Chosen},
 };
 use crate::{Error, Result, Warning, parallel, stack_table::merge_samples, warning::Warnings};
@@ -26,15 +27,16 @@ pub struct Profile {
     /// Whether names are to be taken from the binaries, and those that have been.
     pub(crate) symbolizes: bool,
     pub(crate) naming: Option<Arc<Naming>>,
-    pub(crate) at_exit: Option<AtExit>,
+    /// The metric `at-exit` and, if they were to be kept, all the others that were not chosen.
+    pub(crate) others: Vec<Measured>,
 }
 
-/// The metric `at-exit` of a run whose snapshots are in another.
+/// One metric's snapshots, and the tree of each.
 #[derive(Debug)]
-pub(crate) struct AtExit {
+pub(crate) struct Measured {
     pub metric: Metric,
-    pub snapshot: Snapshot,
-    pub slot: TreeSlot,
+    pub snapshots: Vec<Snapshot>,
+    pub slots: Vec<TreeSlot>,
 }
 
 impl Profile {
@@ -126,10 +128,37 @@ impl Profile {
         ))
     }
 
+    /// Does the work with one of [`Self::others`] as the chosen metric.
+    pub(crate) fn with_metric<T>(&mut self, index: usize, work: impl FnOnce(&mut Self) -> T) -> T {
+        let swap = |profile: &mut Self, series: Series| {
+            let (about, other) = (Arc::make_mut(&mut profile.about), &mut profile.others[index]);
+            mem::swap(&mut about.metric, &mut other.metric);
+            mem::swap(&mut profile.snapshots, &mut other.snapshots);
+            mem::swap(&mut profile.slots, &mut other.slots);
+            mem::replace(&mut about.series, series)
+        };
+        let is_single = matches!(self.others[index].snapshots[..], [only] if only.undated);
+        let own_series = swap(self, if is_single { Series::Single } else { Series::Moments });
+        let result = work(self);
+        swap(self, own_series);
+        result
+    }
+
+    /// The metric `at-exit`, of a run whose snapshots are in another.
+    pub(crate) fn at_exit(&self) -> Option<&Metric> {
+        self.others
+            .iter()
+            .map(|other| &other.metric)
+            .find(|metric| metric.is_at_exit() && self.about.series == Series::Moments)
+    }
+
     /// What was live at exit, if that is known and can be read.
     pub(crate) fn parse_at_exit(&mut self) -> Option<(Snapshot, &TreeSamples)> {
-        let AtExit { snapshot, slot, .. } = self.at_exit.as_mut()?;
-        Some((*snapshot, slot.parse(snapshot, &mut self.tables)?.ok()?))
+        self.at_exit()?;
+        let Measured { snapshots, slots, .. } =
+            self.others.iter_mut().find(|other| other.metric.is_at_exit())?;
+        let snapshot = *snapshots.first()?;
+        Some((snapshot, slots.first_mut()?.parse(&snapshot, &mut self.tables)?.ok()?))
     }
 
     pub(crate) fn tree_at_exit(&mut self) -> Option<Tree> {

@@ -18,7 +18,7 @@ mod tree;
 pub(crate) use about::{About, DepthLimit, FrameSource, Recorded, Series};
 pub(crate) use finding::Finding;
 pub use format::InputFormat;
-pub(crate) use indexed::AtExit;
+pub(crate) use indexed::Measured;
 pub use indexed::Profile;
 pub(crate) use lack::Lack;
 pub(crate) use location::{

@@ -87,6 +87,10 @@ impl Selection {
         matches!(self.0[..], [choice] if choice != Choice::All)
     }
 
+    pub(crate) fn numbered(numbers: impl Iterator<Item = u64>) -> Self {
+        Self(numbers.map(Choice::Number).collect())
+    }
+
     /// The time of each `@TIME`.
     pub(crate) fn times(&self) -> Vec<f64> {
         self.0

@@ -3,7 +3,10 @@
 use std::sync::Arc;
 
 use super::{Finding, Profile, Series, Snapshot, Time, TimeUnit, TreeSlot, origin::Place};
-use crate::{Result, limits, stack_table::merge_samples};
+use crate::{
+    Result, limits,
+    stack_table::{StackId, merge_samples},
+};
 
 impl Profile {
     /// Whether it is from jemalloc, gperftools or pprof, whose files each hold one moment.
@@ -28,26 +31,35 @@ impl Profile {
         let about = Arc::make_mut(&mut self.about);
         let origin = about.origin.get_or_insert_default();
         origin.fingerprint = origin.fingerprint.take().or_else(|| theirs.fingerprint.clone());
-        for ((snapshot, mut slot), &place) in
-            dump.snapshots.drain(..).zip(dump.slots).zip(&theirs.places)
-        {
-            if let TreeSlot::Parsed(tree) = &mut slot
-                && let Ok(tree) = tree.as_mut()
-            {
-                tree.samples.iter_mut().for_each(|sample| sample.stack = ids[sample.stack.index()]);
-                merge_samples(&mut tree.samples);
-            }
+        let mut positions = vec![];
+        for &place in &theirs.places {
             let is_placed = place.nanoseconds.or(place.number).is_some();
-            let position = origin
-                .places
-                .iter()
-                .position(|&known| is_placed && known > place)
-                .unwrap_or(origin.places.len());
-            origin.places.insert(position, place);
-            self.snapshots.insert(position, snapshot);
-            self.slots.insert(position, slot);
+            let later = origin.places.iter().position(|&known| is_placed && known > place);
+            positions.push(later.unwrap_or(origin.places.len()));
+            origin.places.insert(positions[positions.len() - 1], place);
         }
-        about.time_unit = date(&mut self.snapshots, &origin.places);
+        let add = |snapshots: &mut Vec<Snapshot>,
+                   slots: &mut Vec<TreeSlot>,
+                   new: (Vec<Snapshot>, Vec<TreeSlot>)| {
+            for ((snapshot, slot), &position) in new.0.into_iter().zip(new.1).zip(&positions) {
+                snapshots.insert(position, snapshot);
+                slots.insert(position, renumbered(slot, &ids));
+            }
+            date(snapshots, &origin.places)
+        };
+        about.time_unit = add(&mut self.snapshots, &mut self.slots, (dump.snapshots, dump.slots));
+        self.others.retain_mut(|ours| {
+            let theirs = dump
+                .others
+                .iter()
+                .position(|other| other.metric.name == ours.metric.name)
+                .map(|index| dump.others.remove(index));
+            theirs
+                .map(|theirs| {
+                    add(&mut ours.snapshots, &mut ours.slots, (theirs.snapshots, theirs.slots))
+                })
+                .is_some()
+        });
         about.series = Series::Moments;
         if !origin.stem.is_empty() && origin.stem == theirs.stem {
             about.name = format!("{}*", crate::printable(&origin.stem));
@@ -69,6 +81,16 @@ impl Profile {
         dump.warnings.0.into_iter().for_each(|warning| self.warnings.push(warning));
         Ok(None)
     }
+}
+
+fn renumbered(mut slot: TreeSlot, ids: &[StackId]) -> TreeSlot {
+    if let TreeSlot::Parsed(tree) = &mut slot
+        && let Ok(tree) = tree.as_mut()
+    {
+        tree.samples.iter_mut().for_each(|sample| sample.stack = ids[sample.stack.index()]);
+        merge_samples(&mut tree.samples);
+    }
+    slot
 }
 
 /// A snapshot has its file's number, where those rise, and else its position.

@@ -178,6 +178,10 @@ impl Metric {
         self.unit
     }
 
+    pub(crate) fn is_at_exit(&self) -> bool {
+        self.name == "at-exit"
+    }
+
     /// An amount with its meaning: `708.0 MiB of heap`.
     pub(crate) fn describe(&self, amount: u64) -> String {
         format!("{} {}", self.unit.format(amount), self.meaning).trim_end().to_owned()

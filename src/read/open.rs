@@ -5,13 +5,13 @@ use std::{fs::File, io::Read, path::Path, sync::Arc, thread};
 use super::{
     ReadOptions,
     detect::{self, READERS},
-    reader::{Measured, Reading},
+    reader::Reading,
     unreadable::FORMATS_READ,
 };
 use crate::{
     Error, ErrorKind, InputFormat, Metric, Profile, Result, Warning,
     input::{Bytes, Progress, Source},
-    profile::{AtExit, FrameSource, Series, Sources},
+    profile::{FrameSource, Sources},
 };
 
 impl Profile {
@@ -64,7 +64,7 @@ fn read(source: Source<'_>, path: Option<&Path>, options: &ReadOptions) -> Resul
     let listed: Vec<Metric> = metrics.iter().map(|measured| measured.metric.clone()).collect();
     let wanted = options.metric.as_ref().filter(|_| !options.skip_unfit || listed.len() > 1);
     let is_wanted = |metric: &Metric| wanted.is_none_or(|name| *name == metric.name);
-    let chosen = metrics.swap_remove(listed.iter().position(is_wanted).ok_or_else(|| {
+    let chosen = metrics.remove(listed.iter().position(is_wanted).ok_or_else(|| {
         let names: Vec<&str> = listed.iter().map(Metric::name).collect();
         let wanted = options.metric.as_deref().unwrap_or_default();
         Error::no_data(format!(
@@ -72,15 +72,7 @@ fn read(source: Source<'_>, path: Option<&Path>, options: &ReadOptions) -> Resul
             names.join(", ")
         ))
     })?);
-    let is_at_exit =
-        |measured: &Measured| measured.metric.name == "at-exit" && about.series == Series::Moments;
-    let at_exit = metrics.into_iter().find(is_at_exit).and_then(|mut measured| {
-        Some(AtExit {
-            metric: measured.metric,
-            snapshot: measured.snapshots.pop()?,
-            slot: measured.slots.pop()?,
-        })
-    });
+    metrics.retain(|other| options.keep_metrics || other.metric.is_at_exit());
     about.metric = chosen.metric;
     about.damaged = warnings.0.iter().any(Warning::is_loss);
     let file_name = path.and_then(Path::file_name).unwrap_or_default().to_string_lossy();
@@ -127,7 +119,7 @@ fn read(source: Source<'_>, path: Option<&Path>, options: &ReadOptions) -> Resul
         strict: options.strict,
         symbolizes,
         naming: None,
-        at_exit,
+        others: metrics,
     })
 }
 

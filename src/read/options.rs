@@ -29,6 +29,8 @@ pub struct ReadOptions {
     /// The trees that will be asked for; all by default. Input that cannot be read twice
     /// (piped, compressed or pasted) forgets the others, which saves time and memory.
     pub keep: Selection,
+    /// Whether to keep the metrics that were not chosen too, for a [`Report`](crate::Report) to offer.
+    pub keep_metrics: bool,
     /// Whether to take names, inlined frames and lines from the binaries that ran. By default that
     /// is done if the format has only addresses, or there are any `binaries`. Without the `symbols`
     /// feature it never is.
@@ -52,6 +54,7 @@ impl Default for ReadOptions {
             skip_unfit: false,
             strict: false,
             keep: Selection::all(),
+            keep_metrics: false,
             symbolize: None,
             binaries: vec![],
             name: None,

@@ -1,6 +1,7 @@
 //! What a reader is, and what it gives back.
 
 use super::ReadOptions;
+pub(super) use crate::profile::Measured;
 use crate::{
     Error, InputFormat, Metric, Result, Snapshot,
     input::{Bytes, Lines, Signature},
@@ -32,20 +33,13 @@ pub(super) enum Syntax {
     },
 }
 
-/// One metric's snapshots, and the tree of each.
-pub(super) struct Measured {
-    pub metric: Metric,
-    pub snapshots: Vec<Snapshot>,
-    pub slots: Vec<TreeSlot>,
-}
-
 impl Measured {
     pub fn new(metric: Metric) -> Self {
         Self { metric, snapshots: vec![], slots: vec![] }
     }
 
     /// Adds a snapshot that weighs what the tally does.
-    pub fn push(&mut self, snapshot: Snapshot, mut tally: Tally) -> Result<()> {
+    pub(super) fn push(&mut self, snapshot: Snapshot, mut tally: Tally) -> Result<()> {
         crate::limits::SNAPSHOTS.check(self.snapshots.len() + 1)?;
         self.metric.total =
             self.metric.total.checked_add(tally.total).ok_or_else(Error::overflow)?;
@@ -59,7 +53,7 @@ impl Measured {
     }
 
     /// A metric that has one value for the whole run.
-    pub fn whole_run(metric: Metric, tally: Tally) -> Result<Self> {
+    pub(super) fn whole_run(metric: Metric, tally: Tally) -> Result<Self> {
         let mut measured = Self::new(metric);
         measured.push(Snapshot { undated: true, ..Snapshot::default() }, tally)?;
         Ok(measured)

@@ -70,6 +70,19 @@ impl ShortName {
         parts
     }
 
+    /// The words of the function's name that its source should have too.
+    pub fn source_words(&self) -> Vec<String> {
+        let parts = if self.function_name().is_some() { self.function_parts() } else { vec![] };
+        let words =
+            parts.iter().flat_map(|part| part.split(|c: char| !c.is_alphanumeric() && c != '_'));
+        words
+            .filter(|word| {
+                !word.is_empty() && !word.starts_with("__") && !word.starts_with("_GLOBAL")
+            })
+            .map(str::to_owned)
+            .collect()
+    }
+
     pub fn is_same_function(&self, other: &Self) -> bool {
         self.function_name() == other.function_name()
             && self.function_parts() == other.function_parts()

@@ -82,6 +82,11 @@ impl Label {
         }
     }
 
+    /// Leading ones may be left out.
+    pub fn parts(&self) -> &[String] {
+        &self.parts
+    }
+
     pub fn with_key(self, number: usize) -> Self {
         Self { key: format!("{number} "), ..self }
     }

@@ -4,7 +4,7 @@ use std::{borrow::Cow, sync::Arc};
 
 use crate::{
     profile::{Frame, FrameKind, Marker, Module},
-    symbol::{Evidence, Owner, ShortName, Wrapping, demangle},
+    symbol::{Evidence, Owner, ShortName, Wrapping, demangle, package},
     text::base_name,
 };
 
@@ -113,6 +113,15 @@ impl Site {
     /// Its module's path, or nothing.
     pub fn object(&self) -> &str {
         self.module.as_ref().map_or("", |module| &module.path)
+    }
+
+    /// The crate, namespace or shared object that it is in, if anything says.
+    pub fn library(&self) -> Option<&str> {
+        // A capital marks a class outside any namespace.
+        let namespace =
+            self.symbol.short.namespace().filter(|name| name.starts_with(char::is_lowercase));
+        let object = base_name(self.object()).split_once(".so").map(|(name, _)| name);
+        namespace.or(package(&self.frame.file)).or(object)
     }
 
     /// The function's whole name, as patterns see it.

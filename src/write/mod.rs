@@ -11,6 +11,7 @@ mod page;
 mod picture;
 mod pprof;
 mod report;
+mod script;
 mod speedscope;
 mod style;
 mod table;

@@ -20,8 +20,6 @@ pub(super) enum Use {
     Interactive,
     /// A file without script.
     Static,
-    /// Inside a page that supplies the script.
-    InPageInteractive,
     /// Inside a page, so without ids that another picture there has too.
     InPageStatic,
 }

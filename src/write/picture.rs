@@ -19,8 +19,7 @@ impl Picture {
     /// A flame graph, coloured by whose code each frame is.
     pub fn flame_graph(stacks: &Stacks, style: &Style) -> Result<Self> {
         style.validate()?;
-        flame::draw_stacks(stacks, style, flame::FILE_BUDGET, flame::script(style)?)
-            .map(Self::with_graph)
+        flame::draw_stacks(stacks, style, flame::FILE_BUDGET).map(Self::with_graph)
     }
 
     /// A flame graph of both sides at once, coloured by the change in each box's total. A stack
@@ -34,7 +33,7 @@ impl Picture {
     /// the heap by function.
     pub fn timeline(profile: &Profile, trees: &[Stacks], style: &Style) -> Result<Self> {
         let history = History::new(profile, trees)?;
-        Ok(Self { page: timeline::draw(&history, style, false)?, graph: None })
+        Ok(Self { page: timeline::draw(&history, style)?, graph: None })
     }
 
     pub(super) fn with_graph((page, graph): (Page, Graph)) -> Self {

@@ -131,6 +131,34 @@ pub(super) struct Ink {
 }
 
 impl Ink {
+    /// The colours as CSS variables.
+    pub fn variables(&self) -> String {
+        let single = [
+            ("page", self.page),
+            ("text", self.text),
+            ("quiet", self.quiet_text),
+            ("grid", self.grid),
+            ("root", self.root),
+            ("found", self.found),
+        ];
+        let lists: [(&str, &[&str]); 4] = [
+            ("owner", &self.owners),
+            ("holder", &self.holders),
+            ("change", &self.changes),
+            ("band", &self.bands),
+        ];
+        let numbered = lists.into_iter().flat_map(|(name, list)| {
+            list.iter()
+                .enumerate()
+                .map(move |(index, colour)| format!("--{name}{index}: {colour}; "))
+        });
+        single
+            .into_iter()
+            .map(|(name, colour)| format!("--{name}: {colour}; "))
+            .chain(numbered)
+            .collect()
+    }
+
     pub fn owner(&self, owner: Owner) -> &'static str {
         self.owners[owner as usize]
     }
@@ -138,7 +166,7 @@ impl Ink {
 
 pub(super) const TEXT_ON_PALETTE: &str = "#000000";
 
-const LIGHT: Ink = Ink {
+pub(super) const LIGHT: Ink = Ink {
     page: "#ffffff",
     text: "#1b1f24",
     quiet_text: "#555e68",
@@ -151,7 +179,7 @@ const LIGHT: Ink = Ink {
     bands: ["#e69f00", "#56b4e9", "#009e73", "#cc79a7", "#0072b2", "#d55e00"],
 };
 
-const DARK: Ink = Ink {
+pub(super) const DARK: Ink = Ink {
     page: "#0d1117",
     text: "#f0f3f6",
     quiet_text: "#a5aeb8",

@@ -140,6 +140,8 @@ impl Explanation {
         }
         html.push_str("</ol>\n");
         self.notes(most).for_each(|note| html.extend(["<p>", &escape(&note), "</p>\n"]));
+        self.caveats()
+            .for_each(|caveat| html.extend(["<p class=\"caveat\">", &escape(&caveat), ".</p>\n"]));
         html
     }
 
@@ -278,15 +280,9 @@ impl Explanation {
         let mut holdings = holder.holdings.iter().map(|(holding, _)| tree.site(holding.function));
         let defining = holdings
             .find(|site| *site.frame.file == **file && site.symbol.short.function_name().is_some());
-        let parts = defining.map(|site| site.symbol.short.function_parts()).unwrap_or_default();
-        let is_in_name = |c: char| c.is_alphanumeric() || c == '_';
-        let function: Vec<&str> = parts
-            .iter()
-            .flat_map(|part| part.split(|c| !is_in_name(c)))
-            .filter(|word| {
-                !word.is_empty() && !word.starts_with("__") && !word.starts_with("_GLOBAL")
-            })
-            .collect();
+        let words_of_name =
+            defining.map(|site| site.symbol.short.source_words()).unwrap_or_default();
+        let function: Vec<&str> = words_of_name.iter().map(String::as_str).collect();
         let problem = match folder.quote(&Wanted { file, line, function: &function }) {
             Quote::Lines(path, lines) => {
                 let width = lines.last().map_or(0, |(number, _)| number.to_string().len());

@@ -1,64 +1,252 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
+import path from "node:path";
 import { test } from "node:test";
-import { fixture, make, visit } from "./support.js";
 
-const url = make("report.html", ["report", fixture("leak.massif")]);
-const shown = async (page) => (await page.textContent("#snapshot > svg > text")).match(/snapshot \d+( \(peak\))?/)[0];
+import { ask, fixture, folder, make, visit } from "./support.js";
 
-async function ready(address) {
-  const visited = await visit(address);
-  await visited.page.locator("#controls").waitFor();
+const leak = fixture("leak.massif");
+const url = make("report.html", ["report", leak, "--source", fixture("programs")]);
+const relay = make("relay.html", ["report", fixture("holders/relay-paths.massif")]);
+
+async function ready(address, options) {
+  const visited = await visit(address, options);
+  await visited.page.locator("#graph button").first().waitFor();
   return visited;
 }
 
-test("the timeline switches snapshots, and nothing is fetched", async () => {
+const box = (page, name) => page.locator(`#graph button[aria-label*=${JSON.stringify(name)}]`).first();
+const labels = (page) => page.$$eval("#graph button", (all) => all.map((box) => box.getAttribute("aria-label")));
+const table = (page, side = "after") =>
+  page.$$eval("#table tbody tr", (rows, side) => rows.map((row) => [row.querySelector("button").textContent, Number(row.dataset[side])]), side);
+const falling = (sizes) => sizes.filter(Boolean).sort((a, b) => b - a);
+
+test("the first screen has the finding, the timeline and the graph, and nothing is fetched", async () => {
   const { page, errors, requests } = await ready(url);
-  const [peak, table] = [await shown(page), await page.textContent("#snapshot table")];
-  assert.match(peak, /peak/);
-  const first = page.locator("[data-snapshot]").first();
-  await first.click();
-  assert.equal(await shown(page), `snapshot ${await first.getAttribute("data-snapshot")}`);
-  assert.notEqual(await page.textContent("#snapshot table"), table);
-
-  const config = page.locator("#frames > g", { hasText: "load_config" });
-  await config.click();
-  assert.equal(await config.locator("rect").getAttribute("width"), "100.0000%");
-  await page.keyboard.press("Escape");
-  await page.fill("#pattern", "xmalloc");
-  assert.match(await page.textContent("#matched"), /^Matched: \d/);
-  await page.locator("[data-snapshot]").last().press("Enter");
-  assert.equal(await shown(page), peak);
-  assert.deepEqual([errors, requests], [[], [url]]);
-});
-
-test("the keyboard alone reaches every snapshot", async () => {
-  const { page } = await ready(url);
-  for (let presses = 0; (await page.evaluate(() => document.activeElement.id)) !== "chooser"; presses++) {
-    assert.ok(presses < 50);
-    await page.keyboard.press("Tab");
+  assert.match(await page.textContent("#finding li"), /^remember_session \(leak\.c:16\) holds 160\.0 KiB/);
+  for (const shown of [page.locator("#finding"), page.locator("#timeline svg"), box(page, "remember_session")]) {
+    const { y, height } = await shown.boundingBox();
+    assert.ok(y + height < 900);
   }
-  await page.keyboard.press("Home");
-  assert.equal(await shown(page), `snapshot ${await page.getAttribute("#chooser option", "value")}`);
+  assert.deepEqual([errors, requests.filter((request) => request !== url)], [[], []]);
 });
 
-test("the peak and the download need no script", async () => {
+for (const name of [
+  "leak.massif",
+  "holders/relay-paths.massif",
+  "search.massif",
+  "cache.heaptrack.txt",
+  "cache.jemalloc-raw.txt",
+  "tiles.dhat.json",
+  "carts.pprof",
+]) {
+  test(`the figures for ${name} are those of why and top, in each metric`, async () => {
+    const { page, errors } = await ready(`${make("figures.html", ["report", fixture(name), "--no-symbolize"])}#allRows=1`);
+    for (const metric of await page.$$eval("#metric option", (all) => all.map((option) => option.textContent))) {
+      await page.evaluate((metric) => (location.hash = `allRows=1&metric=${metric}`), metric);
+      await page.waitForFunction((metric) => document.querySelector("#metric").selectedOptions[0].textContent === metric, metric);
+      const options = [fixture(name), "--metric", metric, "--no-symbolize"];
+      await page.selectOption("#order", "holder");
+      assert.deepEqual(
+        await table(page),
+        ask("why", ...options).holders.map(({ name, size }) => [name, size]),
+        metric,
+      );
+      for (const order of ["own", "total"]) {
+        await page.selectOption("#order", order);
+        assert.deepEqual(
+          (await table(page)).map(([, size]) => size),
+          falling(ask("top", ...options).rows.map((row) => row[order])),
+          metric,
+        );
+      }
+    }
+    assert.deepEqual(errors, []);
+  });
+}
+
+test("every figure follows the snapshot, and the address keeps the view", async () => {
+  const { page } = await ready(url);
+  const peak = await labels(page);
+  await page.locator("#timeline svg").click({ position: { x: 200, y: 80 } });
+  const number = new URL(page.url()).hash.match(/snapshot=(\d+)/)[1];
+  const { holders } = ask("why", leak, "-s", number);
+  assert.deepEqual(
+    await table(page),
+    holders.map(({ name, size }) => [name, size]),
+  );
+  assert.match(await page.textContent("h1"), new RegExp(`snapshot ${number}:`));
+  assert.ok(!(await page.textContent("#finding")).includes("holds 160.0 KiB"));
+  await box(page, "load_config").click();
+  await page.check("#reversed");
+  await page.fill("#query", "xmalloc");
+  const seen = async () => [await labels(page), await page.textContent("#matched"), await page.textContent("#details")];
+  const before = await seen();
+  await page.reload();
+  await page.locator("#graph button").first().waitFor();
+  assert.deepEqual(await seen(), before);
+  await page.evaluate(() => history.go(-4));
+  await page.waitForFunction(() => document.querySelector("h1").textContent.startsWith("leak: "));
+  assert.deepEqual(await labels(page), peak);
+});
+
+test("a selection has its name, size, lines, source, callers, callees and course", async () => {
+  const { page } = await ready(url);
+  await box(page, "load_config").click();
+  const details = await page.textContent("#details");
+  assert.equal(await page.textContent("#name"), "load_config");
+  assert.match(details, /29\.3 KiB \(30,000 bytes\).*leak\.c:\d+/s);
+  assert.match(await page.textContent("#details pre"), /29\.3 KiB +\d+ .*xmalloc\(/);
+  assert.deepEqual([await page.textContent("#callers button"), await page.textContent("#callees button")], ["main", "xmalloc"]);
+  assert.equal(await page.locator("#details svg polygon").count(), 1);
+  await page.click("#table tbody button");
+  assert.match(await page.textContent("#details"), /^remember_session.*160\.0 KiB.*as holder/);
+});
+
+test("the graph turns round, opens its folds, focuses and hides", async () => {
+  const { page, errors } = await ready(relay);
+  const folds = () => page.locator("#graph .fold").count();
+  const height = async () => (await page.locator("#graph").boundingBox()).height;
+  const folded = await height();
+  await page.locator("#graph .fold").first().click();
+  assert.ok((await height()) > folded);
+  await page.check("#allFrames");
+  assert.equal(await folds(), 0);
+
+  await page.goto(url);
+  await page.check("#reversed");
+  assert.match((await labels(page))[2], /^xmalloc \(43\.0 KiB/);
+  await box(page, "xmalloc").click();
+  await page.click("#focus");
+  assert.deepEqual(
+    await table(page),
+    ask("why", leak, "--focus", "xmalloc").holders.map(({ name, size }) => [name, size]),
+  );
+  await page.click("#hide");
+  assert.ok((await labels(page)).every((label) => !label.includes("xmalloc")));
+  await page.selectOption("#order", "own");
+  assert.deepEqual(
+    await table(page),
+    ask("top", leak, "--focus", "xmalloc", "--hide", "xmalloc")
+      .rows.filter((row) => row.own)
+      .map(({ name, own }) => [name, own]),
+  );
+  assert.deepEqual(errors, []);
+});
+
+test("two snapshots, or two files, compare as in diff", async () => {
+  const changes = async (page) => {
+    const [before, after] = [await table(page, "before"), await table(page)];
+    return after.map(([name, size], at) => [name, size - before[at][1]]);
+  };
+  const expected = (...args) => ask("diff", ...args).holders.map(({ name, change }) => [name, change]);
+  const { page } = await ready(url);
+  await page.selectOption("#base", { index: 1 });
+  // diff leaves out what only crossed the threshold, and the page says that it does not.
+  const crossed = [
+    ["[below threshold]", 2000],
+    ["handle_request", -2000],
+  ];
+  assert.deepEqual(await changes(page), [...expected(leak), ...crossed]);
+  assert.match(await page.textContent("#finding"), /only crossed Massif's threshold/);
+  assert.match(await page.textContent("#finding li"), /^remember_session \(leak\.c:16\) \+\d/);
+
+  const old = path.join(folder, "old.massif");
+  fs.writeFileSync(old, fs.readFileSync(leak, "utf8").split("#-----------\nsnapshot=40\n")[0]);
+  const both = await ready(make("base.html", ["report", "--base", old, leak]));
+  assert.deepEqual([await changes(both.page), both.errors], [expected(old, leak), []]);
+});
+
+test("a search is literal, ignores case and the zoom, and gives bytes", async () => {
+  const stacks = "main;Text::grow(int);reallocate(int) 1024\nmain;[part.so];std::collections::HashMap<K>::extend 3072\n";
+  const { page } = await ready(make("search.html", ["report", "--unit", "bytes"], stacks));
+  const matched = async (query) => (await page.fill("#query", query), page.textContent("#matched"));
+  await box(page, "Text::grow").click();
+  assert.equal(await matched("REALLOCATE(int)"), "Matched: 1.0 KiB, 25.0%");
+  await page.locator("#graph .found").press("Escape");
+  assert.equal(await page.textContent("#matched"), "Matched: 1.0 KiB, 25.0%");
+  for (const query of ["HashMap::extend", "[part.so]"]) assert.equal(await matched(query), "Matched: 3.0 KiB, 75.0%");
+  assert.equal(await matched("KiB"), "Matched: 0 B, 0.0%");
+  await page.check("#isPattern");
+  assert.equal(await matched("^(real|std)"), "Matched: 4.0 KiB, 100.0%");
+  assert.equal(await matched("("), "That is not a valid pattern");
+});
+
+test("the keyboard alone reaches snapshots and boxes", async () => {
+  const { page } = await ready(url);
+  const tabTo = async (start) => {
+    for (let presses = 0; !(await page.evaluate(() => document.activeElement.id)).startsWith(start); presses++) {
+      assert.ok(presses < 30);
+      await page.keyboard.press("Tab");
+    }
+  };
+  await tabTo("snapshot");
+  await page.keyboard.press("ArrowUp");
+  await page.waitForFunction(() => location.hash.includes("snapshot="));
+  await tabTo("box");
+  for (const key of ["ArrowDown", "ArrowDown", "ArrowRight", "Enter"]) await page.keyboard.press(key);
+  assert.equal(await page.textContent("#name"), "load_config");
+  assert.match(await page.evaluate(() => document.activeElement.title), /^load_config/);
+  await page.keyboard.press("Escape");
+  assert.ok(await box(page, "remember_session").isVisible());
+});
+
+test("on a phone nothing is wider than the screen, or too small to read", async () => {
+  const { page } = await ready(`${relay}#holder=0`, { viewport: { width: 390, height: 800 } });
+  assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+  assert.ok((await page.locator("#table tbody td:has(button)").first().boundingBox()).width > 300);
+  await page.goto(url);
+  assert.ok((await page.locator("#timeline text").first().boundingBox()).height >= 12);
+});
+
+test("it follows dark mode, and prints dark on white", { skip: process.env.BROWSER_ENGINE === "firefox" && "BiDi cannot emulate media" }, async () => {
+  const dark = make("dark.html", ["report", leak, "--theme", "dark"]);
+  for (const [address, media, colorScheme, isDark] of [
+    [url, "screen", "light", false],
+    [url, "screen", "dark", true],
+    [url, "print", "dark", false],
+    [dark, "screen", "light", true],
+    [dark, "print", "dark", false],
+  ]) {
+    const { page } = await ready(address);
+    await page.emulateMedia({ media, colorScheme });
+    const reds = await page.evaluate(() => ["color", "backgroundColor"].map((name) => Number(getComputedStyle(document.body)[name].match(/\d+/)[0])));
+    assert.deepEqual(
+      reds.map((red) => red > 128),
+      [isDark, !isDark],
+    );
+    await page.close();
+  }
+});
+
+test("the finding and the peak need no script", async () => {
   const { page } = await visit(url, { javaScriptEnabled: false });
-  assert.match(await shown(page), /peak/);
-  assert.ok(await page.locator("#frames").getByText("1 remember_session (160.0 KiB)", { exact: true }).isVisible());
-  assert.match(await page.textContent("#growth tr:nth-child(2)"), /remember_session/);
-  const [download] = await Promise.all([page.waitForEvent("download"), page.click("a[download]")]);
+  assert.match(await page.textContent("#still li"), /^remember_session \(leak\.c:16\) holds 160\.0 KiB/);
+  assert.ok(await page.locator("#still").getByText("1 remember_session (160.0 KiB)", { exact: true }).isVisible());
+  assert.equal(await page.locator("#viewer").isVisible(), false);
+});
+
+test("the download is named after the program", async () => {
+  const { page } = await ready(url);
+  const [download] = await Promise.all([page.waitForEvent("download"), page.click("#download")]);
+  assert.equal(download.suggestedFilename(), "leak.speedscope.json");
   assert.ok(JSON.parse(fs.readFileSync(await download.path())).profiles.length > 1);
 });
 
-test("markup in a frame or a command line stays text", async () => {
+test("markup in a name, the source, the command or the address stays text", async () => {
   const markup = `</script></template></svg>"'><img src=x onerror=alert(1)>`;
-  const input = fs.readFileSync(fixture("leak.massif"), "utf8").replaceAll("remember_session", markup).replace("cmd: ./leak", `cmd: ${markup}`);
-  const hostile = make("hostile.html", ["report", "--title", markup, "--subtitle", markup], input);
-  const { page, errors, requests } = await ready(hostile);
-  await page.locator("[data-snapshot]").first().click();
+  const input = fs.readFileSync(leak, "utf8").replaceAll("remember_session", markup).replace("cmd: ./leak", `cmd: ${markup}`);
+  fs.writeFileSync(path.join(folder, "leak.c"), `load_config ${markup}\n`.repeat(50));
+  const hostile = make("hostile.html", ["report", "--title", markup, "--subtitle", markup, "--source", folder], input);
+  const address = new URLSearchParams(["metric", "snapshot", "base", "zoom", "name", "hidden", "order", "query"].map((key) => [key, markup]));
+  const { page, errors, requests } = await ready(`${hostile}#${address}&holder=99999&focused=-5.1e9`);
+  assert.equal(await page.inputValue("#query"), markup);
+  await page.click("#table tbody button");
+  for (const place of ["dd code", "#table", "#finding", "#details"]) assert.ok((await page.textContent(place)).includes(markup), place);
+  await page.selectOption("#base", { index: 1 });
+  await page.selectOption("#base", { index: 0 });
+  await box(page, "load_config").click();
+  assert.ok((await page.textContent("#details pre")).includes(markup));
   assert.equal(await page.locator("img").count(), 0);
-  assert.equal(await page.textContent("dd code"), markup);
-  assert.ok((await page.textContent("#snapshot table")).includes(markup));
-  assert.deepEqual([errors, requests], [[], [hostile]]);
+  assert.deepEqual([errors, requests.filter((request) => !request.startsWith(hostile))], [[], []]);
 });

@@ -6,18 +6,24 @@ import os from "node:os";
 import path from "node:path";
 import { after } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 const here = path.dirname(fileURLToPath(import.meta.url));
 export const binary = process.env.HEAPFLAME ?? path.join(here, "../../target/debug/heapflame");
 export const fixture = (name) => path.join(here, "../../fixtures", name);
 export const folder = fs.mkdtempSync(path.join(os.tmpdir(), "heapflame-browser-"));
 
-const onPath = process.env.PATH.split(path.delimiter).map((bin) => path.join(bin, "chromium"));
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM ?? onPath.find(fs.existsSync),
-  args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"],
-});
+const onPath = (name) =>
+  process.env.PATH.split(path.delimiter)
+    .map((bin) => path.join(bin, name))
+    .find(fs.existsSync);
+const browser = await (process.env.BROWSER_ENGINE === "firefox"
+  ? // This channel drives a stock Firefox, through WebDriver BiDi.
+    firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX ?? onPath("firefox-esr") })
+  : chromium.launch({
+      executablePath: process.env.CHROMIUM ?? onPath("chromium"),
+      args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"],
+    }));
 after(async () => {
   await browser.close();
   fs.rmSync(folder, { recursive: true });
@@ -29,6 +35,9 @@ export function make(output, args, input) {
   return pathToFileURL(path.join(folder, output)).href;
 }
 
+/** Runs heapflame for its JSON. */
+export const ask = (...args) => JSON.parse(execFileSync(binary, [...args, "-q", "-n", "0", "-f", "json"]));
+
 /** A page that records its errors, dialogs and requests, and can reach only this machine. */
 export async function visit(url, options = {}) {
   const page = await browser.newPage({ viewport: { width: 1400, height: 900 }, ...options });
@@ -36,7 +45,10 @@ export async function visit(url, options = {}) {
   page.on("pageerror", (error) => seen.errors.push(error.message));
   page.on("dialog", (dialog) => (dialog.type() === "prompt" ? null : (seen.errors.push("dialog"), dialog.dismiss())));
   page.on("request", (request) => seen.requests.push(request.url()));
-  await page.route(({ protocol, hostname }) => protocol.startsWith("http") && hostname !== "127.0.0.1", (route) => route.abort());
+  await page.route(
+    ({ protocol, hostname }) => protocol.startsWith("http") && hostname !== "127.0.0.1",
+    (route) => route.abort(),
+  );
   await page.goto(url);
   return { page, ...seen };
 }

@@ -40,9 +40,41 @@ test("a search matches full names, and gives their share", async () => {
   assert.equal(await fill("A<"), await fill("g ("));
   page.once("dialog", (dialog) => dialog.accept("hidden_arg"));
   await page.click("#search");
-  assert.equal(await page.textContent("#matched"), "Matched: 25.0%");
+  assert.equal(await page.textContent("#matched"), "Matched: 25, 25.0%");
   assert.notEqual(await fill("A<"), await fill("g ("));
   assert.deepEqual(errors, []);
+});
+
+test("a search is literal, ignores case and the zoom, and sees into folds", async () => {
+  const deep = Array.from({ length: 60 }, (_, level) => `std::step${level}`);
+  const stacks = `main;${deep.join(";")};reallocate(int) 3072\nmain;${deep.slice(0, 30).join(";")};HashMap<K>::extend 768\nmain;[part.so] 256\n`;
+  const { page, errors } = await visit(make("p.svg", ["--unit", "bytes"], stacks));
+  const matched = (query) => page.evaluate((query) => (window.search(query), document.getElementById("matched").textContent), query);
+  await box(page, "[part.so]").click();
+  assert.equal(await matched("REALLOCATE(int)"), "Matched: 3.0 KiB, 75.0%");
+  await page.keyboard.press("Escape");
+  assert.equal(await box(page, "[part.so]").locator("rect").getAttribute("width"), "6.2500%");
+  for (const [query, expected] of [
+    ["step12", "Matched: 3.8 KiB, 93.8%"],
+    ["step45", "Matched: 3.0 KiB, 75.0%"],
+    ["HashMap::extend", "Matched: 768 B, 18.8%"],
+    ["[part.so]", "Matched: 256 B, 6.3%"],
+    ["KiB", "Matched: 0 B, 0.0%"],
+    ["/step45|extend|reallocate/", "Matched: 3.8 KiB, 93.8%"],
+    ["/(/", "That is not a valid pattern"],
+  ]) {
+    assert.equal(await matched(query), expected, query);
+  }
+  assert.deepEqual(errors, []);
+});
+
+test("a long name stays on its line, clear of the match", async () => {
+  const { page } = await visit(make("p.svg", [], `main;${"long".repeat(200)} 5\n`));
+  await page.evaluate(() => window.search("long"));
+  await box(page, "longlong").hover();
+  const [details, matched] = [await page.locator("#details").boundingBox(), await page.locator("#matched").boundingBox()];
+  assert.ok(details.width > 500 && details.x + details.width < matched.x);
+  assert.match(await page.textContent("#details"), /….*\(5, 100\.00%\)$/);
 });
 
 test("no label leaves its box in either SVG", async () => {

@@ -126,11 +126,8 @@ fn the_dumps_of_one_process_are_one_profile_in_numeric_order() {
         why.ok()
             .contains("grew steadily from 100 B at snapshot 1 to 1000 B at snapshot 10, then fell")
     );
-    for command in ["timeline", "report"] {
-        assert!(
-            folder.run(&format!("{command} {names}")).ok().contains("peak: snapshot 10, 1000 B")
-        );
-    }
+    assert!(folder.run(&format!("timeline {names}")).ok().contains("peak: snapshot 10, 1000 B"));
+    assert!(folder.run(&format!("report {names}")).ok().contains("snapshot 10 (peak): 1000 B"));
     folder.run(&format!("{names} -s all -o {{n}}.folded")).ok();
     assert_eq!(total(&folder.read("5.folded")), 500);
 }

@@ -201,11 +201,9 @@ fn a_pdfs_text_can_be_extracted() {
 
 #[test]
 fn infernos_script_comes_with_its_licence_notice() {
-    for arguments in ["", "report"] {
-        let output = run(arguments, peak_of(&["main 1"])).ok();
-        let notice = output.find("Common Development and Distribution License").unwrap();
-        assert!(notice < output.find("function init(").unwrap());
-    }
+    let output = run("", peak_of(&["main 1"])).ok();
+    let notice = output.find("Common Development and Distribution License").unwrap();
+    assert!(notice < output.find("function init(").unwrap());
 }
 
 #[test]

@@ -74,13 +74,10 @@ fn every_format_has_a_report() {
         "mixed.folded",
     ] {
         let html = run("report", fixture_text(name)).ok();
-        let has_time = matches!(name, "leak.massif" | "sizes.argdist.txt");
-        assert_eq!(
-            (html.contains("id=\"timeline\""), html.contains("id=\"growth\"")),
-            (has_time, has_time),
+        assert!(
+            html.contains("<div class=\"finding\"><ol>\n<li>") && html.contains("<figure><svg"),
             "{name}"
         );
-        assert_eq!(html.matches("<svg id=\"frames\"").count(), 1, "{name}");
     }
     let text = fixture_text("leak.massif");
     assert!(run("report", &text[..text.len() - 30]).ok().contains("<li>the input is cut short"));
@@ -91,7 +88,9 @@ fn a_report_of_many_snapshots_stays_small() {
     let stacks: Vec<String> =
         (1..=100).map(|id| format!("main;caller_{id};middle_{id};site_{id} {id}")).collect();
     let body = tree(&stacks.iter().map(String::as_str).collect::<Vec<_>>());
-    assert!(run("report", massif(&vec![("detailed", body.as_str()); 60])).ok().len() < 1_500_000);
+    assert!(run("report", massif(&vec![("detailed", body.as_str()); 60])).ok().len() < 300_000);
+    let page = run("report", massif(&vec![("detailed", tree(&["main 5"]).as_str()); 1000])).ok();
+    assert!(page.contains("Of 1,000 snapshots with a tree, this page has the peak and 200"));
 }
 
 #[test]
@@ -117,4 +116,28 @@ fn a_markdown_report_has_its_pictures_beside_it() {
         "{markdown}"
     );
     folder.run("report p -f markdown").fails(2, "-o report.md");
+}
+
+#[test]
+fn a_report_of_many_deep_stacks_says_what_it_shortened() {
+    let stack = |id: usize| {
+        (0..100).map(|level| format!("f{};", id >> (level % 14) & 7)).collect::<String>()
+    };
+    let stacks: String = (1..=9000).map(|id| format!("{}alloc {id}\n", stack(id))).collect();
+    let page = run("report", stacks).ok();
+    assert!(
+        page.len() < 2_000_000 && page.contains("its smallest stacks, up to 20.3% of a snapshot")
+    );
+}
+
+#[test]
+fn a_report_compares_two_files() {
+    let folder =
+        Folder::with(&[("old", &peak_of(&["main;f 5"])), ("new", &peak_of(&["main;f 9"]))]);
+    folder.run("report --base old new -o r.html -o r.md").ok();
+    assert!(
+        folder.read("r.html").contains("5 B to 9 B of heap (+4 B")
+            && folder.read("r.md").contains("## What changed")
+    );
+    folder.run("report --base old new -o old -f html").fails(2, "it is an input");
 }

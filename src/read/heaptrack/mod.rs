@@ -35,8 +35,9 @@ pub(super) const READER: Reader =
 fn is_start(head: &[u8]) -> bool {
     let mut lines = head.split(|&byte| byte == b'\n');
     let versions = lines.next().and_then(|line| line.strip_prefix(b"v ")).and_then(numbers);
-    let is_record = |line: &[u8]| matches!(line, [] | [_] | [_, b' ' | b'\r', ..]);
-    versions.is_some_and(|versions| versions.len() == 2) && lines.next().is_some_and(is_record)
+    let is_record = |line: &[u8]| matches!(line, [] | [_] | [_, b' ', ..]);
+    versions.is_some_and(|versions| versions.len() == 2)
+        && lines.next().map(<[u8]>::trim_ascii_end).is_some_and(is_record)
 }
 
 fn number(digits: &[u8]) -> Option<u64> {
@@ -126,7 +127,7 @@ impl Parser {
             }
             let Some(end) = memchr::memchr(b'\n', rest) else { break };
             self.line += 1;
-            self.take_line(rest[..end].strip_suffix(b"\r").unwrap_or(&rest[..end]))?;
+            self.take_line(rest[..end].trim_ascii_end())?;
             rest = &rest[end + 1..];
         }
         Ok(text.len() - rest.len())
@@ -137,7 +138,7 @@ impl Parser {
             [letter, b' ', ref rest @ ..] => (letter, rest),
             [letter @ (b's' | b'X')] => (letter, &[][..]),
             [b'A'] => (b'A', &[][..]),
-            _ if line.trim_ascii().is_empty() || line[0] == b'#' => return Ok(()),
+            [] | [b'#', ..] => return Ok(()),
             _ => return Err(unreadable(line)),
         };
         match letter {
@@ -236,9 +237,9 @@ impl Parser {
             reading.metrics.push(measured);
         }
         let about = &mut reading.about;
+        about.time_unit = TimeUnit::Milliseconds;
         if options.metric.as_deref().is_none_or(|name| name == "live") {
-            (about.series, about.time_unit, about.moments) =
-                (Series::Moments, TimeUnit::Milliseconds, run.moments);
+            (about.series, about.moments) = (Series::Moments, run.moments);
         }
         (about.command, about.frame_source, about.has_allocator_frames) =
             (self.command, FrameSource::Profiler, true);

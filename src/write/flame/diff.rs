@@ -6,7 +6,6 @@ use super::{
     boxes::{self, Block, Weights},
     graph::{CONTROLS, FILE_BUDGET, Graph, Look},
     key::Key,
-    layout,
 };
 use crate::{
     Diff, HolderChange, Result, Style,
@@ -75,7 +74,7 @@ pub(in crate::write) fn draw_diff(diff: &Diff, style: &Style) -> Result<(Page, G
             fill: ink.changes[shade(before, after)].to_owned(),
         }
     };
-    let graph = Graph::new(&diff.after, blocks, look, &mut page, style, layout::script(style)?)?;
+    let graph = Graph::new(&diff.after, blocks, look, &mut page, style)?;
     Ok((page, graph))
 }
 

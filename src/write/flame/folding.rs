@@ -20,12 +20,17 @@ pub(super) struct Shown {
     pub block: Block,
     /// The blocks that are folded into it, in preorder and with their old depths. Empty for one alone.
     pub members: Vec<Block>,
+    /// If it stands on a fold, the place of its own parent among that one's members.
+    pub under: usize,
 }
 
 /// `blocks` are in preorder. With `rows`, no box is further than that from the root.
 pub(super) fn fold(blocks: Vec<Block>, rows: Option<usize>, reversed: bool) -> Vec<Shown> {
     let Some(rows) = rows.filter(|&rows| blocks.iter().any(|block| block.depth > rows)) else {
-        return blocks.into_iter().map(|block| Shown { block, members: vec![] }).collect();
+        return blocks
+            .into_iter()
+            .map(|block| Shown { block, members: vec![], under: 0 })
+            .collect();
     };
     let mut folding = Folding::new(&blocks);
     let traits = Traits::of(&blocks, &folding.parents, reversed);
@@ -227,15 +232,16 @@ impl<'a> Folding<'a> {
     /// The boxes, in preorder.
     fn finish(self) -> Vec<Shown> {
         let mut shown: Vec<Shown> = vec![];
-        let mut box_of: Vec<usize> = vec![];
+        let (mut box_of, mut member_of) = (Vec::<usize>::new(), vec![0; self.blocks.len()]);
         for (index, &block) in self.blocks.iter().enumerate() {
             let parent = box_of.get(self.parents[index]).copied();
             match parent.filter(|_| self.is_joined[index]) {
                 Some(fold) => {
-                    let Shown { block: first, members } = &mut shown[fold];
+                    let Shown { block: first, members, .. } = &mut shown[fold];
                     if members.is_empty() {
                         members.push(self.blocks[self.parents[index]]);
                     }
+                    member_of[index] = members.len();
                     members.push(block);
                     first.owner = first.owner.min(block.owner);
                     first.mark.add(block.mark);
@@ -244,7 +250,11 @@ impl<'a> Folding<'a> {
                 None => {
                     let depth = parent.map_or(0, |parent| shown[parent].block.depth + 1);
                     box_of.push(shown.len());
-                    shown.push(Shown { block: Block { depth, ..block }, members: vec![] });
+                    shown.push(Shown {
+                        block: Block { depth, ..block },
+                        members: vec![],
+                        under: member_of[self.parents[index]],
+                    });
                 }
             }
         }

@@ -1,6 +1,6 @@
 //! The boxes of a flame graph, as SVG.
 
-use std::{fmt::Write, sync::Arc};
+use std::fmt::Write;
 
 use html_escape::{encode_double_quoted_attribute, encode_text};
 
@@ -8,10 +8,10 @@ use super::{
     boxes::Block,
     folding::{self, Shown},
     layout::{self, Place},
-    words::Words,
+    words::{Searchable, Words},
 };
 use crate::{
-    Error, Result, Stacks, Style, parallel,
+    Error, Result, Stacks, Style, Unit, parallel,
     transform::Label,
     write::page::{CHARACTER_WIDTH, MARGIN, Page, Use},
 };
@@ -47,6 +47,8 @@ struct Face {
     label: Label,
     fill: String,
     outline: Outline,
+    searchable: Searchable,
+    under: usize,
 }
 
 impl Face {
@@ -57,7 +59,14 @@ impl Face {
             None if shown.members.is_empty() => (label, Outline::Plain),
             None => (label, Outline::Fold),
         };
-        Self { tooltip, label: label.with_size(size), fill, outline }
+        Self {
+            tooltip,
+            label: label.with_size(size),
+            fill,
+            outline,
+            searchable: words.searchable(shown),
+            under: shown.under,
+        }
     }
 }
 
@@ -86,12 +95,13 @@ pub(in crate::write) struct Graph {
     row_height: usize,
     pub(super) text_fill: Option<&'static str>,
     total: u64,
+    /// What widths count, unless they are of a diff or have been scaled down.
+    unit: Option<Unit>,
     /// Of the boxes that have any width, each with its position in `faces`.
     places: Vec<(usize, Place)>,
     faces: Vec<Face>,
-    script: Arc<str>,
+    script: String,
 }
-
 impl Graph {
     /// Lays the blocks out at the foot of the page, which grows to hold them.
     pub(super) fn new(
@@ -100,7 +110,6 @@ impl Graph {
         mut look: impl FnMut(&Block) -> Look,
         page: &mut Page,
         style: &Style,
-        script: Arc<str>,
     ) -> Result<Self> {
         if blocks[0].weights.width() == 0 {
             return Err(Error::no_data(
@@ -128,30 +137,25 @@ impl Graph {
             row_height: row_height as usize,
             text_fill: None,
             total: layout.total,
+            unit: (blocks[0].weights.before == 0 && layout.total == stacks.total)
+                .then(|| stacks.unit()),
             places: layout.places,
             faces,
-            script,
+            script: layout::script(style)?,
         };
         let rows = blocks.iter().map(|block| block.depth + 1).max().unwrap_or(1);
         page.height += rows as f64 * row_height + page.font_size + MARGIN;
         Ok(graph)
     }
 
-    /// For a page that shows graphs as [`Use::InPageInteractive`]: the style rules and the script.
-    pub fn page_support(&self) -> (&'static str, &str) {
-        (RULES, &self.script)
-    }
-
     pub fn render(&self, page: &Page, purpose: Use, svg: &mut String) {
-        let is_scripted = matches!(purpose, Use::Interactive | Use::InPageInteractive);
-        if purpose == Use::Interactive {
+        let is_scripted = purpose == Use::Interactive;
+        if is_scripted {
             let _ = writeln!(
                 svg,
                 "<style>{RULES}</style>\n<script><![CDATA[{}]]></script>",
                 self.script
             );
-        }
-        if is_scripted {
             let (right, y, foot) =
                 (page.width - MARGIN, self.controls_y, page.height - MARGIN + 3.0);
             let zoom_x = right - page.text_width(CONTROLS);
@@ -165,8 +169,15 @@ impl Graph {
         }
         let width = page.width - 2.0 * MARGIN;
         let id = if purpose == Use::InPageStatic { "" } else { r#" id="frames""# };
-        let total =
-            if is_scripted { format!(r#" total_samples="{}""#, self.total) } else { String::new() };
+        let total = if is_scripted {
+            format!(
+                r#" total_samples="{}" data-unit="{}""#,
+                self.total,
+                self.unit.map(|unit| unit.to_string()).unwrap_or_default()
+            )
+        } else {
+            String::new()
+        };
         let fill = self.text_fill.map(|fill| format!(r#" fill="{fill}""#)).unwrap_or_default();
         let _ = writeln!(
             svg,
@@ -199,7 +210,7 @@ impl Graph {
         // Twice the distance from a box's top, since it may end in a half.
         let text_drop = (height as f64 + page.font_size * 0.7).round() as usize;
         for &(index, Place { x, width: share, row, start, weight }) in places {
-            let Face { tooltip, label, fill, outline } = &self.faces[index];
+            let Face { tooltip, label, fill, outline, searchable, under } = &self.faces[index];
             let y = row * self.row_height;
             svg.push_str("<g");
             if is_scripted {
@@ -208,6 +219,17 @@ impl Graph {
                     &encode_double_quoted_attribute(&label.encode()),
                     "\"",
                 ]);
+                let _ = match searchable {
+                    Searchable::Name(length) => write!(svg, r#" data-name="{length}""#),
+                    Searchable::Members(members) => write!(
+                        svg,
+                        r#" data-members="{}""#,
+                        encode_double_quoted_attribute(members)
+                    ),
+                };
+                if *under > 0 {
+                    let _ = write!(svg, r#" data-under="{under}""#);
+                }
             }
             let _ = write!(
                 svg,

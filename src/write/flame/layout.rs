@@ -4,7 +4,7 @@
 //! count, and draws a box twice when a sibling's name extends its own. So each box goes in as
 //! its index, and its place is read back from the SVG.
 
-use std::{fmt::Write, sync::Arc};
+use std::fmt::Write;
 
 use foldhash::HashMap;
 use inferno::flamegraph::{self, Direction, Options, Palette, color::PaletteMap};
@@ -14,7 +14,10 @@ use super::boxes::Block;
 use crate::{
     Error, ErrorKind, Result, Style,
     transform::{CallTree, NameId},
-    write::page::CHARACTER_WIDTH,
+    write::{
+        page::CHARACTER_WIDTH,
+        script::{MATCHING, UNITS, bundle},
+    },
 };
 
 /// inferno's script counts in doubles.
@@ -46,7 +49,7 @@ pub(super) struct Layout {
 }
 
 /// inferno's script with ours after it, for the style's font size, direction and theme.
-pub(in crate::write) fn script(style: &Style) -> Result<Arc<str>> {
+pub(super) fn script(style: &Style) -> Result<String> {
     let svg = run_inferno("b0 1", style)?;
     let mut reader = quick_xml::Reader::from_reader(&*svg);
     let mut theirs = String::new();
@@ -58,7 +61,10 @@ pub(in crate::write) fn script(style: &Style) -> Result<Arc<str>> {
             _ => {}
         }
     }
-    Ok(format!("{SCRIPT_NOTICE}\n{theirs}\n{OWN_NOTICE}\n{}", include_str!("labels.js")).into())
+    let ours = bundle(&[UNITS, MATCHING, include_str!("labels.js"), include_str!("search.js")]);
+    // This would end the SVG's CDATA section, and a type in a comment can have it.
+    let ours = ours.replace("]]>", "]] >");
+    Ok(format!("{SCRIPT_NOTICE}\n{theirs}\n{OWN_NOTICE}\n{ours}"))
 }
 
 pub(super) fn by_inferno(blocks: &[Block], style: &Style) -> Result<Layout> {

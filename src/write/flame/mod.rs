@@ -12,5 +12,4 @@ mod words;
 
 pub(super) use diff::draw_diff;
 pub(super) use graph::{FILE_BUDGET, Graph};
-pub(super) use layout::script;
 pub(super) use stacks::draw_stacks;

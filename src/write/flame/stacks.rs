@@ -1,7 +1,5 @@
 //! The flame graph of one snapshot.
 
-use std::sync::Arc;
-
 use super::{
     boxes::{self, Block, Weights},
     graph::{CONTROLS, Graph, Look},
@@ -15,13 +13,11 @@ use crate::{
     write::{page::Page, style::TEXT_ON_PALETTE},
 };
 
-/// Without a minimum width in the style, the SVG is kept within about `budget` bytes. Pictures in
-/// one style can share their `script`.
+/// Without a minimum width in the style, the SVG is kept within about `budget` bytes.
 pub(in crate::write) fn draw_stacks(
     stacks: &Stacks,
     style: &Style,
     budget: usize,
-    script: Arc<str>,
 ) -> Result<(Page, Graph)> {
     let samples =
         stacks.samples.iter().map(|sample| (sample.stack, Weights::new(0, sample.weight)));
@@ -77,7 +73,7 @@ pub(in crate::write) fn draw_stacks(
         };
         Look { figures, size, fill: fill.to_owned() }
     };
-    let mut graph = Graph::new(stacks, blocks, look, &mut page, style, script)?;
+    let mut graph = Graph::new(stacks, blocks, look, &mut page, style)?;
     graph.text_fill = palette.map(|_| TEXT_ON_PALETTE);
     Ok((page, graph))
 }

@@ -5,13 +5,19 @@ use foldhash::{HashMap, HashSet};
 use super::{boxes::Block, folding::Shown};
 use crate::{
     Granularity,
-    symbol::{Owner, is_entry_point, package},
-    text::{base_name, excerpt},
+    symbol::{Owner, is_entry_point},
+    text::excerpt,
     transform::{CallTree, Label, NameId},
 };
 
 /// A fold's tooltip lists this many names.
 const MOST_LISTED: usize = 200;
+
+#[derive(Clone, Debug)]
+pub(super) enum Searchable {
+    Name(usize),
+    Members(String),
+}
 
 pub(super) struct Words<'a> {
     tree: &'a CallTree,
@@ -24,7 +30,7 @@ impl<'a> Words<'a> {
     }
 
     /// The label, and the tooltip with the figures in it.
-    pub fn of(&mut self, Shown { block, members }: &Shown, figures: &str) -> (Label, String) {
+    pub fn of(&mut self, Shown { block, members, .. }: &Shown, figures: &str) -> (Label, String) {
         let Some(name) = block.name else {
             return (Label::whole("all"), format!("all ({figures})"));
         };
@@ -49,6 +55,33 @@ impl<'a> Words<'a> {
             tooltip += &format!("\n… and {more} more");
         }
         (Label::whole(&title), tooltip)
+    }
+
+    /// For the search: the depth, width and names of each of a fold's frames, in preorder, or else the
+    /// length of the name that starts the tooltip, as JavaScript counts it.
+    pub fn searchable(&mut self, Shown { block, members, .. }: &Shown) -> Searchable {
+        let text = |name: NameId| self.tree.names.get(name).text.as_str();
+        if members.is_empty() {
+            return Searchable::Name(
+                block.name.map_or(0, |name| text(name).encode_utf16().count()),
+            );
+        }
+        let named: Vec<_> = members
+            .iter()
+            .filter_map(|member| Some((member, member.name?, text(member.name?))))
+            .collect();
+        let mut describe = |(member, name, text): (&Block, NameId, &str)| {
+            let label = self.label(name).fit(usize::MAX);
+            let label = if text.contains(&label) { "" } else { &label };
+            format!(
+                "{}\u{2029}{}\u{2029}{text}\u{2029}{label}",
+                member.depth - members[0].depth,
+                member.weights.width()
+            )
+        };
+        Searchable::Members(
+            named.into_iter().map(&mut describe).collect::<Vec<_>>().join("\u{2028}"),
+        )
     }
 
     fn label(&mut self, name: NameId) -> &Label {
@@ -98,7 +131,7 @@ impl<'a> Words<'a> {
         }
         let mut counts: HashMap<&str, usize> = HashMap::default();
         for member in members.iter().filter(|member| member.owner == Owner::Library) {
-            if let Some(library) = self.library(member) {
+            if let Some(library) = self.tree.site(member.site).library() {
                 *counts.entry(library).or_default() += 1;
             }
         }
@@ -111,14 +144,5 @@ impl<'a> Words<'a> {
 
     fn is_start(&self, block: &Block) -> bool {
         is_entry_point(&self.tree.site(block.site).frame.symbol)
-    }
-
-    fn library(&self, block: &Block) -> Option<&'a str> {
-        let site = self.tree.site(block.site);
-        // A capital marks a class outside any namespace.
-        let namespace =
-            site.symbol.short.namespace().filter(|name| name.starts_with(char::is_lowercase));
-        let object = base_name(site.object()).split_once(".so").map(|(name, _)| name);
-        namespace.or(package(&site.frame.file)).or(object)
     }
 }

@@ -1,26 +1,60 @@
-//! The report as one HTML file.
+//! The report as one HTML file: the finding and a picture, which a viewer replaces where script runs.
 
 use std::{fmt::Write as _, io::Write as _};
 
 use base64::{Engine, engine::general_purpose::STANDARD};
 use flate2::{Compression, write::GzEncoder};
-use html_escape::encode_text;
+use html_escape::{encode_double_quoted_attribute, encode_text};
 
-use super::parts::{LEADING_HOLDERS, Report, Section};
-use crate::write::{page::Use, style::Ink};
+use super::{
+    data::Data,
+    parts::{LEADING_HOLDERS, Report},
+};
+use crate::write::{
+    Theme,
+    page::Use,
+    script::{MATCHING, UNITS, bundle},
+    style::{DARK, LIGHT},
+};
 
 /// Nothing can be fetched, whatever a name in the profile holds.
 const POLICY: &str =
     "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
+/// A larger speedscope file, once packed, would be most of the page.
+const MOST_DOWNLOAD_BYTES: usize = 1 << 20;
+
+const VIEWER: [&str; 13] = [
+    UNITS,
+    MATCHING,
+    include_str!("viewer/dom.js"),
+    include_str!("viewer/data.js"),
+    include_str!("viewer/state.js"),
+    include_str!("viewer/figures.js"),
+    include_str!("viewer/folds.js"),
+    include_str!("viewer/layout.js"),
+    include_str!("viewer/graph.js"),
+    include_str!("viewer/timeline.js"),
+    include_str!("viewer/table.js"),
+    include_str!("viewer/details.js"),
+    include_str!("viewer/main.js"),
+];
+
+fn pack(bytes: &[u8], level: u32) -> String {
+    let mut gzip = GzEncoder::new(vec![], Compression::new(level));
+    let _ = gzip.write_all(bytes);
+    STANDARD.encode(gzip.finish().expect("writing to memory cannot fail"))
+}
 
 impl Report {
     /// One HTML file that needs no network. Without script it shows the opening snapshot.
     pub fn html(&self) -> String {
-        let opening = &self.sections[self.opening];
-        let (graph_rules, graph_script) =
-            opening.picture.graph.as_ref().map(|graph| graph.page_support()).unwrap_or_default();
-        let Ink { page, text, quiet_text, grid, .. } = self.style.ink();
-        let (title, width) = (encode_text(&self.title), self.style.width);
+        let (title, data) = (encode_text(&self.title), Data::of(self));
+        let (light, dark) = (LIGHT.variables(), DARK.variables());
+        let when_dark = if self.style.theme == Theme::Dark {
+            "screen"
+        } else {
+            "screen and (prefers-color-scheme: dark)"
+        };
         let mut html = format!(
             r#"<!DOCTYPE html>
 <html lang="en">
@@ -31,109 +65,95 @@ impl Report {
 <link rel="icon" href="data:,">
 <title>{title}</title>
 <style>
-:root {{ --page: {page}; --text: {text}; --quiet: {quiet_text}; --grid: {grid}; --width: {width}px }}
-{}{graph_rules}
-</style>
+:root {{ color-scheme: light; --width: {}px; {light}}}
+@media {when_dark} {{ :root {{ color-scheme: dark; {dark}}} }}
+{}</style>
 </head>
 <body>
-<h1>{title}</h1>
 "#,
+            self.style.width,
             include_str!("report.css")
         );
+        let _ = writeln!(html, "<h1>{title}</h1>");
         html.extend(self.subtitle().map(|subtitle| format!("<p>{}</p>\n", encode_text(&subtitle))));
-        let _ = writeln!(
-            html,
-            "<section id=\"holders\">\n{}</section>",
-            self.explanation.html_holders(LEADING_HOLDERS)
-        );
-        self.add_summary(&mut html);
-        if let Some([timeline, _]) = &self.timeline {
-            let _ = writeln!(
-                html,
-                "<section id=\"timeline\">\n<h2>Over time</h2>\n{}</section>",
-                timeline.render(Use::InPageStatic)
-            );
-        }
-        self.add_snapshots(&mut html);
-        if let Some((picture, table)) = &self.growth {
-            let (picture, table) = (picture.render(Use::InPageStatic), table.html());
-            let _ = writeln!(
-                html,
-                "<section id=\"growth\">\n<h2>What grew from the first tree to the peak</h2>\n{table}{picture}</section>"
-            );
-        }
+        html.push_str(include_str!("viewer/controls.html"));
+        self.add_without_script(&mut html);
+        self.add_about(&data, &mut html);
+        let json = serde_json::to_vec(&data).expect("the data has only text and numbers");
         let _ = write!(
             html,
-            "<script>{graph_script}</script>\n<script>{}</script>\n</body>\n</html>\n",
-            include_str!("report.js")
+            "<script id=\"data\" type=\"application/gzip\">{}</script>\n<script type=\"module\">{}</script>\n</body>\n</html>\n",
+            pack(&json, 6),
+            bundle(&VIEWER)
         );
         html
     }
 
-    fn add_summary(&self, html: &mut String) {
-        html.push_str("<dl>\n");
-        if !self.command.is_empty() {
+    fn add_without_script(&self, html: &mut String) {
+        let finding = match &self.growth {
+            Some((_, table)) if self.is_diff => table.html(),
+            _ => self
+                .explanation()
+                .of_other(self.explanation().stacks())
+                .html_holders(LEADING_HOLDERS),
+        };
+        let picture = self.page_picture.render(Use::InPageStatic);
+        let _ = writeln!(
+            html,
+            "<main id=\"still\">\n<div class=\"finding\">{finding}</div>\n<figure>{picture}</figure>\n</main>"
+        );
+    }
+
+    fn add_about(&self, data: &Data, html: &mut String) {
+        let about = &self.explanation().stacks().about;
+        html.push_str("<footer>\n<h2>The run</h2>\n<dl>\n");
+        if !about.command.is_empty() {
             let _ = writeln!(
                 html,
                 "<dt>Command</dt><dd><code>{}</code></dd>",
-                encode_text(&self.command)
+                encode_text(&about.command)
             );
         }
         for (name, value) in &self.figures {
             let _ = writeln!(html, "<dt>{name}</dt><dd>{}</dd>", encode_text(value));
         }
-        let _ = writeln!(
-            html,
-            r#"</dl>
-<p class="screen"><a download="profile.speedscope.json" href="data:application/json;base64,{}">Download the speedscope file</a> ({})</p>"#,
-            STANDARD.encode(&self.speedscope),
-            self.speedscope_holds
-        );
-        if !self.warnings.is_empty() {
-            html.push_str("<section id=\"warnings\">\n<h2>Warnings</h2>\n<ul>\n");
-            html.extend(
-                self.warnings
-                    .iter()
-                    .map(|warning| format!("<li>{}</li>\n", encode_text(&warning.to_string()))),
-            );
-            html.push_str("</ul>\n</section>\n");
+        html.push_str("</dl>\n");
+        let mut left_out: Vec<String> = self.left_out.iter().cloned().collect();
+        if data.shortened_share > 0.0 {
+            left_out.push(format!(
+                "To keep this page small, its smallest stacks, up to {:.1}% of a snapshot, have only their holder and the function that allocates, \
+                 under [frames left out]. Holders and own sizes are exact, and other totals may be low.",
+                (data.shortened_share * 1000.0).ceil() / 10.0
+            ));
         }
-    }
-
-    fn add_snapshots(&self, html: &mut String) {
-        let body = |section: &Section| {
-            section.picture.render(Use::InPageInteractive) + &section.table.html()
-        };
-        html.push_str("<section>\n<h2>Who holds it</h2>\n<p id=\"controls\" class=\"screen\" hidden>\n<label>Snapshot <select id=\"chooser\" autocomplete=\"off\">\n");
-        for (index, section) in self.sections.iter().enumerate() {
-            let selected = if index == self.opening { " selected" } else { "" };
-            let _ = writeln!(
-                html,
-                r#"<option value="{}"{selected}>{}</option>"#,
-                section.id,
-                encode_text(&section.title)
-            );
+        match Some(pack(&self.speedscope, 3)).filter(|packed| packed.len() <= MOST_DOWNLOAD_BYTES) {
+            Some(packed) => {
+                let name = about
+                    .subject()
+                    .replace(|c: char| !c.is_alphanumeric() && !"-_.+".contains(c), "_");
+                let _ = writeln!(
+                    html,
+                    r#"<p class="screen" id="offer" hidden><button id="download" data-name="{}.speedscope.json" data-packed="{packed}">Download the speedscope file</button> ({})</p>"#,
+                    encode_double_quoted_attribute(&name),
+                    self.speedscope_holds
+                );
+            }
+            None => left_out.push("The speedscope file is too large to include.".to_owned()),
         }
-        html.push_str("</select></label>\n<label>Highlight <input id=\"pattern\" type=\"search\" placeholder=\"regular expression\"></label>\n</p>\n");
-        let _ = writeln!(
-            html,
-            "<div id=\"snapshot\">\n{}</div>\n</section>",
-            body(&self.sections[self.opening])
-        );
-
-        // The other snapshots' pictures are much alike, so together they shrink to a tenth.
-        let mut others = GzEncoder::new(vec![], Compression::new(3));
-        for section in
-            self.sections.iter().filter(|section| section.id != self.sections[self.opening].id)
-        {
-            let _ = write!(
-                others,
-                "<template id=\"snapshot-{}\">{}</template>",
-                section.id,
-                body(section)
-            );
+        let warnings = self.warnings.iter().map(ToString::to_string).collect();
+        for (id, heading, items) in [
+            ("left-out", "What this page leaves out", left_out),
+            ("warnings", "Warnings", warnings),
+        ] {
+            if !items.is_empty() {
+                let items: String =
+                    items.iter().map(|item| format!("<li>{}</li>\n", encode_text(item))).collect();
+                let _ = writeln!(
+                    html,
+                    "<section id=\"{id}\">\n<h2>{heading}</h2>\n<ul>\n{items}</ul>\n</section>"
+                );
+            }
         }
-        let others = STANDARD.encode(others.finish().expect("writing to memory cannot fail"));
-        let _ = writeln!(html, r#"<script id="others" type="application/gzip">{others}</script>"#);
+        html.push_str("</footer>\n");
     }
 }

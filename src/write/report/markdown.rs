@@ -2,8 +2,11 @@
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-use super::parts::{LEADING_HOLDERS, Report};
-use crate::write::markdown::{markdown_code, markdown_text};
+use super::parts::{LEADING_HOLDERS, Report, TABLE_ROWS};
+use crate::write::{
+    Order, Table,
+    markdown::{markdown_code, markdown_text},
+};
 
 const UNSAFE_IN_LINK: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
 
@@ -20,10 +23,11 @@ impl Report {
         };
         let mut blocks = vec![format!("# {}", markdown_text(&self.title))];
         blocks.extend(self.subtitle().map(|subtitle| markdown_text(&subtitle)));
-        blocks.push(self.explanation.markdown_holders(LEADING_HOLDERS));
+        blocks.push(self.explanation().markdown_holders(LEADING_HOLDERS));
         blocks.push("## The run".to_owned());
-        let command = (!self.command.is_empty())
-            .then(|| format!("- Command: {}\n", markdown_code(&self.command)));
+        let opening = self.explanation().stacks();
+        let command = (!opening.about.command.is_empty())
+            .then(|| format!("- Command: {}\n", markdown_code(&opening.about.command)));
         let figures = self
             .figures
             .iter()
@@ -43,21 +47,26 @@ impl Report {
                     .collect(),
             );
         }
-        if let Some([_, timeline]) = &self.timeline {
+        if let Some(timeline) = &self.timeline {
             blocks.push(format!(
                 "## Over time\n\n![Timeline]({})",
                 attach("-timeline.svg", timeline.static_svg().into())
             ));
         }
-        let opening = &self.sections[self.opening];
+
         blocks.push(format!(
             "## Who holds it\n\n![Flame graph]({})",
-            attach("-flame.svg", opening.picture.static_svg().into())
+            attach("-flame.svg", self.flame_graph.static_svg().into())
         ));
-        blocks.push(opening.table.markdown_body());
+        blocks.push(Table::top_by(opening, Order::Holder, TABLE_ROWS).markdown_body());
         if let Some((picture, table)) = &self.growth {
             blocks.push(format!(
-                "## What grew from the first tree to the peak\n\n{}",
+                "## {}\n\n{}",
+                if self.is_diff {
+                    "What changed"
+                } else {
+                    "What grew from the first tree to the peak"
+                },
                 table.markdown()
             ));
             blocks

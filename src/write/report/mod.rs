@@ -1,5 +1,6 @@
 //! Everything about one profile, in a document to hand to someone else.
 
+mod data;
 mod html;
 mod markdown;
 mod parts;

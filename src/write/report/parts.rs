@@ -1,52 +1,56 @@
 //! The pictures, tables and figures that both forms of the report are made of.
 
+use std::path::Path;
+
 use crate::{
-    Explanation, Order, Profile, Result, Selection, Stacks, Transform, Warning,
-    analysis::{History, Overview},
-    parallel,
+    Diff, Error, Explanation, Profile, Result, Selection, Stacks, Transform, Warning,
+    analysis::{Course, History, Overview},
     profile::Series,
     unit::with_commas,
-    write::{Picture, Style, Table, flame, timeline, write_speedscope},
+    write::{Picture, Style, Table, Theme, flame, timeline, write_speedscope},
 };
 
 pub(super) const LEADING_HOLDERS: usize = 3;
-const TABLE_ROWS: usize = 15;
-/// Bytes of SVG for all the flame graphs together.
-const PICTURES_BUDGET: usize = 8 << 20;
+pub(super) const TABLE_ROWS: usize = 15;
+/// Bytes of SVG for a flame graph in Markdown, and for the one that a page shows without script.
+const PICTURE_BUDGET: usize = 2 << 20;
+const PAGE_PICTURE_BUDGET: usize = 200_000;
 /// Past this many frames in all, only the first snapshot shown goes into the speedscope file.
 const MOST_SPEEDSCOPE_FRAMES: usize = 1_000_000;
 
-/// One snapshot's part of the report.
-#[derive(Clone, Debug)]
-pub(super) struct Section {
-    /// The snapshot's number, or `sum`.
-    pub id: String,
-    pub title: String,
-    pub picture: Picture,
-    pub table: Table,
-}
-
-/// A report on one profile: its figures, timeline, flame graphs, growth and warnings.
+/// A report on one profile, or on the change between two: a page to explore, or Markdown.
 #[derive(Clone, Debug)]
 pub struct Report {
     pub(super) title: String,
     pub(super) style: Style,
-    pub(super) explanation: Explanation,
-    pub(super) command: String,
+    /// The first explains the snapshot that it opens on.
+    pub(super) courses: Vec<Course>,
+    /// Whether the first course is the two sides of a diff.
+    pub(super) is_diff: bool,
     pub(super) figures: Vec<(&'static str, String)>,
-    /// With and without the areas to click.
-    pub(super) timeline: Option<[Picture; 2]>,
-    pub(super) sections: Vec<Section>,
-    /// The position of the section that is shown first.
-    pub(super) opening: usize,
+    pub(super) timeline: Option<Picture>,
+    pub(super) flame_graph: Picture,
+    /// For a page without script. It is light whatever the theme, so that it prints.
+    pub(super) page_picture: Picture,
     pub(super) growth: Option<(Picture, Table)>,
     pub(super) speedscope: Vec<u8>,
     pub(super) speedscope_holds: &'static str,
     pub(super) warnings: Vec<Warning>,
+    pub(super) left_out: Option<String>,
+}
+
+/// The report's own title is not each picture's.
+fn untitled(style: &Style, theme: Theme) -> Style {
+    Style { title: None, subtitle: None, theme, ..style.clone() }
+}
+
+fn title(style: &Style, own: String) -> String {
+    style.title.as_deref().map_or(own, |title| crate::printable(title).into_owned())
 }
 
 impl Report {
-    /// Draws every tree of the profile. The report opens on the first that `opening` selects.
+    /// Takes in the profile's trees, and any other metrics that it has kept. The report opens on the
+    /// first snapshot that `opening` selects.
     pub fn new(
         profile: &mut Profile,
         opening: &Selection,
@@ -55,57 +59,93 @@ impl Report {
     ) -> Result<Self> {
         style.validate()?;
         let overview = Overview::new(profile, opening, transform)?;
-        let (figures, opening) = (figures(profile, &overview), overview.opening);
-        // The report's own title is not each picture's.
-        let plain = Style { title: None, subtitle: None, ..style.clone() };
+        let (Course { trees, explanation, .. }, plain) =
+            (&overview.courses[0], untitled(style, style.theme));
+        let opening = explanation.stacks();
         let mut timeline = None;
         if profile.snapshots().len() > 1 {
-            let history = History::new(profile, &overview.snapshots)?;
-            let draw = |buttons| {
-                timeline::draw(&history, &plain, buttons).map(|page| Picture { page, graph: None })
-            };
-            timeline = Some([draw(true)?, draw(false)?]);
+            let history =
+                History::new(profile, &trees[..trees.len() - usize::from(opening.role.is_sum())])?;
+            timeline = Some(Picture { page: timeline::draw(&history, &plain)?, graph: None });
         }
         let mut growth = None;
         if let Some(diff) = &overview.growth {
             growth = Some((Picture::diff(diff, &plain)?, Table::changes(diff, TABLE_ROWS)));
         }
-
-        let mut all = overview.snapshots;
-        all.retain(|stacks| stacks.total > 0);
-        if opening.role.is_sum() {
-            all.push(opening.clone());
-        }
-        let opening_id = section_id(&opening);
-        let sections = sections(&all, &opening_id, &plain)?;
-        let (speedscope, speedscope_holds) = speedscope(&all, &opening)?;
-        let title = match &style.title {
-            Some(title) => crate::printable(title).into_owned(),
-            None => format!(
-                "{}: {}",
-                profile.about.subject(),
-                opening.metric.describe(opening.unfiltered)
-            ),
+        let draw = |style: &Style, budget| {
+            flame::draw_stacks(opening, style, budget).map(Picture::with_graph)
         };
+        let (speedscope, speedscope_holds) = speedscope(trees, opening)?;
         Ok(Self {
-            title,
+            title: title(
+                style,
+                format!(
+                    "{}: {}",
+                    profile.about.subject(),
+                    opening.metric.describe(opening.unfiltered)
+                ),
+            ),
             style: style.clone(),
-            command: profile.about.command.clone(),
-            figures,
-            explanation: overview.explanation,
+            is_diff: false,
+            figures: figures(profile, &overview),
             timeline,
-            opening: sections.iter().position(|section| section.id == opening_id).unwrap_or(0),
-            sections,
+            flame_graph: draw(&plain, PICTURE_BUDGET)?,
+            page_picture: draw(&untitled(style, Theme::Light), PAGE_PICTURE_BUDGET)?,
             growth,
             speedscope,
             speedscope_holds,
             warnings: overview.warnings,
+            left_out: overview.left_out,
+            courses: overview.courses,
         })
+    }
+
+    /// A report that opens on what changed between the two sides.
+    pub fn of_diff(diff: &Diff, style: &Style) -> Result<Self> {
+        style.validate()?;
+        let trees = [&diff.before, &diff.after].map(|side| {
+            let caption = if side.about.name.is_empty() {
+                side.caption.clone()
+            } else {
+                format!("{}: {}", side.about.name, side.caption)
+            };
+            Stacks { caption, ..side.clone() }
+        });
+        if trees[1].total == 0 {
+            return Err(Error::no_data("nothing is left to show of the later profile"));
+        }
+        let (plain, mut speedscope) = (untitled(style, style.theme), vec![]);
+        diff.write_speedscope(&mut speedscope)?;
+        Ok(Self {
+            title: title(style, format!("{}: {}", diff.caption, diff.summary())),
+            style: style.clone(),
+            is_diff: true,
+            figures: vec![("Before", trees[0].title()), ("After", trees[1].title())],
+            timeline: None,
+            flame_graph: Picture::flame_graph(&diff.after, &plain)?,
+            page_picture: Picture::diff(diff, &untitled(style, Theme::Light))?,
+            growth: Some((Picture::diff(diff, &plain)?, Table::changes(diff, TABLE_ROWS))),
+            speedscope,
+            speedscope_holds: "both sides, and what changed",
+            warnings: diff.warnings().to_vec(),
+            left_out: diff.threshold_note(),
+            courses: vec![Course {
+                snapshots: vec![],
+                explanation: Explanation::of(&trees[1]),
+                trees: trees.into(),
+            }],
+        })
+    }
+
+    /// Includes the lines around the program's calls, from the files under this folder and no others.
+    pub fn with_source(mut self, folder: impl AsRef<Path>) -> Result<Self> {
+        self.courses[0].explanation = self.explanation().clone().with_source(folder)?;
+        Ok(self)
     }
 
     /// What it says of the snapshot that it opens on.
     pub fn explanation(&self) -> &Explanation {
-        &self.explanation
+        &self.courses[0].explanation
     }
 
     /// The warnings that the report lists.
@@ -116,29 +156,6 @@ impl Report {
     pub(super) fn subtitle(&self) -> Option<String> {
         self.style.subtitle.as_deref().map(|subtitle| crate::printable(subtitle).into_owned())
     }
-}
-
-fn section_id(stacks: &Stacks) -> String {
-    if stacks.role.is_sum() { "sum".to_owned() } else { stacks.snapshot.number.to_string() }
-}
-
-fn sections(all: &[Stacks], opening_id: &str, style: &Style) -> Result<Vec<Section>> {
-    let script = flame::script(style)?;
-    let section = |stacks: &Stacks| {
-        let id = section_id(stacks);
-        let budget = PICTURES_BUDGET / if id == opening_id { 4 } else { all.len().max(4) };
-        let picture =
-            Picture::with_graph(flame::draw_stacks(stacks, style, budget, script.clone())?);
-        Ok(Section {
-            id,
-            title: stacks.title(),
-            picture,
-            table: Table::top_by(stacks, Order::Holder, TABLE_ROWS),
-        })
-    };
-    let mut sections = vec![];
-    parallel::in_order(all, section, |_, section| sections.push(section));
-    sections.into_iter().collect()
 }
 
 /// The file, and what it holds in words.
@@ -157,7 +174,7 @@ fn speedscope(all: &[Stacks], opening: &Stacks) -> Result<(Vec<u8>, &'static str
 }
 
 fn figures(profile: &Profile, overview: &Overview) -> Vec<(&'static str, String)> {
-    let (about, snapshot) = (&profile.about, &overview.opening.snapshot);
+    let (about, snapshot) = (&profile.about, &overview.courses[0].explanation.stacks().snapshot);
     let amount =
         |value: u64| match (about.metric.unit.format(value), about.metric.unit.exact(value)) {
             (rounded, exact) if rounded == exact => exact,
@@ -193,8 +210,8 @@ fn figures(profile: &Profile, overview: &Overview) -> Vec<(&'static str, String)
         figures.push(("Stacks", amount(snapshot.stacks)));
     }
     let snapshots = profile.snapshots();
-    if let Some(at_exit) = &profile.at_exit {
-        figures.push(("Still allocated at the end", amount(at_exit.metric.total)));
+    if let Some(at_exit) = profile.at_exit() {
+        figures.push(("Still allocated at the end", amount(at_exit.total)));
     } else if let Some(last) = snapshots.last() {
         figures.push(("Heap at the last snapshot", amount(last.heap)));
     }

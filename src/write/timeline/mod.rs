@@ -50,7 +50,6 @@ impl Point<'_> {
 
 /// The chart's rectangle, and the weight at its top.
 struct Plot {
-    left: f64,
     right: f64,
     top: f64,
     bottom: f64,
@@ -63,8 +62,7 @@ impl Plot {
     }
 }
 
-/// With `buttons`, each tree gets an area to click, for the report's script.
-pub(super) fn draw(history: &History<'_>, style: &Style, buttons: bool) -> Result<Page> {
+pub(super) fn draw(history: &History<'_>, style: &Style) -> Result<Page> {
     style.validate()?;
     let (profile, bands) = (history.profile, &history.bands);
     let (about, ink) = (&profile.about, style.ink());
@@ -109,9 +107,7 @@ pub(super) fn draw(history: &History<'_>, style: &Style, buttons: bool) -> Resul
         resident.draw(&mut page, &plot, &points, ink);
     }
     draw_marks(&mut page, &plot, &points, profile, ink);
-    if buttons {
-        draw_buttons(&mut page, &plot, &points, profile);
-    }
+
     Ok(page)
 }
 
@@ -148,7 +144,6 @@ fn draw_axes(
         MARGIN + 6.0 + weights.iter().map(|(_, label)| page.text_width(label)).fold(0.0, f64::max);
     let top = page.height + size * 2.0;
     let plot = Plot {
-        left,
         right: (page.width - 2.0 * MARGIN).max(left + 1.0),
         top,
         bottom: top + (page.width * 0.28).clamp(150.0, 900.0).round(),
@@ -354,21 +349,4 @@ fn tooltip(point: &Point<'_>, profile: &Profile) -> String {
         point.snapshot.number,
         profile.metric().unit.format(point.snapshot.heap)
     )
-}
-
-/// Each tree's button reaches halfway to its neighbours, so a click anywhere picks the nearest.
-fn draw_buttons(page: &mut Page, plot: &Plot, points: &[Point<'_>], profile: &Profile) {
-    let trees: Vec<&Point<'_>> = points.iter().filter(|point| point.has_tree).collect();
-    for (index, point) in trees.iter().enumerate() {
-        let left = index.checked_sub(1).map_or(plot.left - 4.0, |at| (trees[at].x + point.x) / 2.0);
-        let right = trees.get(index + 1).map_or(plot.right + 4.0, |next| (next.x + point.x) / 2.0);
-        let (top, height, x) = (plot.top, plot.bottom - plot.top, point.x);
-        let _ = writeln!(
-            page.body,
-            r#"<g data-snapshot="{}"><title>{}</title><rect x="{left:.1}" y="{top}" width="{:.1}" height="{height}" fill-opacity="0"/><path d="M{x:.1} {top}v{height}"/></g>"#,
-            point.snapshot.number,
-            tooltip(point, profile),
-            (right - left).max(1.0),
-        );
-    }
 }

@@ -1,0 +1,177 @@
+//! Many snapshots' stacks as one small tree, with each stack's holder, for a page to explore.
+
+use foldhash::HashMap;
+
+use super::{holder_keys, holding::Holdings};
+use crate::{
+    Owner, Stacks,
+    stack_table::{StackId, StackInterner, StackTable},
+    transform::{CallTree, HolderKey, Holding, NameId, SiteId},
+};
+
+/// With these a page stays a few megabytes, and goes through one snapshot in a few milliseconds.
+const MOST_FRAMES: usize = 500_000;
+const MOST_WEIGHTS: usize = 600_000;
+
+/// A site's place in [`Packed::sites`], from 1. 0 stands for the frames that are left out.
+pub(crate) type Line = u32;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct PackedStack {
+    pub frames: StackId,
+    /// Its holder's place, and the line that this holds it at.
+    pub holder: u32,
+    pub held_at: Line,
+}
+
+#[derive(Default)]
+pub(crate) struct Packed {
+    /// One for each distinct name, line and owner.
+    pub sites: Vec<SiteId>,
+    pub frames: StackTable<Line>,
+    pub stacks: Vec<PackedStack>,
+    /// In the order that breaks ties between their sizes.
+    pub holders: Vec<(HolderKey, Owner)>,
+    /// For each tree, the places of its stacks, in order, with their weights.
+    pub weights: Vec<Vec<(u32, u64)>>,
+    /// The largest share of any tree that is in stacks which have only their holder and innermost frame.
+    pub shortened_share: f64,
+}
+
+impl Packed {
+    /// The trees share one call tree.
+    pub fn new(trees: &[&Stacks]) -> Self {
+        let tree = &*trees[0].tree;
+        let (used, is_whole) = choose_whole(trees);
+        let found = Holdings::find(tree, &tree.stacks);
+        let holdings: foldhash::HashSet<_> = used.iter().map(|&stack| found.of(stack)).collect();
+        let keys = holder_keys::of(tree, holdings.iter().copied());
+        let key = |holding: &Holding| {
+            (
+                &keys[&holding.function],
+                tree.site(holding.line).frame.line.filter(|_| tree.is_by_line()),
+            )
+        };
+        let mut holdings: Vec<Holding> = holdings.into_iter().collect();
+        holdings.sort_unstable_by_key(|holding| (key(holding), tree.site(holding.line).owner));
+        let mut packer = Packer {
+            tree,
+            packed: Self::default(),
+            line_of: vec![0; tree.sites.len()],
+            lines: HashMap::default(),
+            frames: StackInterner::default(),
+        };
+        let mut holder_of = HashMap::default();
+        for (same, place) in holdings.chunk_by(|a, b| key(a) == key(b)).zip(0..) {
+            packer.packed.holders.push((key(&same[0]).0.clone(), tree.site(same[0].line).owner));
+            holder_of.extend(same.iter().map(|&holding| (holding, place)));
+        }
+        let innermost =
+            tree.stacks.scan(None, |inner: Option<SiteId>, _, site| inner.or(Some(site)));
+        let (mut places, mut place_of) = (HashMap::default(), vec![0; tree.stacks.len()]);
+        for &stack in &used {
+            let holding = found.of(stack);
+            let frames = match (is_whole[stack.index()], innermost[stack.index()]) {
+                (false, Some(site)) => packer.shortened(site, holding.line),
+                _ => packer.whole(stack),
+            };
+            let packed = PackedStack {
+                frames,
+                holder: holder_of[&holding],
+                held_at: packer.line(holding.line),
+            };
+            place_of[stack.index()] = *places.entry(packed).or_insert_with(|| {
+                packer.packed.stacks.push(packed);
+                packer.packed.stacks.len() as u32 - 1
+            });
+        }
+        let mut packed = Self { frames: packer.frames.table, ..packer.packed };
+        for stacks in trees {
+            let (mut weights, mut shortened) = (vec![0; packed.stacks.len()], 0);
+            for sample in &stacks.samples {
+                weights[place_of[sample.stack.index()] as usize] += sample.weight;
+                shortened += if is_whole[sample.stack.index()] { 0 } else { sample.weight };
+            }
+            packed.weights.push((0..).zip(weights).filter(|&(_, weight)| weight > 0).collect());
+            packed.shortened_share =
+                packed.shortened_share.max(shortened as f64 / stacks.total.max(1) as f64);
+        }
+        packed
+    }
+}
+
+/// The stacks that any tree has, and for each stack whether there is room for all its frames. Those
+/// with the largest share of any tree come first.
+fn choose_whole(trees: &[&Stacks]) -> (Vec<StackId>, Vec<bool>) {
+    let table = &trees[0].tree.stacks;
+    // With the number of trees in which its weight changes.
+    let mut shares = vec![(0f32, 0u32); table.len()];
+    let mut latest = vec![0; table.len()];
+    for stacks in trees {
+        for sample in &stacks.samples {
+            let (share, changes) = &mut shares[sample.stack.index()];
+            *share = share.max(sample.weight as f32 / stacks.total as f32);
+            *changes += u32::from(
+                std::mem::replace(&mut latest[sample.stack.index()], sample.weight)
+                    != sample.weight,
+            );
+        }
+    }
+    let used: Vec<StackId> =
+        table.iter().map(|(stack, ..)| stack).filter(|stack| shares[stack.index()].1 > 0).collect();
+    let mut ranked = used.clone();
+    ranked.sort_by(|a, b| shares[b.index()].0.total_cmp(&shares[a.index()].0));
+    let depths = table.scan(0u32, |depth, _, _| depth + 1);
+    let (mut is_whole, mut frames, mut weights) = (vec![false; table.len()], 0, 0);
+    for stack in ranked {
+        frames += depths[stack.index()] as usize;
+        weights += shares[stack.index()].1 as usize;
+        // Shortening saves nothing on a stack of two frames.
+        is_whole[stack.index()] =
+            (frames <= MOST_FRAMES && weights <= MOST_WEIGHTS) || depths[stack.index()] <= 2;
+    }
+    (used, is_whole)
+}
+
+struct Packer<'a> {
+    tree: &'a CallTree,
+    packed: Packed,
+    /// For each site, or 0 until it is needed.
+    line_of: Vec<Line>,
+    lines: HashMap<(NameId, &'a str, Option<u32>, Owner), Line>,
+    frames: StackInterner<Line>,
+}
+
+impl Packer<'_> {
+    fn line(&mut self, id: SiteId) -> Line {
+        if self.line_of[id.index()] == 0 {
+            let site = self.tree.site(id);
+            let key = (self.tree.name_id(id), &*site.frame.file, site.frame.line, site.owner);
+            self.line_of[id.index()] = *self.lines.entry(key).or_insert_with(|| {
+                self.packed.sites.push(id);
+                self.packed.sites.len() as Line
+            });
+        }
+        self.line_of[id.index()]
+    }
+
+    fn stack_of(&mut self, innermost_first: impl Iterator<Item = SiteId>) -> StackId {
+        innermost_first.fold(StackId::EMPTY, |callee, site| {
+            let line = self.line(site);
+            self.frames.intern(callee, line)
+        })
+    }
+
+    fn whole(&mut self, stack: StackId) -> StackId {
+        let sites: Vec<SiteId> = self.tree.stacks.frames(stack).collect();
+        self.stack_of(sites.into_iter().rev())
+    }
+
+    /// These two frames keep every holder's size and every function's own size exact.
+    fn shortened(&mut self, innermost: SiteId, held_at: SiteId) -> StackId {
+        let inner = self.stack_of(
+            [innermost].into_iter().chain(Some(held_at).filter(|&site| site != innermost)),
+        );
+        self.frames.intern(inner, 0)
+    }
+}

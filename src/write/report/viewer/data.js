@@ -1,0 +1,80 @@
+// The packed call tree, as data.rs writes it, and each snapshot's weights.
+
+/**
+ * @typedef {{ id: string, title: string, time: number | null, finding: string, changes: number[] }} Snapshot
+ * @typedef {{ name: string, unit: string, timeUnit: string, points: [number, number, number][], snapshots: Snapshot[], opening: number }} Metric
+ * @typedef {{ text: string, label: string[] }} Name
+ * @typedef {{ name: number, file: number, line: number, owner: number, isWrapper: boolean, library: number }} Site
+ * @typedef {{ sites: number[], holder: number, heldAt: number }} Stack Its sites are outermost first.
+ * @typedef {object} Data
+ * @property {string[]} texts
+ * @property {Name[]} names
+ * @property {Site[]} sites
+ * @property {Stack[]} stacks
+ * @property {{ name: string, owner: number }[]} holders
+ * @property {Metric[]} metrics
+ * @property {Record<number, Record<number, string> | undefined>} sources
+ * @property {boolean} isDiff
+ * @property {boolean} reversed
+ * @property {boolean} allFrames
+ */
+
+export const [PROGRAM, LIBRARY, RUNTIME, UNKNOWN] = [0, 1, 2, 5];
+
+/** @type {(packed: string) => Response} */
+export function unpacked(packed) {
+    const text = atob(packed);
+    const bytes = new Uint8Array(text.length);
+    for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+    return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")));
+}
+
+/** @type {(packed: string) => Promise<Data>} */
+export async function load(packed) {
+    const data = await unpacked(packed).json();
+    /** @type {(fields: number[]) => Site} */
+    const site = ([name, file, line, owner, isWrapper, library]) => ({ name, file, line, owner, isWrapper: isWrapper === 1, library });
+    /** @type {(fields: number[]) => Stack} */
+    const stack = ([node, holder, heldAt]) => {
+        const sites = [];
+        for (let at = node; at > 0; at -= data.callees[at - 1]) sites.push(data.nodeSites[at - 1]);
+        return { sites, holder, heldAt };
+    };
+    return { ...data, sites: data.sites.map(site), stacks: data.stacks.map(stack) };
+}
+
+/** @type {(snapshot: Snapshot, visit: (stack: number, weight: number) => void) => void} */
+function forEachChange({ changes }, visit) {
+    for (let at = 0, stack = 0; at < changes.length; at += 2) visit((stack += changes[at]), changes[at + 1]);
+}
+
+/** @type {(data: Data, metric: Metric, position: number) => Float64Array} */
+export function weightsAt(data, metric, position) {
+    const weights = new Float64Array(data.stacks.length);
+    for (const snapshot of metric.snapshots.slice(0, position + 1)) forEachChange(snapshot, (stack, weight) => (weights[stack] = weight));
+    return weights;
+}
+
+/**
+ * For each snapshot, the weight of each group of stacks. A stack in no group has a negative one.
+ * @type {(data: Data, metric: Metric, groupOf: ArrayLike<number>, groups: number) => Float64Array[]}
+ */
+export function overTime(data, metric, groupOf, groups) {
+    const [weights, sums] = [new Float64Array(data.stacks.length), new Float64Array(groups)];
+    return metric.snapshots.map((snapshot) => {
+        forEachChange(snapshot, (stack, weight) => {
+            if (groupOf[stack] >= 0) sums[groupOf[stack]] += weight - weights[stack];
+            weights[stack] = weight;
+        });
+        return sums.slice();
+    });
+}
+
+/** @type {(data: Data, name: number) => string} */
+export const shortName = (data, name) => data.names[name].label.join("");
+
+/** @type {(data: Data, site: number) => string} */
+export function placeOf(data, site) {
+    const { file, line } = data.sites[site];
+    return data.texts[file] + (line > 0 ? `:${line}` : "");
+}

@@ -1,0 +1,122 @@
+// The stacks in view, and their sums by function and by holder.
+
+import { matcher } from "../../script/matching.js";
+import { shortName, weightsAt } from "./data.js";
+
+/**
+ * @typedef {import("./data.js").Data} Data
+ * @typedef {import("./data.js").Stack} Stack
+ * @typedef {import("./state.js").State} State
+ * @typedef {{ before: number, after: number }} Sizes Without a comparison, `before` is 0.
+ * @typedef {Stack & Sizes} Row
+ * @typedef {object} View
+ * @property {Data} data
+ * @property {State} state
+ * @property {import("./data.js").Metric} metric
+ * @property {boolean} compares
+ * @property {Row[]} rows The stacks that have weight and are in focus, without hidden frames.
+ * @property {Sizes} total Of those.
+ * @property {Sizes} whole Of all stacks.
+ * @property {[number, Sizes][]} holders Of all stacks, ranked.
+ */
+
+/** @type {() => Sizes} */
+export const noSizes = () => ({ before: 0, after: 0 });
+
+/** @type {(sum: Sizes, more: Sizes) => void} */
+export function addSizes(sum, more) {
+    sum.before += more.before;
+    sum.after += more.after;
+}
+
+/** @type {<K>(sums: Map<K, Sizes>, key: K, more: Sizes) => void} */
+export function addUnder(sums, key, more) {
+    const sum = sums.get(key);
+    if (sum) addSizes(sum, more);
+    else sums.set(key, { before: more.before, after: more.after });
+}
+
+/**
+ * The largest size or change first, and none that is zero.
+ * @type {(sums: Map<number, Sizes>) => [number, Sizes][]}
+ */
+export function ranked(sums) {
+    const change = (/** @type {Sizes} */ sizes) => Math.abs(sizes.after - sizes.before);
+    return [...sums].filter(([, sizes]) => change(sizes) > 0).sort(([a, ofA], [b, ofB]) => change(ofB) - change(ofA) || a - b);
+}
+
+/** @type {(data: Data, state: State, stack: Stack) => boolean} */
+export const isInFocus = (data, state, stack) => state.focused.every((name) => stack.sites.some((site) => data.sites[site].name === name));
+
+/** @type {(data: Data, state: State) => View} */
+export function viewOf(data, state) {
+    const metric = data.metrics[state.metric];
+    const compares = state.base >= 0 && state.base !== state.snapshot;
+    const [earlier, later] = [weightsAt(data, metric, compares ? state.base : -1), weightsAt(data, metric, state.snapshot)];
+    const [total, whole, holders] = [noSizes(), noSizes(), new Map()];
+    /** @type {Row[]} */
+    const rows = [];
+    data.stacks.forEach((stack, index) => {
+        if (earlier[index] === 0 && later[index] === 0) return;
+        const row = { sites: stack.sites, holder: stack.holder, heldAt: stack.heldAt, before: earlier[index], after: later[index] };
+        addSizes(whole, row);
+        addUnder(holders, row.holder, row);
+        if (!isInFocus(data, state, stack)) return;
+        if (state.hidden.length > 0) row.sites = stack.sites.filter((site) => !state.hidden.includes(data.sites[site].name));
+        // The first site stands for frames that are left out.
+        if (row.sites.length === 0) row.sites = [0];
+        addSizes(total, row);
+        rows.push(row);
+    });
+    return { data, state, metric, compares, rows, total, whole, holders: ranked(holders) };
+}
+
+/**
+ * By name. Recursion counts once.
+ * @type {(view: View) => { own: Map<number, Sizes>, total: Map<number, Sizes> }}
+ */
+export function byFunction({ data, rows }) {
+    const [own, total, lastRow] = [new Map(), new Map(), new Int32Array(data.names.length).fill(-1)];
+    rows.forEach((row, index) => {
+        addUnder(own, data.sites[row.sites[row.sites.length - 1]].name, row);
+        for (const site of row.sites) {
+            const name = data.sites[site].name;
+            if (lastRow[name] !== index) addUnder(total, name, row);
+            lastRow[name] = index;
+        }
+    });
+    return { own, total };
+}
+
+/**
+ * The site at which each holder holds or changed the most.
+ * @type {(rows: Row[]) => Map<number, number>}
+ */
+export function heaviestSites(rows) {
+    /** @type {Map<number, Map<number, Sizes>>} */
+    const byHolder = new Map();
+    for (const row of rows) {
+        const sites = byHolder.get(row.holder) ?? new Map();
+        addUnder(sites, row.heldAt, row);
+        byHolder.set(row.holder, sites);
+    }
+    return new Map([...byHolder].map(([holder, sites]) => [holder, ranked(sites)[0]?.[0] ?? [...sites.keys()][0]]));
+}
+
+/**
+ * Which names the search finds, and the stacks through them. Null if the pattern is not valid.
+ * @type {(view: View) => { isFound: boolean[], sizes: Sizes } | null}
+ */
+export function searchResult({ data, state, rows }) {
+    const sizes = noSizes();
+    if (state.query === "") return { isFound: [], sizes };
+    const matches = matcher(state.query, state.isPattern);
+    if (!matches) return null;
+    const isFound = data.names.map(({ text }, name) => matches(text) || matches(shortName(data, name)));
+    // A holder goes by its function's name, where its frame may be a nameless closure.
+    const isFoundHolder = data.holders.map(({ name }) => matches(name));
+    for (const row of rows) {
+        if (isFoundHolder[row.holder] || row.sites.some((site) => isFound[data.sites[site].name])) addSizes(sizes, row);
+    }
+    return { isFound, sizes };
+}
