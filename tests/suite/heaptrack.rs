@@ -19,7 +19,7 @@ fn every_metric_is_replayed_in_both_versions() {
     let second = ["s 8 ", "s 4 ", "s 5 ", "s 3 "]
         .iter()
         .fold(third.replace("10400 3", "10200 2"), |text, start| text.replace(start, "s "));
-    for text in [&third, &second, &third.replace('\n', "\r\n")] {
+    for text in [&third, &second, &third.replace('\n', "\r\n"), &third.replace('\n', " \n  \n")] {
         for (metric, expected) in [
             ("live", "main 1\nmain;load 16\nmain;serve;add 512\n"),
             ("at-exit", "main;serve;add 256\n"),
