@@ -10,17 +10,21 @@ const MOST_SEARCHED_BYTES: u64 = 512 << 20;
 /// it hands out are executable, and so do not count; nor does the data that follows its tool's file.
 pub fn measure(pid: u32) -> Option<u64> {
     let text = fs::read(format!("/proc/{pid}/smaps")).ok()?;
-    let (mut bytes, mut counts, mut tool_end) = (0, false, "");
+    let (mut bytes, mut counted_field, mut tool_end) = (0, None, "");
     for line in text.split(|&byte| byte == b'\n').filter_map(|line| str::from_utf8(line).ok()) {
         let mut words = line.split_ascii_whitespace();
         let Some(first) = words.next() else { continue };
-        if first == "Anonymous:" && counts {
+        if counted_field == Some(first) {
             bytes += words.next()?.parse::<u64>().ok()? << 10;
         } else if let Some((start, end)) = first.split_once('-').filter(|_| !first.ends_with(':')) {
             let (permissions, name) = (words.next(), words.nth(3));
-            counts = permissions == Some("rw-p")
-                && name.is_none_or(|name| name.starts_with("[anon:"))
-                && start != tool_end;
+            let is_nameless = name.is_none_or(|name| name.starts_with("[anon:"));
+            counted_field = match permissions {
+                Some("rw-p") if is_nameless && start != tool_end => Some("Anonymous:"),
+                // Linux gives this name to shared memory without a file.
+                Some("rw-s") if name == Some("/dev/zero") => Some("Rss:"),
+                _ => None,
+            };
             tool_end = if line.contains("/massif-") { end } else { "" };
         }
     }
