@@ -23,6 +23,11 @@ pub fn before_run(
             "record sets Valgrind's --tool and --massif-out-file itself; use --massif-out PATH",
         ));
     }
+    if massif_out == Some(Path::new("-")) {
+        return Err(Failure::usage(
+            "standard output is the program's; give --massif-out a file or a named pipe",
+        ));
+    }
     drawing.picture.style()?;
     check_selection(
         &drawing.snapshot.selection(),
