@@ -9,7 +9,11 @@ use std::{
 
 use tempfile::TempDir;
 
-use super::{checkpoint::Schedule, checks::has_option, comments::Comments};
+use super::{
+    checkpoint::{Schedule, peak_if_whole},
+    checks::has_option,
+    comments::Comments,
+};
 use crate::cli::{
     console::{Console, Failure, Outcome, say},
     format::Format,
@@ -35,6 +39,16 @@ pub struct Kept {
     pub has_first: bool,
     /// A fork's heap is a copy of its parent's, so children are drawn only when they were followed.
     pub follows_children: bool,
+}
+
+impl Kept {
+    /// The profile of a process that is not drawn, although its peak is over twice the first's.
+    pub fn larger_fork(&self) -> Option<&PathBuf> {
+        let (first, forks) =
+            self.paths.split_first().filter(|_| self.has_first && !self.follows_children)?;
+        let (peak, largest) = forks.iter().map(|path| (peak_if_whole(path), path)).max()?;
+        (peak? / 2 > peak_if_whole(first)?).then_some(largest)
+    }
 }
 
 fn pattern(path: &Path) -> String {
@@ -160,6 +174,11 @@ impl Places {
         self.named.clone().filter(|_| is_first).unwrap_or_else(free)
     }
 
+    /// Removes a profile that has been copied, unless the user named it: that may be a link.
+    pub fn release(&self, path: &Path) -> io::Result<()> {
+        if self.named.as_deref() == Some(path) { Ok(()) } else { fs::remove_file(path) }
+    }
+
     /// A Valgrind that is still running cannot fork without the folder.
     pub fn clean_up(self) {
         if !self.running().is_empty() {
@@ -200,6 +219,9 @@ pub fn deliver(kept: &Kept, massif_out: Option<&Path>, console: Console) -> Outc
         _ if console.quiet && outcome.is_ok() => {}
         [] => {}
         [only] => say("kept the profile as ", only.display()),
+        [first, second] => {
+            say("kept the profiles as ", format!("{} and {}", first.display(), second.display()))
+        }
         [first, others @ ..] => say(
             "kept the profile as ",
             format!("{}, and those of {} more processes beside it", first.display(), others.len()),

@@ -15,7 +15,7 @@ const HEAD_BYTES: u64 = 600;
 #[rustfmt::skip]
 const ROUTINE: &[&str] = &[
     "Adding active redirection", "Ignoring duplicate redirection", "WARNING: new redirection conflicts",
-    "embedded gdbserver", "xtree memory report", "Remote side has terminated connection",
+    "embedded gdbserver", "xtree memory report", "Remote side has terminated connection", "Reset valgrind output to log",
 ];
 
 /// Each starts a paragraph of them. The signals are the ones that a person sends.
@@ -48,10 +48,12 @@ pub struct Log {
 
 impl Log {
     /// Takes the lines that are new, and passes Valgrind's warnings on, or with `is_verbose` everything.
-    pub fn follow(&mut self, path: &Path, is_verbose: bool) -> io::Result<()> {
+    /// True if the process has replaced itself with another program.
+    pub fn follow(&mut self, path: &Path, is_verbose: bool) -> io::Result<bool> {
         let (mut file, mut head, mut text) = (File::open(path)?, vec![], vec![]);
         (&file).take(HEAD_BYTES).read_to_end(&mut head)?;
-        if !head.starts_with(&self.head) {
+        let is_replaced = !head.starts_with(&self.head);
+        if is_replaced {
             *self = Self::default();
         }
         self.head = head;
@@ -65,7 +67,7 @@ impl Log {
                 let _ = io::stderr().write_all(line);
             }
         }
-        Ok(())
+        Ok(is_replaced)
     }
 
     /// True if a quiet Valgrind would have printed the line too.

@@ -26,4 +26,11 @@ impl Process {
             is_running: true,
         }
     }
+
+    /// Forgets the program that an `exec` has replaced, and gives the place of its last checkpoint.
+    pub fn start_afresh(&mut self) -> Option<PathBuf> {
+        self.checkpoints.stop();
+        (self.checkpoints.taken, self.outside, self.cause) = (None, 0, None);
+        self.path.take()
+    }
 }

@@ -40,6 +40,8 @@ pub struct Watch<'a> {
     start: Instant,
     next_measure: Instant,
     processes: BTreeMap<u32, Process>,
+    /// The last checkpoints of programs that replaced themselves with others.
+    replaced: Vec<PathBuf>,
 }
 
 impl<'a> Watch<'a> {
@@ -60,6 +62,7 @@ impl<'a> Watch<'a> {
             start,
             next_measure: start,
             processes: BTreeMap::new(),
+            replaced: vec![],
         }
     }
 
@@ -97,7 +100,15 @@ impl<'a> Watch<'a> {
         {
             // The first process has Valgrind's options only once its launcher has started the tool.
             process.is_running = (pid == self.first && !is_over) || self.places.is_running(pid);
-            let _ = process.log.follow(&self.places.log(pid), is_verbose);
+            if !process.log.follow(&self.places.log(pid), is_verbose).unwrap_or(false) {
+                continue;
+            }
+            let Some(checkpoint) = process.start_afresh() else { continue };
+            let aside = self.places.choose(pid, false);
+            match fs::copy(&checkpoint, &aside).and_then(|_| self.places.release(&checkpoint)) {
+                Ok(()) => self.replaced.push(aside),
+                Err(error) => self.console.warn(format!("cannot keep a checkpoint: {error}")),
+            }
         }
     }
 
@@ -266,17 +277,23 @@ impl<'a> Watch<'a> {
                     kept.has_first |= pid == self.first;
                     kept.paths.push(path);
                 }
-                Ok(None) => unprofiled += usize::from(pid != self.first),
+                Ok(None) => unprofiled += usize::from(pid != self.first || kept.follows_children),
                 Err(error) => failure = failure.or(Some(error)),
             }
         }
+        kept.paths.append(&mut self.replaced);
         for pid in running {
             self.console.warn(format!(
                 "process {pid} is still running; when it ends, its profile will be {}",
                 self.places.raw(pid).display()
             ));
         }
-        if unprofiled > 0 && !kept.follows_children {
+        if let Some(fork) = kept.larger_fork() {
+            self.console.warn(format!("a fork of the program had a far larger heap, in {}; --children draws every process", fork.display()));
+        }
+        if unprofiled > 0 && kept.follows_children {
+            self.console.warn(format!("{unprofiled} of the processes left no profile, as when SIGKILL ends one before any checkpoint"));
+        } else if unprofiled > 0 {
             let others = if unprofiled == 1 {
                 "another program".to_owned()
             } else {
