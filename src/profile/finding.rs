@@ -18,6 +18,8 @@ pub(crate) enum Finding {
     Checkpoint { seconds: u64, was_killed: bool },
     /// The process had so much memory that the profiler does not see.
     OutsideMalloc { bytes: u64, advice: &'static str },
+    /// So much was live at exit, which is well over any snapshot.
+    LargerAtExit { bytes: u64 },
     /// So much of a snapshot starts from a false root, or from none.
     MissingCallers { snapshot: Snapshot, weight: u64, lack: Lack, remedy: Option<String> },
     /// So much is held by code without symbols, lines or a certain owner.
@@ -88,6 +90,7 @@ impl Finding {
             Self::Vanished { .. } => Warning::note("vanished", self.caveat()?),
             Self::Incomplete
             | Self::OutsideMalloc { .. }
+            | Self::LargerAtExit { .. }
             | Self::MissingNames { .. }
             | Self::DifferentMoments
             | Self::InProcess { .. }
@@ -124,8 +127,12 @@ impl Finding {
                 "Up to {} lay outside malloc, and is not in this profile. {advice}",
                 Unit::Bytes.format(*bytes)
             ),
+            Self::LargerAtExit { bytes } => format!(
+                "The heap grew to {} after Massif's last snapshot, so the true peak is missing: see --metric at-exit",
+                Unit::Bytes.format(*bytes)
+            ),
             Self::SeveralRuns => "The bytes ever allocated fall from one file to the next, so these are of more than one run".to_owned(),
-Self::OtherPeak { .. } => return None,
+            Self::OtherPeak { .. } => return None,
             Self::PeakLeftOut { number, shown } => format!(
                 "Massif's peak, snapshot {number}, is not in this text; snapshot {shown} has the largest tree that is"
             ),

@@ -5,13 +5,13 @@ use std::{fs::File, io::Read, path::Path, sync::Arc, thread};
 use super::{
     ReadOptions,
     detect::{self, READERS},
-    reader::Reading,
+    reader::{Measured, Reading},
     unreadable::FORMATS_READ,
 };
 use crate::{
     Error, ErrorKind, InputFormat, Metric, Profile, Result, Warning,
     input::{Bytes, Progress, Source},
-    profile::{FrameSource, Sources},
+    profile::{About, Finding, FrameSource, Sources},
 };
 
 impl Profile {
@@ -57,6 +57,10 @@ fn read(source: Source<'_>, path: Option<&Path>, options: &ReadOptions) -> Resul
     if !options.skip_unfit {
         refuse_foreign_options(about.format, options)?;
     }
+    if let Some(finding) = larger_at_exit(&about, &metrics, options) {
+        warnings.push(Warning::unseen("at exit", finding.caveat().unwrap_or_default()));
+        about.findings.push(finding);
+    }
     if options.strict {
         warnings.refuse_damage()?;
     }
@@ -67,8 +71,14 @@ fn read(source: Source<'_>, path: Option<&Path>, options: &ReadOptions) -> Resul
     let chosen = metrics.remove(listed.iter().position(is_wanted).ok_or_else(|| {
         let names: Vec<&str> = listed.iter().map(Metric::name).collect();
         let wanted = options.metric.as_deref().unwrap_or_default();
+        let reason = match wanted {
+            "at-exit" if about.format == InputFormat::Massif => {
+                ". `heapflame record` adds it when the program ends, but not to a checkpoint or with --mmap"
+            }
+            _ => "",
+        };
         Error::no_data(format!(
-            "there is no metric `{wanted}`; this input has {}",
+            "there is no metric `{wanted}`; this input has {}{reason}",
             names.join(", ")
         ))
     })?);
@@ -138,4 +148,16 @@ fn refuse_foreign_options(format: InputFormat, options: &ReadOptions) -> Result<
         return Ok(());
     };
     Err(Error::no_data(format!("{foreign}, and this input is {format}")))
+}
+
+/// Massif looks for a peak only before a free, so it misses what a program allocates last and keeps.
+fn larger_at_exit(about: &About, metrics: &[Measured], options: &ReadOptions) -> Option<Finding> {
+    let [heap, at_exit] = metrics else { return None };
+    // Valgrind leaves such functions out of the snapshots alone.
+    let is_comparable = !about.recorded.as_ref()?.options.contains("--ignore-fn");
+    let peak = heap.snapshots.iter().map(|snapshot| snapshot.heap).max()?;
+    let bytes = at_exit.metric.total;
+    let is_chosen = options.metric.as_ref() == Some(&at_exit.metric.name);
+    (is_comparable && !is_chosen && bytes.saturating_sub(peak) > peak / 10)
+        .then_some(Finding::LargerAtExit { bytes })
 }

@@ -27,7 +27,7 @@ pub fn compiled(source: &str) -> Folder {
 
 pub fn with_main(body: &str) -> Folder {
     compiled(&format!(
-        "#include <signal.h>\n#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n#include <sys/epoll.h>\n#include <sys/mman.h>\n#include <unistd.h>\nint main(int count, char **words) {{ void *kept = malloc(50000); {body} }}"
+        "#include <signal.h>\n#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n#include <sys/epoll.h>\n#include <sys/mman.h>\n#include <sys/wait.h>\n#include <unistd.h>\nint main(int count, char **words) {{ void *kept = malloc(50000); {body} }}"
     ))
 }
 
@@ -39,6 +39,7 @@ fn records_own_failures_exit_with_125() {
     folder.run("record -o absent/x.svg -- true").fails(125, "cannot write");
     folder.run("record --valgrind-arg --massif-out-file=x -- true").fails(125, "--massif-out PATH");
     folder.run("record").fails(125, "PROGRAM");
+    folder.run("record --massif-out - -- true").fails(125, "standard output is the program's");
     assert!(folder.names().is_empty());
 }
 
@@ -335,4 +336,45 @@ fn a_profile_that_the_disk_cut_short_is_kept_but_not_believed() {
             .fails(125, "as on a full disk");
         assert!(!result.err.contains("freed") && folder.names().len() == 4, "{}", result.err);
     }
+}
+
+#[test]
+#[ignore = "needs Valgrind"]
+fn growth_after_the_last_snapshot_is_a_warning() {
+    let folder =
+        with_main("for (int i = 0; i < 3000; i++) malloc(100); free(kept); malloc(50000000);");
+    folder.run("record --massif-out p -- ./app").says("The heap grew to 48.0 MiB").ok();
+    assert!(folder.read("heapflame-app.svg").contains("the true peak is missing"));
+    folder.run("diff p p --strict --fail-above 5%").fails(1, "--metric at-exit");
+    assert_eq!(folder.run("p --metric at-exit --strict -f folded").ok(), "main 50300000\n");
+}
+
+#[test]
+#[ignore = "needs Valgrind"]
+fn shared_memory_is_outside_malloc_too() {
+    with_main("free(kept); memset(mmap(0, 64 << 20, 3, MAP_SHARED | MAP_ANONYMOUS, -1, 0), 1, 64 << 20); sleep(2);")
+        .run("record -- ./app")
+        .says("MiB lay outside malloc")
+        .ok();
+}
+
+#[test]
+#[ignore = "needs Valgrind"]
+fn no_process_is_left_out_without_a_word() {
+    let forks = with_main("if (!fork()) free(malloc(9000000)); else wait(0); free(kept);");
+    forks.run("record -- ./app").says("a fork of the program had a far larger heap").ok();
+
+    let kills = with_main(
+        "int child = fork(); if (!child) pause(); sleep(2); kill(child, SIGKILL); wait(0); free(kept);",
+    );
+    kills
+        .run("record --children --checkpoint 0 -- ./app")
+        .says("1 of the processes left no profile")
+        .ok();
+
+    let execs = with_main(
+        r#"if (count == 1) { malloc(7000000); while (access("p", F_OK)) usleep(1000); execl("./app", "app", "again", NULL); } free(kept);"#,
+    );
+    execs.run("record --children --massif-out p -- ./app").says("holds 6.7 MiB").ok();
+    assert_eq!(execs.run("p --strict -f folded").ok(), "main 50000\n");
 }
