@@ -8,6 +8,7 @@ import { ask, fixture, folder, make, visit } from "./support.js";
 const leak = fixture("leak.massif");
 const url = make("report.html", ["report", leak, "--source", fixture("programs")]);
 const relay = make("relay.html", ["report", fixture("holders/relay-paths.massif")]);
+const chromiumOnly = { skip: process.env.BROWSER_ENGINE === "firefox" && "Playwright cannot drive this in a stock Firefox" };
 
 async function ready(address, options) {
   const visited = await visit(address, options);
@@ -199,7 +200,7 @@ test("on a phone nothing is wider than the screen, or too small to read", async 
   assert.ok((await page.locator("#timeline text").first().boundingBox()).height >= 12);
 });
 
-test("it follows dark mode, and prints dark on white", { skip: process.env.BROWSER_ENGINE === "firefox" && "BiDi cannot emulate media" }, async () => {
+test("it follows dark mode, and prints dark on white", chromiumOnly, async () => {
   const dark = make("dark.html", ["report", leak, "--theme", "dark"]);
   for (const [address, media, colorScheme, isDark] of [
     [url, "screen", "light", false],
@@ -219,14 +220,14 @@ test("it follows dark mode, and prints dark on white", { skip: process.env.BROWS
   }
 });
 
-test("the finding and the peak need no script", async () => {
+test("the finding and the peak need no script", chromiumOnly, async () => {
   const { page } = await visit(url, { javaScriptEnabled: false });
   assert.match(await page.textContent("#still li"), /^remember_session \(leak\.c:16\) holds 160\.0 KiB/);
   assert.ok(await page.locator("#still").getByText("1 remember_session (160.0 KiB)", { exact: true }).isVisible());
   assert.equal(await page.locator("#viewer").isVisible(), false);
 });
 
-test("the download is named after the program", async () => {
+test("the download is named after the program", chromiumOnly, async () => {
   const { page } = await ready(url);
   const [download] = await Promise.all([page.waitForEvent("download"), page.click("#download")]);
   assert.equal(download.suggestedFilename(), "leak.speedscope.json");

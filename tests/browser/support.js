@@ -18,7 +18,7 @@ const onPath = (name) =>
     .map((bin) => path.join(bin, name))
     .find(fs.existsSync);
 const browser = await (process.env.BROWSER_ENGINE === "firefox"
-  ? // This channel drives a stock Firefox, through WebDriver BiDi.
+  ? // This channel drives a stock Firefox, through WebDriver BiDi. Playwright 1.65 needs a newer one than the ESR.
     firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX ?? onPath("firefox-esr") })
   : chromium.launch({
       executablePath: process.env.CHROMIUM ?? onPath("chromium"),

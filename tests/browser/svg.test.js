@@ -36,7 +36,7 @@ test("a click zooms, and the reset restores the same labels", async () => {
 
 test("a search matches full names, and gives their share", async () => {
   const { page, errors } = await visit(make("p.svg", [], "main;A<hidden_argument>::f(int);held 25\nmain;g;held 75\n"));
-  const fill = (name) => box(page, name).locator("rect").getAttribute("fill");
+  const fill = (name) => box(page, name).locator("rect").evaluate((rect) => getComputedStyle(rect).fill);
   assert.equal(await fill("A<"), await fill("g ("));
   page.once("dialog", (dialog) => dialog.accept("hidden_arg"));
   await page.click("#search");
