@@ -28,7 +28,7 @@ pub fn exercise(data: &[u8], format: Option<InputFormat>) {
     }
     assert!(!Explanation::of(&all[0]).text(5).contains('\x1b'));
     let _ = all[0].write_pprof(std::io::sink());
-let style = Style::default();
+    let style = Style::default();
     let svg = Picture::flame_graph(&all[0], &style).expect("stacks can be drawn").svg();
     assert!(!svg.contains(|c: char| c.is_control() && c != '\n'));
     let _ = Picture::timeline(&profile, &all, &style);
