@@ -55,7 +55,7 @@ pub(super) fn frames(
             }
             match known {
                 Ok(known) => *frames = known,
-                Err(_) => outcome = Err(Flaw::of_content(&object.debug)),
+                Err(_) => outcome = Err(object.debug.flaw_of_content()),
             }
         }
         outcome
@@ -104,7 +104,7 @@ impl<'a> Parts<'a> {
         self.package = paths.find_map(|path| self.open_package(&path));
         let is_narrowed = addresses
             .is_some_and(|addresses| hide_other_units(&mut dwarf, addresses).unwrap_or(false));
-        Ok((Context::from_dwarf(dwarf).map_err(|_| Flaw::of_content(debug))?, is_narrowed))
+        Ok((Context::from_dwarf(dwarf).map_err(|_| debug.flaw_of_content())?, is_narrowed))
     }
 
     fn open_package(&mut self, path: &Path) -> Option<DwarfPackage<Cursor<'a>>> {

@@ -219,6 +219,11 @@ impl Elf {
         self.place(name).map_or(0, |place| place.address)
     }
 
+    /// Why its sections could not be read.
+    pub fn flaw_of_content(&self) -> Flaw {
+        if self.is_exhausted() { Flaw::TooLarge } else { Flaw::Corrupt }
+    }
+
     /// Whether reading was stopped for having taken too much.
     pub fn is_exhausted(&self) -> bool {
         self.budget.get() < limits::BINARY_BYTES / 1000

@@ -29,7 +29,7 @@ impl Symbols {
         let (table, mut all) = (file.section(table)?, vec![]);
         let (mut cursor, mut entry) = (table.cursor(), [0; size_of::<elf::Sym64<LE>>()]);
         while cursor.len() >= entry.len() {
-            cursor.read_slice(&mut entry).map_err(|_| Flaw::of_content(file))?;
+            cursor.read_slice(&mut entry).map_err(|_| file.flaw_of_content())?;
             let (symbol, _) =
                 ::object::from_bytes::<elf::Sym64<LE>>(&entry).map_err(|()| Flaw::Corrupt)?;
             let start = symbol.st_value.get(LE);

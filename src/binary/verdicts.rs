@@ -6,7 +6,6 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::elf::Elf;
 use crate::{Warning, text::listed, warning::Warnings};
 
 /// Why a file cannot be used.
@@ -43,11 +42,6 @@ impl From<io::Error> for Flaw {
 }
 
 impl Flaw {
-    /// Why the sections of a file that opened could not be read.
-    pub fn of_content(file: &Elf) -> Self {
-        if file.is_exhausted() { Self::TooLarge } else { Self::Corrupt }
-    }
-
     fn words(self) -> &'static str {
         match self {
             Self::Absent => "it is not there",

@@ -9,7 +9,7 @@ mod places;
 use std::io::BufRead;
 
 use fields::Fault;
-use places::{Strings, intern_locations, modules};
+use places::{Strings, intern_locations, malformed, modules};
 use prost::Message;
 
 use super::{
@@ -28,10 +28,6 @@ pub(super) const READER: Reader = Reader {
     formats: &[InputFormat::Pprof],
     syntax: Syntax::Binary { is_start: fields::is_start, read },
 };
-
-fn malformed(problem: impl std::fmt::Display) -> Error {
-    Error::new(ErrorKind::Malformed, format!("the pprof file is malformed: {problem}"))
-}
 
 /// A sample's place in the data, and its bytes.
 type Encoded<'a> = (usize, &'a [u8]);

@@ -4,12 +4,15 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::malformed;
 use crate::{
-    Result, limits, pprof, printable,
+    Error, ErrorKind, Result, limits, pprof, printable,
     profile::{Frame, LocationId, Marker, Module, Tables},
     text::{decode, from_hex},
 };
+
+pub(super) fn malformed(problem: impl std::fmt::Display) -> Error {
+    Error::new(ErrorKind::Malformed, format!("the pprof file is malformed: {problem}"))
+}
 
 pub(super) struct Strings(Vec<Arc<str>>);
 

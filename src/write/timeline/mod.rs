@@ -1,11 +1,13 @@
 //! The heap over time, stacked by the functions that hold it.
 
 mod axis;
+mod plot;
 mod resident;
 
 use std::fmt::Write;
 
 use axis::Scale;
+use plot::{LAYERS, Plot, Point};
 use resident::Resident;
 
 use super::{
@@ -20,47 +22,6 @@ use crate::{
 };
 
 const LEGEND_CELLS: usize = 44;
-/// The bands, then the rest of the heap, the overhead and the stacks.
-const LAYERS: usize = MOST_BANDS + 3;
-
-/// One snapshot on the chart.
-#[derive(Clone, Copy)]
-struct Point<'a> {
-    snapshot: &'a Snapshot,
-    x: f64,
-    /// Each band's share of the heap, where a tree on either side says.
-    shares: Option<[f64; MOST_BANDS]>,
-    has_tree: bool,
-}
-
-impl Point<'_> {
-    /// The weight under each layer, and under the top of the last.
-    fn levels(&self) -> [f64; LAYERS + 1] {
-        let mut levels = [0.0; LAYERS + 1];
-        let Snapshot { heap, overhead, .. } = *self.snapshot;
-        for (band, share) in self.shares.unwrap_or_default().into_iter().enumerate() {
-            levels[band + 1] = levels[band] + share * heap as f64;
-        }
-        levels[MOST_BANDS + 1..].copy_from_slice(
-            &[heap, heap + overhead, self.snapshot.total()].map(|level| level as f64),
-        );
-        levels
-    }
-}
-
-/// The chart's rectangle, and the weight at its top.
-struct Plot {
-    right: f64,
-    top: f64,
-    bottom: f64,
-    most: f64,
-}
-
-impl Plot {
-    fn y(&self, weight: f64) -> f64 {
-        self.bottom - (self.bottom - self.top) * weight / self.most
-    }
-}
 
 pub(super) fn draw(history: &History<'_>, style: &Style) -> Result<Page> {
     style.validate()?;

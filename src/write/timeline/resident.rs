@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::{Plot, Point};
+use super::plot::{Plot, Point};
 use crate::{
     Snapshot, Unit,
     write::{page::Page, style::Ink},
