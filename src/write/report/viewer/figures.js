@@ -109,7 +109,7 @@ export function heaviestSites(rows) {
  */
 export function searchResult({ data, state, rows }) {
     const sizes = noSizes();
-    if (state.query === "") return { isFound: [], sizes };
+    if (state.query === "") return { isFound: data.names.map(() => false), sizes };
     const matches = matcher(state.query, state.isPattern);
     if (!matches) return null;
     const isFound = data.names.map(({ text }, name) => matches(text) || matches(shortName(data, name)));

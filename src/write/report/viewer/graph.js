@@ -15,25 +15,27 @@ const CHARACTER_PIXELS = 7.3;
 const OWNER_WORDS = ["the program", "libraries", "runtime and allocator wrappers", "process, thread or probe", "call or value", "unknown"];
 
 /**
- * What most of the box is: its owner, the rank of the holder that it is or -1, and its names.
- * @type {(view: View, box: Box) => { owner: number, rank: number, names: Set<number>, counts: number[], library: number }}
+ * What most of the box is: its owner, the rank of the holder that it is or -1, and whether the search finds it.
+ * @type {(view: View, box: Box, found: boolean[]) => { owner: number, rank: number, isFound: boolean, counts: number[], library: number }}
  */
-function natureOf({ data, holders }, box) {
+function natureOf({ data, holders }, box, found) {
     const leading = holders.slice(0, 3).map(([holder]) => holder);
-    const [held, names] = [leading.map(() => 0), new Set()];
-    let [owner, library, fewest, most] = [UNKNOWN, 0, Infinity, 0];
+    const held = leading.map(() => 0);
+    let [owner, library, fewest, most, isFound] = [UNKNOWN, 0, Infinity, 0, false];
     for (const { row, steps } of box.walks) {
         const { from, to } = steps[box.depth - 1];
-        [fewest, most] = [Math.min(fewest, to - from), Math.max(most, to - from)];
+        fewest = Math.min(fewest, to - from);
+        most = Math.max(most, to - from);
         for (let at = from; at < to; at++) {
-            const [site, holds] = [data.sites[row.sites[at]], row.sites[at] === row.heldAt];
+            const site = data.sites[row.sites[at]];
+            const holds = row.sites[at] === row.heldAt;
             owner = Math.min(owner, site.isWrapper && !holds ? RUNTIME : site.owner);
             if (site.owner === LIBRARY) library ||= site.library;
             if (holds && leading.includes(row.holder)) held[leading.indexOf(row.holder)] += Math.max(row.before, row.after);
-            names.add(site.name);
+            isFound ||= found[site.name];
         }
     }
-    return { owner, rank: box.key < 0 ? -1 : held.findIndex((weight) => weight * 2 > box.weight), names, counts: [fewest, most], library };
+    return { owner, rank: box.key < 0 ? -1 : held.findIndex((weight) => weight * 2 > box.weight), isFound, counts: [fewest, most], library };
 }
 
 /**
@@ -66,7 +68,7 @@ function drawBox(view, box, pixels, isFound) {
     const { data, state, metric, compares } = view;
     const size = compares ? signedAmount(box.sizes.after - box.sizes.before, metric.unit) : amount(box.sizes.after, metric.unit);
     const figures = compares ? `${size}, to ${amount(box.sizes.after, metric.unit)}` : `${size}, ${percentage(box.sizes.after, view.total.after)}`;
-    const nature = box.parent && natureOf(view, box);
+    const nature = box.parent && natureOf(view, box, isFound);
     const [isFold, rank] = [box.key < 0, nature?.rank ?? -1];
     const parts = !nature ? ["all"] : isFold ? [foldTitle(view, box, nature)] : data.names[box.key].label;
     const key = rank < 0 ? "" : `${rank + 1} `;
@@ -76,7 +78,7 @@ function drawBox(view, box, pixels, isFound) {
     const classes = Object.entries({
         fold: isFold,
         holder: rank >= 0,
-        found: [...(nature?.names ?? [])].some((name) => isFound[name]),
+        found: nature?.isFound,
         selected: box.parent !== null && box.key === state.name,
     });
     const attributes = {
@@ -102,7 +104,7 @@ function neighbour(box, key) {
 export function drawGraph(view, isFound, change) {
     const graph = part("graph");
     const pixels = graph.clientWidth || 1000;
-    const { boxes, zoomed } = layOut(view, 1.5 / pixels);
+    const { boxes, zoomed } = layOut(view, 3 / pixels);
     /** @type {Map<Box, HTMLElement>} */
     const buttons = new Map();
     const owners = new Set();

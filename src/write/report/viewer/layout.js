@@ -21,6 +21,12 @@ import { stepsOf } from "./folds.js";
 export const MOST_ROWS = 250;
 const MOST_BOXES = 1500;
 
+/**
+ * Each stack's steps, which are the same in every snapshot.
+ * @type {{ folding: string, steps: WeakMap<number[], Walk["steps"]> }}
+ */
+let known = { folding: "", steps: new WeakMap() };
+
 /** @type {(key: number, parent: Box | null) => Box} */
 const newBox = (key, parent) => ({ key, parent, children: [], depth: parent ? parent.depth + 1 : 0, walks: [], sizes: noSizes(), weight: 0, left: 0, width: 1 });
 
@@ -53,7 +59,13 @@ export const pathTo = (box) => (box.parent ? [...pathTo(box.parent), box.key] : 
  */
 export function layOut({ data, state, rows }, least) {
     let zoomed = newBox(0, null);
-    for (const row of rows) addWalk(zoomed, { row, steps: stepsOf(data, row, state) });
+    const folding = JSON.stringify([state.allFrames, state.opened, state.reversed]);
+    if (known.folding !== folding) known = { folding, steps: new WeakMap() };
+    for (const row of rows) {
+        const steps = known.steps.get(row.sites) ?? stepsOf(data, row, state);
+        known.steps.set(row.sites, steps);
+        addWalk(zoomed, { row, steps });
+    }
     const boxes = [zoomed];
     // Another snapshot may have only the start of the path.
     for (const key of state.zoom) {
