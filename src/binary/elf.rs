@@ -221,12 +221,8 @@ impl Elf {
 
     /// Why its sections could not be read.
     pub fn flaw_of_content(&self) -> Flaw {
-        if self.is_exhausted() { Flaw::TooLarge } else { Flaw::Corrupt }
-    }
-
-    /// Whether reading was stopped for having taken too much.
-    pub fn is_exhausted(&self) -> bool {
-        self.budget.get() < limits::BINARY_BYTES / 1000
+        let took_too_much = self.budget.get() < limits::BINARY_BYTES / 1000;
+        if took_too_much { Flaw::TooLarge } else { Flaw::Corrupt }
     }
 
     /// A section that is absent is empty.
