@@ -95,3 +95,7 @@ impl Unwound {
         before.last().filter(|function| function.contains(&address)).map(|function| function.start)
     }
 }
+
+pub(super) fn is_mangled(symbol: &str) -> bool {
+    symbol.starts_with("_Z") || symbol.starts_with("_R")
+}

@@ -1,6 +1,6 @@
 //! The frames that one object has at some addresses, from the best source that it has for each.
 
-use super::{dwarf, object::Object, search::Search, verdicts::Verdicts};
+use super::{dwarf, functions::is_mangled, object::Object, search::Search, verdicts::Verdicts};
 use crate::{printable, profile::Frame};
 
 /// For each address, innermost first. None where not even its function is known.
@@ -35,8 +35,4 @@ pub(super) fn frames(
         }
     }
     all
-}
-
-fn is_mangled(symbol: &str) -> bool {
-    symbol.starts_with("_Z") || symbol.starts_with("_R")
 }

@@ -8,6 +8,7 @@ use foldhash::HashMap;
 use super::{
     addresses::{Standing, Wanted},
     elf::Elf,
+    functions::is_mangled,
     object::Object,
     verdicts::Flaw,
 };
@@ -179,7 +180,7 @@ fn biases_by_name<'a>(object: &Object, wanted: impl Iterator<Item = &'a Wanted<'
 
 /// The names within a symbol. Every mangling puts a name's length before it: `_ZN3app4loadEi`.
 fn identifiers(symbol: &str) -> impl Iterator<Item = &str> {
-    let is_mangled = symbol.starts_with("_Z") || symbol.starts_with("_R");
+    let is_mangled = is_mangled(symbol);
     let plain = symbol.split(['.', '@']).next().filter(|_| !is_mangled);
     let mut rest = if is_mangled { symbol } else { "" };
     plain.into_iter().chain(std::iter::from_fn(move || {
