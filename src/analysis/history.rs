@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashMapExt};
 
-use super::{holder_keys, holding::Holdings};
+use super::holder_keys;
 use crate::{
     Error, InputFormat, Profile, Result, Stacks, Warning,
     profile::{FrameKind, Marker, Series},
@@ -71,23 +71,14 @@ impl<'a> History<'a> {
     }
 
     fn split(&mut self, tree: &CallTree, trees: &[Stacks]) {
-        let found = Holdings::find(tree, &tree.stacks);
-        let mut by_holding: Vec<HashMap<Holding, u64>> = vec![];
-        for stacks in trees {
-            let mut held = HashMap::default();
-            for sample in &stacks.samples {
-                *held.entry(found.of(sample.stack)).or_default() += sample.weight;
-            }
-            // The chart has layers of its own for what is not heap.
-            held.retain(|holding: &Holding, _| {
-                !matches!(
-                    tree.site(holding.function).frame.kind,
-                    FrameKind::Marker(Marker::Overhead | Marker::ThreadStacks)
-                )
-            });
-            by_holding.push(held);
-        }
-        let keys = holder_keys::of(tree, by_holding.iter().flat_map(HashMap::keys).copied());
+        // The chart has layers of its own for what is not heap.
+        let is_heap = |(holding, _): &(Holding, u64)| {
+            let kind = tree.site(holding.function).frame.kind;
+            !matches!(kind, FrameKind::Marker(Marker::Overhead | Marker::ThreadStacks))
+        };
+        let by_holding: Vec<Vec<(Holding, u64)>> =
+            trees.iter().map(|stacks| stacks.holdings().into_iter().filter(is_heap).collect()).collect();
+        let keys = holder_keys::of(tree, by_holding.iter().flatten().map(|&(holding, _)| holding));
         // Numbering the keys spares comparing their names for each tree.
         let mut numbers: HashMap<&HolderKey, usize> = HashMap::with_capacity(keys.len());
         let (mut most, mut number_of) = (vec![], vec![0; tree.sites.len()]);

@@ -25,7 +25,7 @@ pub(super) fn of(
         let only = files.entry(key.name.clone()).or_insert_with(|| Some(key.file.clone()));
         only.take_if(|only| *only != key.file || key.lines.is_some());
     }
-    for key in keys.values_mut().filter(|key| files.get(&key.name) != Some(&None)) {
+    for key in keys.values_mut().filter(|key| !key.file.is_empty() && files[&key.name].is_some()) {
         key.file.clear();
     }
     keys
@@ -76,7 +76,7 @@ fn add_lines(
             overlaps
         });
     }
-    for (&id, key) in keys {
+    for (&id, key) in keys.iter_mut().filter(|(_, key)| !key.file.is_empty()) {
         if let (Some(spans @ [_, _, ..]), Some(line)) =
             (spans.get(key).map(Vec::as_slice), line_of_method(id))
         {

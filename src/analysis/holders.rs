@@ -2,9 +2,8 @@
 
 use std::cmp::Reverse;
 
-use foldhash::HashMap;
 
-use super::{holder_keys, holding::Holdings};
+use super::holder_keys;
 use crate::{
     Granularity, Stacks,
     symbol::Owner,
@@ -85,23 +84,23 @@ impl Stacks {
         self.memo.get_or_init(|| self.find_holders())
     }
 
-    /// The weight of each way in which a stack is held.
-    pub(super) fn holdings(&self) -> HashMap<Holding, u64> {
-        let tree = &*self.tree;
-        let (stacks, ids) = tree.stacks.extract(self.samples.iter().map(|sample| sample.stack));
-        let found = Holdings::find(tree, &stacks);
-        let mut weights: HashMap<Holding, u64> = HashMap::default();
-        for (stack, sample) in ids.into_iter().zip(&self.samples) {
-            *weights.entry(found.of(stack)).or_default() += sample.weight;
-        }
-        weights
+    /// The weight of each way in which a stack is held, in the order of their sites.
+    pub(super) fn holdings(&self) -> Vec<(Holding, u64)> {
+        let found = self.tree.holdings();
+        // Neighbours mostly have one holding, so adding those up first leaves little to sort.
+        let runs = self.samples.chunk_by(|a, b| found.of(a.stack) == found.of(b.stack));
+        let mut weights: Vec<(Holding, u64)> = runs
+            .map(|run| (found.of(run[0].stack), run.iter().map(|sample| sample.weight).sum()))
+            .collect();
+        weights.sort_unstable();
+        weights.chunk_by(|a, b| a.0 == b.0).map(|same| (same[0].0, total(same))).collect()
     }
 
     fn find_holders(&self) -> Vec<Holder> {
         let (tree, weights) = (&*self.tree, self.holdings());
-        let keys = holder_keys::of(tree, weights.keys().copied());
+        let keys = holder_keys::of(tree, weights.iter().map(|&(holding, _)| holding));
         let by_line = tree.is_by_line();
-        let weights: Vec<(Holding, u64)> = weights.into_iter().collect();
+        
         let groups = heaviest_first(&weights, |holding| {
             Some((&keys[&holding.function], by_line.then(|| place(holding, tree))))
         });
@@ -138,20 +137,26 @@ fn short_call(site: SiteId, tree: &CallTree) -> String {
 type Group<K> = (K, u64, Vec<(Holding, u64)>);
 
 /// The holdings that have a key, grouped by it, with each group's weight.
-fn heaviest_first<K: Ord + std::hash::Hash>(
+fn heaviest_first<K: Ord>(
     holdings: &[(Holding, u64)],
     key: impl Fn(Holding) -> Option<K>,
 ) -> Vec<Group<K>> {
-    let mut groups: HashMap<K, Vec<(Holding, u64)>> = HashMap::default();
-    for &(holding, weight) in holdings {
-        if let Some(key) = key(holding) {
-            groups.entry(key).or_default().push((holding, weight));
+    let mut keyed: Vec<_> = holdings.iter().filter_map(|&held| Some((key(held.0)?, held))).collect();
+    keyed.sort_by(|a, b| a.0.cmp(&b.0));
+    let mut groups: Vec<Group<K>> = vec![];
+    for (key, held @ (_, weight)) in keyed {
+        match groups.last_mut().filter(|group| group.0 == key) {
+            Some((_, sum, members)) => {
+                *sum += weight;
+                members.push(held);
+            }
+            None => groups.push((key, weight, vec![held])),
         }
     }
-    let weighed = |(key, members): (K, Vec<(Holding, u64)>)| {
-        (key, members.iter().map(|&(_, weight)| weight).sum(), members)
-    };
-    let mut groups: Vec<Group<K>> = groups.into_iter().map(weighed).collect();
-    groups.sort_unstable_by(|a, b| (Reverse(a.1), &a.0).cmp(&(Reverse(b.1), &b.0)));
+    groups.sort_by_key(|&(_, weight, _)| Reverse(weight));
     groups
+}
+
+fn total(holdings: &[(Holding, u64)]) -> u64 {
+    holdings.iter().map(|&(_, weight)| weight).sum()
 }

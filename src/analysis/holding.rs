@@ -11,46 +11,29 @@
 use crate::{
     Granularity,
     profile::FrameKind,
-    stack_table::{StackId, StackTable},
     symbol::{Owner, ShortName, Wrapping, is_closure, is_scaffolding},
-    transform::{CallTree, Holding, Site, SiteId},
+    transform::{CallTree, Holding, Holdings, Site, SiteId},
 };
 
-/// The holding of each of some stacks.
-pub(crate) struct Holdings {
-    /// For each stack, its place in `searches`. Most frames change nothing, so most are shared.
-    search_of: Vec<u32>,
-    searches: Vec<Search>,
-}
-
-impl Holdings {
-    /// `stacks` are the tree's, or a part of them.
-    pub fn find(tree: &CallTree, stacks: &StackTable<SiteId>) -> Self {
-        let mut searches = vec![Search::default()];
-        let search_of = stacks.scan(0, |inner: u32, _, site| {
-            let search = &searches[inner as usize];
-            if search.is_over {
-                return inner;
-            }
-            match search.with(site, tree) {
-                next if next == *search => inner,
-                next => {
-                    searches.push(next);
-                    searches.len() as u32 - 1
+impl CallTree {
+    pub(super) fn holdings(&self) -> &Holdings {
+        self.holdings.get_or_init(|| {
+            let mut searches = vec![Search::default()];
+            let places = self.stacks.scan(0, |inner: u32, _, site| {
+                let search = &searches[inner as usize];
+                if search.is_over {
+                    return inner;
                 }
-            }
-        });
-        Self { search_of, searches }
-    }
-
-    /// Of a stack that is not empty.
-    pub fn of(&self, stack: StackId) -> Holding {
-        let search = &self.searches[self.search_of[stack.index()] as usize];
-        let alone = |site| Holding { line: site, function: site, via: None, caller: None };
-        // A wrapper that nothing is known to call is all that there is of the program.
-        let found =
-            search.own.or(search.library).or(search.marker.map(alone)).or(search.own_wrapper);
-        found.unwrap_or(alone(search.leaf.unwrap_or_default()))
+                match search.with(site, self) {
+                    next if next == *search => inner,
+                    next => {
+                        searches.push(next);
+                        searches.len() as u32 - 1
+                    }
+                }
+            });
+            Holdings { places, list: searches.iter().map(Search::result).collect() }
+        })
     }
 }
 
@@ -73,6 +56,13 @@ struct Search {
 }
 
 impl Search {
+    fn result(&self) -> Holding {
+        let alone = |site| Holding { line: site, function: site, via: None, caller: None };
+        // A wrapper that nothing is known to call is all that there is of the program.
+        let found = self.own.or(self.library).or(self.marker.map(alone)).or(self.own_wrapper);
+        found.unwrap_or(alone(self.leaf.unwrap_or_default()))
+    }
+
     fn with(mut self, id: SiteId, tree: &CallTree) -> Self {
         let site = tree.site(id);
         match site.frame.kind {

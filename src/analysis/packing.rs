@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::{holder_keys, holding::Holdings};
+use super::holder_keys;
 use crate::{
     Owner, Stacks,
     stack_table::{StackId, StackInterner, StackTable},
@@ -43,7 +43,7 @@ impl Packed {
     pub fn new(trees: &[&Stacks]) -> Self {
         let tree = &*trees[0].tree;
         let (used, is_whole) = choose_whole(trees);
-        let found = Holdings::find(tree, &tree.stacks);
+        let found = tree.holdings();
         let holdings: foldhash::HashSet<_> = used.iter().map(|&stack| found.of(stack)).collect();
         let keys = holder_keys::of(tree, holdings.iter().copied());
         let key = |holding: &Holding| {

@@ -40,8 +40,8 @@ impl Stacks {
     pub fn holder_hint(&self) -> Option<Warning> {
         let weights = self.weights().into_iter();
         let (first, _) = weights.min_by_key(|&(id, weights)| self.rank(id, weights))?;
-        let is_first = |holding: &Holding| self.tree.name_id(holding.line) == first;
-        if !self.unit().may_be_memory() || self.holdings().keys().any(is_first) {
+        let is_first = |(holding, _): &(Holding, u64)| self.tree.name_id(holding.line) == first;
+        if !self.unit().may_be_memory() || self.holdings().iter().any(is_first) {
             return None;
         }
         let largest = self.ranked_holders().iter().find(|holder| holder.owner != Owner::Unknown)?;

@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use super::{
+holder::Holdings,
     name::{Name, NameId, Names},
     options::Granularity,
     site::{Site, SiteId},
@@ -25,6 +26,8 @@ pub(crate) struct CallTree {
     pub granularity: Granularity,
     /// Whether functions go by their symbols as they were read.
     pub no_demangle: bool,
+    /// Where `analysis` keeps who holds each stack, which is the same in every snapshot.
+    pub holdings: OnceLock<Holdings>,
     /// For each site. It means nothing for one that no stack has.
     name_of: Vec<NameId>,
     /// For each stack, the first that has the same names.
@@ -54,7 +57,7 @@ impl CallTree {
             granularity,
             no_demangle,
             name_of,
-            representatives: OnceLock::new(),
+            holdings: OnceLock::new(), representatives: OnceLock::new(),
         }
     }
 

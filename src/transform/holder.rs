@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::site::SiteId;
-use crate::{symbol::Owner, text::base_name};
+use crate::{stack_table::StackId, symbol::Owner, text::base_name};
 
 /// A function that holds some of the weight: the innermost of a stack that is the program's own and
 /// not an allocator wrapper. `docs/holders.md` has the whole definition.
@@ -87,7 +87,7 @@ impl HeldLine {
 }
 
 /// Who holds one stack.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Holding {
     /// The call whose line it is.
     pub line: SiteId,
@@ -97,4 +97,19 @@ pub(crate) struct Holding {
     pub via: Option<SiteId>,
     /// The next other function of the holder's owner.
     pub caller: Option<SiteId>,
+}
+
+/// The holding of each stack in a call tree.
+#[derive(Debug)]
+pub(crate) struct Holdings {
+    /// For each stack, its place in `list`. Most frames change nothing, so most are shared.
+    pub places: Vec<u32>,
+    pub list: Vec<Holding>,
+}
+
+impl Holdings {
+    /// Of a stack that is not empty.
+    pub fn of(&self, stack: StackId) -> Holding {
+        self.list[self.places[stack.index()] as usize]
+    }
 }

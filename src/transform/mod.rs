@@ -23,7 +23,7 @@ mod tidy;
 pub(crate) use call_tree::{CallTree, Subtree};
 pub use frames::Frame;
 pub use holder::Holder;
-pub(crate) use holder::{HeldLine, HolderKey, Holding};
+pub(crate) use holder::{HeldLine, HolderKey, Holding, Holdings};
 pub(crate) use label::Label;
 pub(crate) use name::{Name, NameId};
 pub use options::{Granularity, Pattern, Transform};

@@ -8,7 +8,7 @@ use crate::{
     text::base_name,
 };
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct SiteId(pub u32);
 
 impl SiteId {
