@@ -112,8 +112,8 @@ impl Diff {
         rows
     }
 
-    /// The functions whose own weight changed, largest change first.
-    pub(crate) fn changes(&self) -> Vec<(NameId, [u64; 2])> {
+    /// The functions whose own weight changed. The `most` largest changes come first, in order.
+    pub(crate) fn changes(&self, most: usize) -> Vec<(NameId, [u64; 2])> {
         let sides = [self.before.weights(), self.after.weights()];
         let ids = sides[0].keys().chain(sides[1].keys().filter(|id| !sides[0].contains_key(id)));
         let own = |&id: &NameId| {
@@ -121,10 +121,12 @@ impl Diff {
         };
         let mut changes: Vec<_> =
             ids.map(own).filter(|(_, [before, after])| before != after).collect();
-        changes.sort_unstable_by_key(|&(id, [before, after])| {
+        let rank = |&(id, [before, after]): &(NameId, [u64; 2])| {
             let name = self.after.tree.names.get(id);
             (std::cmp::Reverse((before.abs_diff(after), after)), &name.text, &name.file)
-        });
+        };
+        let leading = if most < changes.len() { changes.select_nth_unstable_by_key(most, rank).0 } else { &mut changes };
+        leading.sort_unstable_by_key(rank);
         changes
     }
 
