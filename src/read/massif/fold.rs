@@ -13,12 +13,36 @@ use crate::{
     stack_table::{Sample, StackId, merge_samples},
 };
 
+/// Fewer nodes are not worth a second thread.
+const SHARED_NODES: usize = 20_000;
+
 impl Unparsed for TreeText {
     fn size(&self) -> u64 {
         self.range().end - self.range().start
     }
 
     fn start(&self, snapshot: Snapshot, threads: usize) -> Result<Parsing<'_>> {
+        let nodes = self.nodes(&snapshot, threads)?;
+        let shape = parents::find(&nodes, self)?;
+        Ok(Box::new(move |tables| {
+            let frames = nodes.labels.frames(tables)?;
+            self.finish(nodes, &shape, &frames, &snapshot, tables)
+        }))
+    }
+
+    fn parse(&self, snapshot: &Snapshot, tables: &mut Tables) -> Result<TreeSamples> {
+        let nodes = self.nodes(snapshot, parallel::threads())?;
+        let (frames, shape) = parallel::both(
+            nodes.list.len() >= SHARED_NODES,
+            || nodes.labels.frames(tables),
+            || parents::find(&nodes, self),
+        );
+        self.finish(nodes, &shape?, &frames?, snapshot, tables)
+    }
+}
+
+impl TreeText {
+    fn nodes(&self, snapshot: &Snapshot, threads: usize) -> Result<Nodes> {
         let mut nodes = nodes::parse(self, threads)?;
         let (root, heap) = (nodes.list[0].bytes, snapshot.heap);
         // An excerpt's heap comes from its shape, and so must not decide it.
@@ -29,25 +53,23 @@ impl Unparsed for TreeText {
                 format!("the tree's root has {root} bytes, more than the {heap} of its snapshot");
             return Err(Error::malformed(self.first_line, message));
         }
-        let shape = parents::find(&nodes, self)?;
-        if nodes.root == Root::MadeUp {
-            nodes.list[0].bytes = heap;
-        }
-        Ok(Box::new(move |tables| self.finish(&nodes, &shape, &snapshot, tables)))
+        Ok(nodes)
     }
-}
 
-impl TreeText {
+    /// `frames` has the frame of each label.
     fn finish(
         &self,
-        nodes: &Nodes,
+        mut nodes: Nodes,
         shape: &Shape,
+        frames: &[FrameId],
         snapshot: &Snapshot,
         tables: &mut Tables,
     ) -> Result<TreeSamples> {
+        if nodes.root == Root::MadeUp {
+            nodes.list[0].bytes = snapshot.heap;
+        }
         let (root, heap) = (nodes.list[0].bytes, snapshot.heap);
-        let frames = nodes.labels.frames(tables)?;
-        let samples = self.samples(&nodes.list, shape, heap, &frames, tables)?;
+        let samples = self.samples(&nodes.list, shape, heap, frames, tables)?;
         let mut content =
             TreeSamples { samples, threshold: nodes.labels.threshold, ..TreeSamples::default() };
         if root < heap {
@@ -57,7 +79,7 @@ impl TreeText {
             );
             content.warnings.damage("root", message);
         }
-        self.report_losses(nodes, shape, snapshot, &frames, tables, &mut content.warnings);
+        self.report_losses(&nodes, shape, snapshot, frames, tables, &mut content.warnings);
         Ok(content)
     }
 
