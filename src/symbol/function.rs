@@ -35,28 +35,35 @@ fn without_endings(name: &str) -> &str {
     &name[..end.unwrap_or(name.len())]
 }
 
-impl ShortName {
-    fn names(&self) -> impl DoubleEndedIterator<Item = &str> + Clone {
-        self.segments.iter().filter_map(|segment| match segment {
-            Segment::Name(name) => Some(name.as_str()),
-            Segment::Qualified { .. } => None,
-        })
+impl Segment {
+    fn name(&self) -> Option<&str> {
+        match self {
+            Self::Name(name) => Some(name),
+            Self::Qualified { .. } => None,
+        }
     }
+}
 
+impl ShortName {
     /// The own name of the function, or of the one that a closure stands in. `None` if it has none.
     pub fn function_name(&self) -> Option<&str> {
+        let (segment, length) = (*self.own_name.get_or_init(|| self.find_own_name()))?;
+        self.segments[segment as usize].name()?.get(..length as usize)
+    }
+
+    fn find_own_name(&self) -> Option<(u32, u32)> {
         if self.is_go {
             let name = self.last();
-            return Some(&name[..super::go::closure_start(name).unwrap_or(name.len())]);
+            return Some((0, super::go::closure_start(name).unwrap_or(name.len()) as u32));
         }
-        let mut names = self.names().rev().peekable();
-        let last = *names.peek()?;
-        if is_call_operator(last) && names.clone().nth(1).is_none_or(is_closure) {
+        let numbered = self.segments.iter().enumerate().rev();
+        let mut names = numbered.filter_map(|(at, segment)| Some((at, segment.name()?))).peekable();
+        let (_, last) = *names.peek()?;
+        if is_call_operator(last) && names.clone().nth(1).is_none_or(|(_, name)| is_closure(name)) {
             names.next();
         }
-        let name =
-            names.find(|name| !is_closure(name)).filter(|&name| name != "UnknownInlinedFun")?;
-        Some(without_endings(name))
+        let (at, name) = names.find(|(_, name)| !is_closure(name))?;
+        (name != "UnknownInlinedFun").then(|| (at as u32, without_endings(name).len() as u32))
     }
 
     /// The same with its namespaces, as parts: `store`, `Index`, `add`.
@@ -110,7 +117,7 @@ impl ShortName {
     }
 
     pub(super) fn is_constructor(&self) -> bool {
-        let mut names = self.names().rev();
+        let mut names = self.segments.iter().rev().filter_map(Segment::name);
         names.next().is_some_and(|last| names.next() == Some(last))
     }
 }

@@ -62,9 +62,12 @@ impl Reference<'_> {
     /// Goes outwards through the frames of every stack, until `step` gives `None`. It takes what it
     /// made of the frames so far, and the next one's position.
     pub(super) fn walk<S: Copy>(&self, start: S, mut step: impl FnMut(S, usize) -> Option<S>) {
+        // Only an allocator's frame starts a walk anew once it has ended.
+        let may_restart = self.frames.iter().any(|frame| frame.is_allocator);
         self.stacks.scan(Some(start), |state, stack, location| {
+            let goes_on = (state.is_some() || may_restart) && self.is_used[stack.index()];
             let frames =
-                self.is_used[stack.index()].then(|| self.frames_of[location.0 as usize].clone())?;
+                goes_on.then(|| self.frames_of[location.0 as usize].clone())?;
             frames.fold(state, |state, index| {
                 if self.frames[index].is_allocator { Some(start) } else { step(state?, index) }
             })

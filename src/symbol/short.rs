@@ -1,5 +1,7 @@
 //! Short names: a function's path without generic arguments, parameters or return type.
 
+use std::sync::OnceLock;
+
 const ANONYMOUS: &str = "(anonymous namespace)";
 /// How far `<<T as A>::B as C>` is followed before it is left as it is.
 const MOST_NESTING: usize = 4;
@@ -66,6 +68,8 @@ pub(crate) struct ShortName {
     /// C++ names have a parameter list, and Rust names do not.
     pub has_parameters: bool,
     pub(super) is_go: bool,
+    /// The segment that has the function's own name, and that name's length. Many stages ask for it.
+    pub(super) own_name: OnceLock<Option<(u32, u32)>>,
 }
 
 impl ShortName {
