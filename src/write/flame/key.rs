@@ -1,6 +1,5 @@
 //! The holders that a picture names under its title, and the boxes that stand for them.
 
-use foldhash::HashMap;
 
 use crate::{
     Holder,
@@ -30,8 +29,8 @@ impl Mark {
 pub(super) struct Key<'a> {
     tree: &'a CallTree,
     keyed: Vec<&'a Holder>,
-    /// Those of the sites that hold anything, and of the others as they are asked for.
-    marks: HashMap<SiteId, Mark>,
+    /// For each site. One that holds nothing gets its mark when that is asked for.
+    marks: Vec<Option<Mark>>,
 }
 
 impl<'a> Key<'a> {
@@ -43,13 +42,13 @@ impl<'a> Key<'a> {
     ) -> Self {
         let keyed: Vec<&Holder> =
             ranked.filter(|holder| holder.owner != Owner::Unknown).take(MOST_KEYED).collect();
-        let mut marks: HashMap<SiteId, Mark> = HashMap::default();
+        let mut marks: Vec<Option<Mark>> = vec![None; tree.sites.len()];
         for holder in all {
             let is_same = |other: &&Holder| holder.is_same(other, tree);
             let mark = Mark { holds: true, rank: keyed.iter().position(is_same) };
             for (holding, _) in &holder.holdings {
                 for site in [holding.line, holding.function] {
-                    marks.entry(site).or_default().add(mark);
+                    marks[site.index()].get_or_insert_default().add(mark);
                 }
             }
         }
@@ -58,7 +57,7 @@ impl<'a> Key<'a> {
 
     /// A function is marked wherever it recurs. Code without a symbol may be another function there.
     pub fn mark(&mut self, id: SiteId) -> Mark {
-        *self.marks.entry(id).or_insert_with(|| {
+        *self.marks[id.index()].get_or_insert_with(|| {
             let site = self.tree.site(id);
             let name = site
                 .symbol

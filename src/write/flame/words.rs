@@ -1,5 +1,7 @@
 //! What a box is called, in its label and in its tooltip.
 
+use std::fmt::Write;
+
 use foldhash::{HashMap, HashSet};
 
 use super::{boxes::Block, folding::Shown};
@@ -21,12 +23,13 @@ pub(super) enum Searchable {
 
 pub(super) struct Words<'a> {
     tree: &'a CallTree,
-    labels: HashMap<NameId, Label>,
+    /// For each name, once it is needed.
+    labels: Vec<Option<Label>>,
 }
 
 impl<'a> Words<'a> {
     pub fn new(tree: &'a CallTree) -> Self {
-        Self { tree, labels: HashMap::default() }
+        Self { tree, labels: vec![None; tree.names.list().len()] }
     }
 
     /// The label, and the tooltip with the figures in it.
@@ -36,7 +39,8 @@ impl<'a> Words<'a> {
         };
         if members.is_empty() {
             let text = self.tree.names.get(name).text.as_str();
-            let tooltip = [text, " (", figures, ")", &self.place(block)].concat();
+            let mut tooltip = [text, " (", figures, ")"].concat();
+self.add_place(block, &mut tooltip);
             return (self.label(name).clone(), tooltip);
         }
         let frames =
@@ -48,8 +52,9 @@ impl<'a> Words<'a> {
             .iter()
             .filter_map(|member| Some((member.name.filter(|&name| seen.insert(name))?, member)));
         for (name, member) in distinct.by_ref().take(MOST_LISTED) {
-            let place = self.place(member);
-            tooltip.extend(["\n", &self.label(name).fit(usize::MAX), &place]);
+            tooltip.push('\n');
+tooltip.extend(self.label(name).parts().iter().map(String::as_str));
+self.add_place(member, &mut tooltip);
         }
         if let more @ 1.. = distinct.count() {
             tooltip += &format!("\n… and {more} more");
@@ -66,39 +71,30 @@ impl<'a> Words<'a> {
                 block.name.map_or(0, |name| text(name).encode_utf16().count()),
             );
         }
-        let named: Vec<_> = members
-            .iter()
-            .filter_map(|member| Some((member, member.name?, text(member.name?))))
-            .collect();
-        let mut describe = |(member, name, text): (&Block, NameId, &str)| {
-            let label = self.label(name).fit(usize::MAX);
+        let mut list = String::new();
+        for (member, name) in members.iter().filter_map(|member| Some((member, member.name?))) {
+            let (text, label) = (text(name), self.label(name).parts().concat());
             let label = if text.contains(&label) { "" } else { &label };
-            format!(
-                "{}\u{2029}{}\u{2029}{text}\u{2029}{label}",
-                member.depth - members[0].depth,
-                member.weights.width()
-            )
-        };
-        Searchable::Members(
-            named.into_iter().map(&mut describe).collect::<Vec<_>>().join("\u{2028}"),
-        )
+            let (depth, width) = (member.depth - members[0].depth, member.weights.width());
+            let _ = write!(list, "{depth}\u{2029}{width}\u{2029}{text}\u{2029}{label}\u{2028}");
+        }
+        list.pop();
+        Searchable::Members(list)
     }
 
     fn label(&mut self, name: NameId) -> &Label {
-        self.labels.entry(name).or_insert_with(|| Label::of(self.tree.names.get(name)))
+        self.labels[name.0 as usize].get_or_insert_with(|| Label::of(self.tree.names.get(name)))
     }
 
-    /// ` at app.c:12`, unless the name has that already.
-    fn place(&self, block: &Block) -> String {
+    /// Adds ` at app.c:12`, unless the name has that already.
+    fn add_place(&self, block: &Block, text: &mut String) {
         let frame = &self.tree.site(block.site).frame;
         let at = if block.has_one_line { "at" } else { "chiefly at" };
-        match frame.line {
-            _ if frame.file.is_empty() || self.tree.granularity != Granularity::Function => {
-                String::new()
-            }
-            Some(line) => format!(" {at} {}:{line}", frame.file),
-            None => format!(" in {}", frame.file),
-        }
+        let _ = match frame.line {
+            _ if frame.file.is_empty() || self.tree.granularity != Granularity::Function => Ok(()),
+            Some(line) => write!(text, " {at} {}:{line}", frame.file),
+            None => write!(text, " in {}", frame.file),
+        };
     }
 
     /// What a fold stands for: one function, the ends of a run of the program's, or a library.
