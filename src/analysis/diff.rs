@@ -125,7 +125,11 @@ impl Diff {
             let name = self.after.tree.names.get(id);
             (std::cmp::Reverse((before.abs_diff(after), after)), &name.text, &name.file)
         };
-        let leading = if most < changes.len() { changes.select_nth_unstable_by_key(most, rank).0 } else { &mut changes };
+        let leading = if most < changes.len() {
+            changes.select_nth_unstable_by_key(most, rank).0
+        } else {
+            &mut changes
+        };
         leading.sort_unstable_by_key(rank);
         changes
     }

@@ -76,8 +76,10 @@ impl<'a> History<'a> {
             let kind = tree.site(holding.function).frame.kind;
             !matches!(kind, FrameKind::Marker(Marker::Overhead | Marker::ThreadStacks))
         };
-        let by_holding: Vec<Vec<(Holding, u64)>> =
-            trees.iter().map(|stacks| stacks.holdings().into_iter().filter(is_heap).collect()).collect();
+        let by_holding: Vec<Vec<(Holding, u64)>> = trees
+            .iter()
+            .map(|stacks| stacks.holdings().into_iter().filter(is_heap).collect())
+            .collect();
         let keys = holder_keys::of(tree, by_holding.iter().flatten().map(|&(holding, _)| holding));
         // Numbering the keys spares comparing their names for each tree.
         let mut numbers: HashMap<&HolderKey, usize> = HashMap::with_capacity(keys.len());

@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 
-
 use super::holder_keys;
 use crate::{
     Granularity, Stacks,
@@ -100,7 +99,7 @@ impl Stacks {
         let (tree, weights) = (&*self.tree, self.holdings());
         let keys = holder_keys::of(tree, weights.iter().map(|&(holding, _)| holding));
         let by_line = tree.is_by_line();
-        
+
         let groups = heaviest_first(&weights, |holding| {
             Some((&keys[&holding.function], by_line.then(|| place(holding, tree))))
         });
@@ -141,7 +140,8 @@ fn heaviest_first<K: Ord>(
     holdings: &[(Holding, u64)],
     key: impl Fn(Holding) -> Option<K>,
 ) -> Vec<Group<K>> {
-    let mut keyed: Vec<_> = holdings.iter().filter_map(|&held| Some((key(held.0)?, held))).collect();
+    let mut keyed: Vec<_> =
+        holdings.iter().filter_map(|&held| Some((key(held.0)?, held))).collect();
     keyed.sort_by(|a, b| a.0.cmp(&b.0));
     let mut groups: Vec<Group<K>> = vec![];
     for (key, held @ (_, weight)) in keyed {

@@ -9,6 +9,7 @@ use super::{
     args::{PictureArgs, ShapeArgs},
     console::{Console, Failure, Outcome, say},
     format::{Format, offer},
+    freeing::leave_to_exit,
     input::Input,
     output::{OutputArgs, Outputs},
     reading::ReadArgs,
@@ -131,6 +132,7 @@ impl Compare {
                 ),
             }?;
         }
+        leave_to_exit((before, after, diff));
         outputs.commit(console)?;
         Ok(excess.map_or(0, |words| {
             say("", words);

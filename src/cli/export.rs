@@ -9,6 +9,7 @@ use super::{
     args::{PictureArgs, ShapeArgs, SnapshotArgs},
     console::{Console, Failure, Outcome},
     format::{Format, offer},
+    freeing::leave_to_exit,
     input::Input,
     output::{OutputArgs, Outputs, Target},
     reading::{ReadArgs, Selected},
@@ -127,42 +128,42 @@ impl Drawing {
                         let number = stacks.snapshot().number();
                         match stacks.total() {
                             0 => console.note(format!("snapshot {number} has nothing to show, so no file is written for it")),
-                            _ => self.write(stacks, &style, &target.for_snapshot(number), outputs)?,
+                            _ => drop(self.write(stacks, &style, &target.for_snapshot(number), outputs)?),
                         }
                     }
                 }
                 Some(one) if target.format != Format::Speedscope => {
-                    self.write(one, &style, target, outputs)?
+                    leave_to_exit(self.write(one, &style, target, outputs)?)
                 }
                 _ => outputs.write(target, |out| write_speedscope(all, out))?,
             }
         }
-        // The process is about to end, which frees a large tree much sooner.
-        std::mem::forget(one);
-        std::mem::forget(selected);
+        leave_to_exit(one);
+        leave_to_exit(selected);
         Ok(())
     }
 
+    /// Gives the picture back, if it drew one, since freeing that takes a while.
     fn write(
         &self,
         stacks: &Stacks,
         style: &Style,
         target: &Target,
         outputs: &mut Outputs<'_>,
-    ) -> Outcome {
+    ) -> Outcome<Option<Picture>> {
         match target.format {
             Format::Speedscope => {
-                outputs.write(target, |out| write_speedscope(std::slice::from_ref(stacks), out))
+                outputs.write(target, |out| write_speedscope(std::slice::from_ref(stacks), out))?
             }
-            Format::Pprof => outputs.write(target, |out| stacks.write_pprof(out)),
-            Format::Folded => outputs.write(target, |out| stacks.write_folded(out)),
+            Format::Pprof => outputs.write(target, |out| stacks.write_pprof(out))?,
+            Format::Folded => outputs.write(target, |out| stacks.write_folded(out))?,
             format => {
                 let picture = Picture::flame_graph(stacks, style)?;
-                let bytes = format.encode_picture(&picture, self.picture.scale)?;
-                // Freeing its many small parts can wait, and where there is no thread is done here.
-                let _ = std::thread::Builder::new().spawn(|| drop(picture));
-                outputs.write_bytes(target, bytes)
+                outputs
+                    .write_bytes(target, format.encode_picture(&picture, self.picture.scale)?)?;
+                return Ok(Some(picture));
             }
         }
+        Ok(None)
     }
 }

@@ -5,6 +5,7 @@ mod console;
 mod diff;
 mod export;
 mod format;
+mod freeing;
 mod input;
 mod interrupt;
 mod manual;

@@ -15,6 +15,7 @@ use heapflame::{
 use super::{
     args::one_of,
     console::{Console, Failure, Outcome},
+    freeing::free_aside,
     input::Input,
     symbols::SymbolArgs,
 };
@@ -236,8 +237,7 @@ impl ReadArgs {
         };
         let all = profile.trees(selection).and_then(|trees| transform.apply_all(&trees));
         let all = all.map_err(|error| inputs[0].blame(error))?;
-        // Freeing its tables can wait, and where there is no thread is done here.
-        let _ = std::thread::Builder::new().spawn(|| drop(profile));
+        free_aside(profile);
         console.warnings(&inputs[0].name(), all.iter().flat_map(Stacks::warnings));
         self.symbols.hint(&all, console);
         Ok(Selected { all, is_one_profile: true })

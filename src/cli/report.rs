@@ -9,6 +9,7 @@ use super::{
     args::{PictureArgs, ShapeArgs, SnapshotArgs},
     console::{Console, Failure, Outcome},
     format::{Format, offer},
+    freeing::leave_to_exit,
     input::Input,
     output::{OutputArgs, Outputs, Target},
     reading::ReadArgs,
@@ -76,6 +77,7 @@ impl Report {
                     .write_bytes(&Target::at(path.with_file_name(name), target.format), content)?;
             }
         }
+        leave_to_exit(report);
         outputs.commit(console)
     }
 
@@ -95,6 +97,7 @@ impl Report {
             &input.name(),
             report.warnings().iter().filter(|warning| !printed.contains(&warning.to_string())),
         );
+        leave_to_exit(profile);
         Ok(report)
     }
 

@@ -9,6 +9,7 @@ use super::{
     args::{ShapeArgs, SnapshotArgs, one_of, one_snapshot},
     console::{Console, Outcome},
     format::{Format, offer},
+    freeing::leave_to_exit,
     input::Input,
     output::{OutputArgs, Outputs, Target},
     reading::ReadArgs,
@@ -91,9 +92,8 @@ impl Top {
         {
             console.note(hint);
         }
-        // The process is about to end, which frees a large tree much sooner.
-        std::mem::forget(stacks);
-        std::mem::forget(all);
+        leave_to_exit(stacks);
+        leave_to_exit(all);
         Ok(())
     }
 }

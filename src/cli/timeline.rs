@@ -9,6 +9,7 @@ use super::{
     args::{PictureArgs, ShapeArgs},
     console::{Console, Outcome},
     format::{Format, offer},
+    freeing::leave_to_exit,
     input::Input,
     output::{OutputArgs, Outputs},
     reading::ReadArgs,
@@ -49,12 +50,11 @@ impl Timeline {
             console.warnings(&input.name(), all.iter().flat_map(Stacks::warnings));
             self.read.symbols.hint(&all, console);
             let picture = Picture::timeline(&profile, &all, &style);
-            // The process is about to end, which frees large trees much sooner.
-            std::mem::forget((trees, all));
+            leave_to_exit((trees, all));
             picture
         };
         let picture = draw().map_err(|error| input.blame(error))?;
-        std::mem::forget(profile);
+        leave_to_exit(profile);
         let mut outputs = Outputs::sparing(&inputs);
         for target in &targets {
             outputs

@@ -66,8 +66,7 @@ impl Reference<'_> {
         let may_restart = self.frames.iter().any(|frame| frame.is_allocator);
         self.stacks.scan(Some(start), |state, stack, location| {
             let goes_on = (state.is_some() || may_restart) && self.is_used[stack.index()];
-            let frames =
-                goes_on.then(|| self.frames_of[location.0 as usize].clone())?;
+            let frames = goes_on.then(|| self.frames_of[location.0 as usize].clone())?;
             frames.fold(state, |state, index| {
                 if self.frames[index].is_allocator { Some(start) } else { step(state?, index) }
             })

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use super::{
-holder::Holdings,
+    holder::Holdings,
     name::{Name, NameId, Names},
     options::Granularity,
     site::{Site, SiteId},
@@ -57,7 +57,8 @@ impl CallTree {
             granularity,
             no_demangle,
             name_of,
-            holdings: OnceLock::new(), representatives: OnceLock::new(),
+            holdings: OnceLock::new(),
+            representatives: OnceLock::new(),
         }
     }
 

@@ -184,7 +184,8 @@ impl Table {
 
     /// The `most` largest changes in a function's own weight, and then in a holder's.
     pub fn changes(diff: &Diff, most: usize) -> Self {
-        let (changes, unit, names) = (diff.changes(most), diff.after.unit(), &diff.after.tree.names);
+        let (changes, unit, names) =
+            (diff.changes(most), diff.after.unit(), &diff.after.tree.names);
         let shown = &changes[..most.min(changes.len())];
         let rows = shown.iter().map(|&(id, [before, after])| {
             vec![

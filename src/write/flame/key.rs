@@ -1,6 +1,5 @@
 //! The holders that a picture names under its title, and the boxes that stand for them.
 
-
 use crate::{
     Holder,
     symbol::Owner,

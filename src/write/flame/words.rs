@@ -40,7 +40,7 @@ impl<'a> Words<'a> {
         if members.is_empty() {
             let text = self.tree.names.get(name).text.as_str();
             let mut tooltip = [text, " (", figures, ")"].concat();
-self.add_place(block, &mut tooltip);
+            self.add_place(block, &mut tooltip);
             return (self.label(name).clone(), tooltip);
         }
         let frames =
@@ -53,8 +53,8 @@ self.add_place(block, &mut tooltip);
             .filter_map(|member| Some((member.name.filter(|&name| seen.insert(name))?, member)));
         for (name, member) in distinct.by_ref().take(MOST_LISTED) {
             tooltip.push('\n');
-tooltip.extend(self.label(name).parts().iter().map(String::as_str));
-self.add_place(member, &mut tooltip);
+            tooltip.extend(self.label(name).parts().iter().map(String::as_str));
+            self.add_place(member, &mut tooltip);
         }
         if let more @ 1.. = distinct.count() {
             tooltip += &format!("\n… and {more} more");
