@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, sync::Arc};
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::location::{Frame, FrameId, FrameKind, Label, Location, LocationId, Marker, Module};
 use crate::{
@@ -102,6 +102,12 @@ impl Tables {
     #[inline(always)]
     pub fn intern_call(&mut self, callee: StackId, frames: &[FrameId]) -> Result<StackId> {
         let location = self.intern_location(frames);
+        self.intern_call_from(callee, location)
+    }
+
+    /// The same for a location that is known.
+    #[inline(always)]
+    pub fn intern_call_from(&mut self, callee: StackId, location: LocationId) -> Result<StackId> {
         let stack = self.stacks.intern(callee, location);
         limits::STACK_FRAMES.check(self.stacks.table.len())?;
         Ok(stack)
@@ -185,6 +191,18 @@ impl Tables {
                     && self.frame(caller).kind == FrameKind::Code
             }
         }
+    }
+
+    /// For each of these frames, its location if no other of them can share that.
+    pub fn intern_lone_locations(&mut self, frames: &[FrameId]) -> Vec<Option<LocationId>> {
+        let mut counts: HashMap<u64, u32> = HashMap::default();
+        for address in frames.iter().filter_map(|&frame| self.address(frame)) {
+            *counts.entry(address).or_default() += 1;
+        }
+        let location = |&frame: &FrameId| {
+            (counts[&self.address(frame)?] == 1).then(|| self.intern_location(&[frame]))
+        };
+        frames.iter().map(location).collect()
     }
 
     /// The address that a frame's label gave.

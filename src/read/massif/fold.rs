@@ -114,6 +114,8 @@ impl TreeText {
         let (mut open, mut samples) = (vec![root], vec![]);
         // The frames so far of a location that goes on in the next node, innermost first.
         let mut location: Vec<FrameId> = vec![];
+        // A short list spares most nodes a look into the large tables.
+        let lone_locations = tables.intern_lone_locations(frames);
         let mut orphans = shape.orphans.iter().copied().peekable();
         for (index, node) in nodes.iter().enumerate().skip(1) {
             let depth = shape.depths[index];
@@ -141,16 +143,20 @@ impl TreeText {
                         .intern_call(stack, &[Marker::Missing.frame()])
                         .map_err(at_this_line)?;
                 }
-                location.push(frames[node.label as usize]);
-                let goes_on = nodes.get(index + 1).is_some_and(|next| {
-                    next.bytes == node.bytes
-                        && shape.depths[index + 1] > depth
-                        && orphans.peek() != Some(&(index + 1))
-                        && tables.is_inlined_into(&location, frames[next.label as usize])
-                });
-                if !goes_on {
-                    stack = tables.intern_call(stack, &location).map_err(at_this_line)?;
-                    location.clear();
+                if let Some(lone) = lone_locations[node.label as usize] {
+                    stack = tables.intern_call_from(stack, lone).map_err(at_this_line)?;
+                } else {
+                    location.push(frames[node.label as usize]);
+                    let goes_on = nodes.get(index + 1).is_some_and(|next| {
+                        next.bytes == node.bytes
+                            && shape.depths[index + 1] > depth
+                            && orphans.peek() != Some(&(index + 1))
+                            && tables.is_inlined_into(&location, frames[next.label as usize])
+                    });
+                    if !goes_on {
+                        stack = tables.intern_call(stack, &location).map_err(at_this_line)?;
+                        location.clear();
+                    }
                 }
             }
             open.push(Open { node: index, left: node.bytes, stack, frame_count });
