@@ -107,7 +107,7 @@ impl Graph {
     pub(super) fn new(
         stacks: &Stacks,
         blocks: Vec<Block>,
-        mut look: impl FnMut(&Block) -> Look,
+        look: impl FnMut(&Block) -> Look + Clone + Sync,
         page: &mut Page,
         style: &Style,
     ) -> Result<Self> {
@@ -122,14 +122,18 @@ impl Graph {
         let rows = (!style.all_frames).then_some((room as usize).saturating_sub(1).max(LEAST_ROWS));
         let shown = folding::fold(blocks, rows, stacks.reversed);
         let blocks: Vec<Block> = shown.iter().map(|shown| shown.block).collect();
-        let describe = || {
-            let mut words = Words::new(&stacks.tree);
+        let describe = |shown: &[Shown]| -> Vec<Face> {
+            let (mut words, mut look) = (Words::new(&stacks.tree), look.clone());
             shown.iter().map(|shown| Face::new(shown, look(&shown.block), &mut words)).collect()
         };
-        let (faces, layout): (Vec<Face>, _) =
-            parallel::both(shown.len() >= SHARED_BOXES, describe, || {
-                layout::by_inferno(&blocks, style)
-            });
+        // Placing the boxes takes about half as long as describing them.
+        let (first, last) = shown.split_at(shown.len() * 3 / 4);
+        let (mut faces, (layout, last_faces)) = parallel::both(
+            shown.len() >= SHARED_BOXES,
+            || describe(first),
+            || (layout::by_inferno(&blocks, style), describe(last)),
+        );
+        faces.extend(last_faces);
         let layout = layout?;
         let graph = Self {
             top: page.height,

@@ -55,7 +55,8 @@ pub(in crate::write) fn draw_stacks(
     page.add_legend(&legend, page.text_width(CONTROLS));
 
     let mut latest = (0, String::new(), String::new());
-    let look = |block: &Block| {
+    let palette = &palette;
+    let look = move |block: &Block| {
         // Most boxes weigh what the one before them does, and formatting is slow.
         if latest.0 != block.weights.after {
             let weight = block.weights.after;
@@ -63,7 +64,7 @@ pub(in crate::write) fn draw_stacks(
             latest = (weight, format!("{size}, {:.2}%", percent(weight, stacks.total)), size);
         }
         let (_, figures, size) = latest.clone();
-        let fill = match (block.name, &palette) {
+        let fill = match (block.name, palette) {
             (None, None) => ink.root,
             (None, Some(_)) => "#d9d9d9",
             (Some(frame), Some(palette)) => &palette[&frame],
@@ -74,6 +75,6 @@ pub(in crate::write) fn draw_stacks(
         Look { figures, size, fill: fill.to_owned() }
     };
     let mut graph = Graph::new(stacks, blocks, look, &mut page, style)?;
-    graph.text_fill = palette.map(|_| TEXT_ON_PALETTE);
+    graph.text_fill = palette.as_ref().map(|_| TEXT_ON_PALETTE);
     Ok((page, graph))
 }
