@@ -114,13 +114,9 @@ impl Diff {
 
     /// The functions whose own weight changed. The `most` largest changes come first, in order.
     pub(crate) fn changes(&self, most: usize) -> Vec<(NameId, [u64; 2])> {
-        let sides = [self.before.weights(), self.after.weights()];
-        let ids = sides[0].keys().chain(sides[1].keys().filter(|id| !sides[0].contains_key(id)));
-        let own = |&id: &NameId| {
-            (id, sides.each_ref().map(|side| side.get(&id).map_or(0, |weights| weights.own)))
-        };
-        let mut changes: Vec<_> =
-            ids.map(own).filter(|(_, [before, after])| before != after).collect();
+        let sides = self.before.weights().into_iter().zip(self.after.weights());
+        let own = (0..).map(NameId).zip(sides.map(|(before, after)| [before.own, after.own]));
+        let mut changes: Vec<_> = own.filter(|(_, [before, after])| before != after).collect();
         let rank = |&(id, [before, after]): &(NameId, [u64; 2])| {
             let name = self.after.tree.names.get(id);
             (std::cmp::Reverse((before.abs_diff(after), after)), &name.text, &name.file)

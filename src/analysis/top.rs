@@ -1,7 +1,5 @@
 //! Weights by function.
 
-use foldhash::HashMap;
-
 use crate::{
     Owner, Stacks, Warning,
     stack_table::StackId,
@@ -38,8 +36,7 @@ impl Stacks {
 
     /// Names the largest holder, unless the first of [`Self::top`] is a holder itself.
     pub fn holder_hint(&self) -> Option<Warning> {
-        let weights = self.weights().into_iter();
-        let (first, _) = weights.min_by_key(|&(id, weights)| self.rank(id, weights))?;
+        let (first, _) = self.functions().min_by_key(|&(id, weights)| self.rank(id, weights))?;
         let is_first = |(holding, _): &(Holding, u64)| self.tree.name_id(holding.line) == first;
         if !self.unit().may_be_memory() || self.holdings().iter().any(is_first) {
             return None;
@@ -60,13 +57,14 @@ impl Stacks {
         Function { name: name.text.clone(), file, own, total }
     }
 
-    pub(crate) fn weights(&self) -> HashMap<NameId, Weights> {
+    /// For each name of the call tree. One that these stacks lack has none.
+    pub(crate) fn weights(&self) -> Vec<Weights> {
         let Subtree { stacks, totals } = self.tree.subtree(&self.samples);
         let sizes = stacks.totals(vec![1; stacks.len()]);
         // With the first stack after those that the total has counted, so that recursion counts once.
-        let mut weights: HashMap<NameId, (Weights, StackId)> = HashMap::default();
+        let mut weights = vec![(Weights::default(), StackId::EMPTY); self.tree.names.list().len()];
         for (stack, callee, site) in stacks.iter() {
-            let (weights, uncounted) = weights.entry(self.tree.name_id(site)).or_default();
+            let (weights, uncounted) = &mut weights[self.tree.name_id(site).0 as usize];
             if self.tree.is_allocation_site(&stacks, callee, site) {
                 weights.own += totals[stack.index()];
             }
@@ -75,11 +73,15 @@ impl Stacks {
                 *uncounted = stack.plus(sizes[stack.index()]);
             }
         }
-        weights.into_iter().map(|(id, (weights, _))| (id, weights)).collect()
+        weights.into_iter().map(|(weights, _)| weights).collect()
+    }
+
+    fn functions(&self) -> impl Iterator<Item = (NameId, Weights)> {
+        (0..).map(NameId).zip(self.weights()).filter(|(_, weights)| weights.total > 0)
     }
 
     pub(crate) fn ranking(&self) -> Vec<(NameId, Weights)> {
-        let mut ranking: Vec<_> = self.weights().into_iter().collect();
+        let mut ranking: Vec<_> = self.functions().collect();
         ranking.sort_unstable_by_key(|&(id, weights)| self.rank(id, weights));
         ranking
     }

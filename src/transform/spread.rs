@@ -54,6 +54,8 @@ impl Draft {
         let is_used = tables.stacks().reach(samples.map(|sample| sample.stack));
 
         let first_site = self.sites.len();
+        // Growing would hash every symbol again.
+        symbols.reserve(tables.location_count());
         let mut sites_of: SitesOf = vec![None; tables.location_count()];
         for marker in Marker::ALL {
             sites_of[marker.location().0 as usize] =
