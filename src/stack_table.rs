@@ -74,6 +74,11 @@ impl<F: Copy + Default> StackTable<F> {
         StackId(self.entries.len() as u32 - 1)
     }
 
+    /// Makes room for so many stacks in all, which spares copying the table as it grows.
+    pub fn make_room(&mut self, count: usize) {
+        self.entries.reserve(count.saturating_sub(self.len()));
+    }
+
     /// The number of stacks, the empty one included.
     pub fn len(&self) -> usize {
         self.entries.len()

@@ -237,6 +237,10 @@ impl Tables {
         &self.stacks.table
     }
 
+    pub fn make_room_for_stacks(&mut self, count: usize) {
+        self.stacks.table.make_room(count);
+    }
+
     fn push_label(&mut self, Label { frame, address, module }: Label) {
         let module = module.map(|module| match self.modules.get(&module) {
             Some(known) => known.clone(),

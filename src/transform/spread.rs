@@ -159,6 +159,7 @@ fn spread_stacks(
     all_sites: &[Site],
     stacks: &mut StackTable<SiteId>,
 ) -> Vec<StackId> {
+    stacks.make_room(tables.stacks().len() + Marker::ALL.len());
     let is_allocator: Vec<bool> = all_sites.iter().map(|site| site.is_allocator).collect();
     let mut call = |callee, site: u32| {
         if is_allocator[site as usize] { StackId::EMPTY } else { stacks.push(callee, SiteId(site)) }

@@ -114,6 +114,7 @@ impl TreeText {
         let (mut open, mut samples) = (vec![root], vec![]);
         // The frames so far of a location that goes on in the next node, innermost first.
         let mut location: Vec<FrameId> = vec![];
+        tables.make_room_for_stacks(nodes.len());
         // A short list spares most nodes a look into the large tables.
         let lone_locations = tables.intern_lone_locations(frames);
         let mut orphans = shape.orphans.iter().copied().peekable();
