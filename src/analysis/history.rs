@@ -82,9 +82,9 @@ impl<'a> History<'a> {
             .collect();
         let keys = holder_keys::of(tree, by_holding.iter().flatten().map(|&(holding, _)| holding));
         // Numbering the keys spares comparing their names for each tree.
-        let mut numbers: HashMap<&HolderKey, usize> = HashMap::with_capacity(keys.len());
+        let mut numbers: HashMap<&HolderKey, usize> = HashMap::with_capacity(keys.0.len());
         let (mut most, mut number_of) = (vec![], vec![0; tree.sites.len()]);
-        for (function, key) in &keys {
+        for (function, key) in &keys.0 {
             number_of[function.index()] = *numbers.entry(key).or_insert_with(|| {
                 most.push((key, 0));
                 most.len() - 1

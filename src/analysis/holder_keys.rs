@@ -8,25 +8,33 @@ use crate::{
     transform::{CallTree, HolderKey, Holding, SiteId},
 };
 
-/// The key of each holding's function.
-pub(super) fn of(
-    tree: &CallTree,
-    holdings: impl Iterator<Item = Holding> + Clone,
-) -> HashMap<SiteId, HolderKey> {
-    let mut keys: HashMap<SiteId, HolderKey> = HashMap::default();
-    for holding in holdings.clone() {
-        keys.entry(holding.function).or_insert_with(|| with_file(holding.function, tree));
+/// The keys of some functions, in the order of their sites.
+pub(super) struct Keys(pub Vec<(SiteId, HolderKey)>);
+
+impl Keys {
+    pub fn of(&self, function: SiteId) -> &HolderKey {
+        &self.0[self.0.partition_point(|&(site, _)| site < function)].1
     }
+}
+
+/// The key of each holding's function.
+pub(super) fn of(tree: &CallTree, holdings: impl Iterator<Item = Holding> + Clone) -> Keys {
+    let mut functions: Vec<SiteId> = holdings.clone().map(|holding| holding.function).collect();
+    functions.sort();
+    functions.dedup();
+    let mut keys = Keys(functions.into_iter().map(|id| (id, with_file(id, tree))).collect());
     add_lines(&mut keys, holdings, tree);
 
     // The one file that a name has been seen in, or `None` once it has namesakes.
     let mut files: HashMap<String, Option<String>> = HashMap::default();
-    for key in keys.values().filter(|key| !key.file.is_empty()) {
+    for (_, key) in keys.0.iter().filter(|(_, key)| !key.file.is_empty()) {
         let only = files.entry(key.name.clone()).or_insert_with(|| Some(key.file.clone()));
         only.take_if(|only| *only != key.file || key.lines.is_some());
     }
-    for key in keys.values_mut().filter(|key| !key.file.is_empty() && files[&key.name].is_some()) {
-        key.file.clear();
+    for (_, key) in &mut keys.0 {
+        if !key.file.is_empty() && files[&key.name].is_some() {
+            key.file.clear();
+        }
     }
     keys
 }
@@ -44,11 +52,7 @@ fn with_file(id: SiteId, tree: &CallTree) -> HolderKey {
 
 /// An inlined method has only its bare name, which another class in the file may use too. Two lines
 /// count as one function's only where one call leads to both, or to lines around them.
-fn add_lines(
-    keys: &mut HashMap<SiteId, HolderKey>,
-    holdings: impl Iterator<Item = Holding>,
-    tree: &CallTree,
-) {
+fn add_lines(keys: &mut Keys, holdings: impl Iterator<Item = Holding>, tree: &CallTree) {
     let line_of_method = |id: SiteId| {
         let site = tree.site(id);
         site.frame.line.filter(|_| {
@@ -57,8 +61,10 @@ fn add_lines(
     };
     let mut by_call: HashMap<_, (u32, u32)> = HashMap::default();
     for Holding { function, caller, .. } in holdings {
-        let key = &keys[&function];
-        if let Some(line) = line_of_method(function).filter(|_| !key.file.is_empty()) {
+        if let Some(line) = line_of_method(function)
+            && let key = keys.of(function)
+            && !key.file.is_empty()
+        {
             let call = caller.map(|id| (&tree.site(id).frame.file, tree.site(id).frame.line));
             let span = by_call.entry((key.clone(), call)).or_insert((line, line));
             *span = (span.0.min(line), span.1.max(line));
@@ -76,9 +82,9 @@ fn add_lines(
             overlaps
         });
     }
-    for (&id, key) in keys.iter_mut().filter(|(_, key)| !key.file.is_empty()) {
+    for (id, key) in keys.0.iter_mut().filter(|(_, key)| !key.file.is_empty()) {
         if let (Some(spans @ [_, _, ..]), Some(line)) =
-            (spans.get(key).map(Vec::as_slice), line_of_method(id))
+            (spans.get(key).map(Vec::as_slice), line_of_method(*id))
         {
             key.lines = spans.get(spans.partition_point(|span| span.1 < line)).copied();
         }

@@ -101,7 +101,7 @@ impl Stacks {
         let by_line = tree.is_by_line();
 
         let groups = heaviest_first(&weights, |holding| {
-            Some((&keys[&holding.function], by_line.then(|| place(holding, tree))))
+            Some((keys.of(holding.function), by_line.then(|| place(holding, tree))))
         });
         groups
             .into_iter()

@@ -48,7 +48,7 @@ impl Packed {
         let keys = holder_keys::of(tree, holdings.iter().copied());
         let key = |holding: &Holding| {
             (
-                &keys[&holding.function],
+                keys.of(holding.function),
                 tree.site(holding.line).frame.line.filter(|_| tree.is_by_line()),
             )
         };
