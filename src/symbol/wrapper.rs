@@ -108,6 +108,23 @@ struct Use<'a> {
     is_own: bool,
 }
 
+/// The functions' uses in order of arrival, which is far quicker to go through than a map's order.
+#[derive(Default)]
+struct Uses<'a> {
+    list: Vec<(&'a str, Use<'a>)>,
+    places: HashMap<&'a str, usize>,
+}
+
+impl<'a> Uses<'a> {
+    fn of(&mut self, name: &'a str) -> &mut Use<'a> {
+        let place = *self.places.entry(name).or_insert_with(|| {
+            self.list.push((name, Use::default()));
+            self.list.len() - 1
+        });
+        &mut self.list[place].1
+    }
+}
+
 /// How far the search has come in one stack.
 #[derive(Clone, Copy)]
 enum Stage {
@@ -126,7 +143,7 @@ pub(super) fn find_by_shape(reference: &Reference<'_>, owners: &[Owner]) -> Hash
         .collect();
     let mut wrappers = HashSet::<String>::default();
     for layer in 0..MOST_LAYERS {
-        let mut uses: HashMap<&str, Use<'_>> = HashMap::default();
+        let mut uses = Uses::default();
         let mut has_known_wrapper = layer > 0;
         reference.walk(Stage::InWrappers, |stage, index| {
             let (frame, name) = (&reference.frames[index], names[index]);
@@ -141,23 +158,25 @@ pub(super) fn find_by_shape(reference: &Reference<'_>, owners: &[Owner]) -> Hash
                     None
                 }
                 Stage::InWrappers => {
-                    let used = uses.entry(name).or_default();
+                    let used = uses.of(name);
                     used.lines.insert(frame.line);
                     used.is_own = owners[index] == Owner::Program && !frame.name.is_constructor();
                     Some(Stage::After(index as u32))
                 }
                 Stage::After(callee) if names[callee as usize] == name => Some(stage),
                 Stage::After(callee) => {
-                    uses.entry(names[callee as usize]).or_default().callers.insert(name);
+                    uses.of(names[callee as usize]).callers.insert(name);
                     None
                 }
             }
         });
         // A true wrapper leaves the program no other way to the allocator.
         let is_only_way =
-            !has_known_wrapper && uses.values().filter(|used| used.is_own).count() == 1;
-        let found =
-            uses.into_iter().filter(|(name, used)| used.is_shaped_like_wrapper(name, is_only_way));
+            !has_known_wrapper && uses.list.iter().filter(|(_, used)| used.is_own).count() == 1;
+        let found = uses
+            .list
+            .into_iter()
+            .filter(|(name, used)| used.is_shaped_like_wrapper(name, is_only_way));
         let known = wrappers.len();
         wrappers.extend(found.map(|(name, _)| name.to_owned()));
         if wrappers.len() == known {
