@@ -153,18 +153,9 @@ impl ReadArgs {
 
     /// An option that fits none of several inputs would be ignored without a word.
     fn refuse_unfit(&self, kinds: &[Kind]) -> Outcome<()> {
-        use InputFormat::{Argdist, Folded, Massif, MsPrint, Xtree};
-        let lacks =
-            |formats: &[InputFormat]| !kinds.iter().any(|kind| formats.contains(&kind.format));
-        let unfit = if self.unit.is_some() && lacks(&[Folded]) {
-            "--unit is for folded stacks, and none of the inputs is".to_owned()
-        } else if self.cumulative && lacks(&[Argdist]) {
-            "--cumulative is for argdist, and none of the inputs is".to_owned()
-        } else if self.profile.is_some_and(|number| number.get() > 1)
-            && lacks(&[Massif, MsPrint, Xtree])
-        {
-            "--profile is for Massif, and none of the inputs is".to_owned()
-        } else if let Some(name) = &self.metric
+        let formats: Vec<InputFormat> = kinds.iter().map(|kind| kind.format).collect();
+        self.options().refuse_unfit(&formats)?;
+        let unfit = if let Some(name) = &self.metric
             && kinds.iter().all(|kind| kind.metric != *name)
         {
             format!("there is no metric `{name}` in any input; `heapflame list` names them")
@@ -189,6 +180,18 @@ impl ReadArgs {
         Err(Failure::new(unfit))
     }
 
+    fn options(&self) -> ReadOptions {
+        let mut options = ReadOptions::default();
+        options.format = self.input_format;
+        options.metric.clone_from(&self.metric);
+        options.profile = self.profile.map(NonZeroUsize::get);
+        options.unit = self.unit;
+        options.cumulative = self.cumulative;
+        options.strict = self.strict;
+        options.keep_metrics = self.keeps_metrics;
+        options
+    }
+
     fn open_or_error(
         &self,
         input: &Input,
@@ -197,16 +200,9 @@ impl ReadArgs {
         console: Console,
     ) -> heapflame::Result<Profile> {
         let read = Arc::new(AtomicU64::new(0));
-        let mut options = ReadOptions::default();
-        options.format = self.input_format;
-        options.metric.clone_from(&self.metric);
-        options.profile = self.profile.map(NonZeroUsize::get);
-        options.unit = self.unit;
-        options.cumulative = self.cumulative;
+        let mut options = self.options();
         options.skip_unfit = is_one_of_several;
-        options.strict = self.strict;
         options.keep = keep.clone();
-        options.keep_metrics = self.keeps_metrics;
         options.name = input.has_namesake.then(|| input.name());
         options.progress = Some(read.clone());
         self.symbols.apply(&mut options, console);

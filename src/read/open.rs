@@ -55,7 +55,7 @@ fn read(source: Source<'_>, path: Option<&Path>, options: &ReadOptions) -> Resul
     let Reading { mut about, mut metrics, tables, mut warnings } =
         detect::read(Bytes::new(source), READERS, options)?;
     if !options.skip_unfit {
-        refuse_foreign_options(about.format, options)?;
+        options.refuse_unfit(&[about.format])?;
     }
     if let Some(finding) = larger_at_exit(&about, &metrics, options) {
         warnings.push(Warning::unseen("at exit", finding.caveat().unwrap_or_default()));
@@ -131,23 +131,6 @@ fn read(source: Source<'_>, path: Option<&Path>, options: &ReadOptions) -> Resul
         naming: None,
         others: metrics,
     })
-}
-
-/// An option that was quietly ignored would leave the user believing that it had an effect.
-fn refuse_foreign_options(format: InputFormat, options: &ReadOptions) -> Result<()> {
-    use InputFormat::{Argdist, Folded, Massif, MsPrint, Xtree};
-    let foreign = if options.unit.is_some() && format != Folded {
-        "--unit is for folded stacks"
-    } else if options.cumulative && format != Argdist {
-        "--cumulative is for argdist"
-    } else if options.profile.is_some_and(|number| number != 1)
-        && !matches!(format, Massif | MsPrint | Xtree)
-    {
-        "--profile is for Massif"
-    } else {
-        return Ok(());
-    };
-    Err(Error::no_data(format!("{foreign}, and this input is {format}")))
 }
 
 /// Massif looks for a peak only before a free, so it misses what a program allocates last and keeps.

@@ -5,7 +5,7 @@ use std::{
     sync::{Arc, atomic::AtomicU64},
 };
 
-use crate::{InputFormat, Selection, Unit};
+use crate::{Error, InputFormat, Result, Selection, Unit};
 
 /// How to read a profile. The defaults suit any input.
 #[derive(Clone, Debug)]
@@ -60,5 +60,29 @@ impl Default for ReadOptions {
             name: None,
             progress: None,
         }
+    }
+}
+
+impl ReadOptions {
+    /// Fails if an option is for none of these formats, and so would have no effect. Reading checks
+    /// this itself, unless `skip_unfit` is set.
+    pub fn refuse_unfit(&self, formats: &[InputFormat]) -> Result<()> {
+        use InputFormat::{Argdist, Folded, Massif, MsPrint, Xtree};
+        let lacks =
+            |fitting: &[InputFormat]| !formats.iter().any(|format| fitting.contains(format));
+        let unfit = if self.unit.is_some() && lacks(&[Folded]) {
+            "--unit is for folded stacks"
+        } else if self.cumulative && lacks(&[Argdist]) {
+            "--cumulative is for argdist"
+        } else if self.profile.is_some_and(|number| number != 1) && lacks(&[Massif, MsPrint, Xtree])
+        {
+            "--profile is for Massif"
+        } else {
+            return Ok(());
+        };
+        Err(Error::no_data(match formats {
+            [only] => format!("{unfit}, and this input is {only}"),
+            _ => format!("{unfit}, and none of the inputs is"),
+        }))
     }
 }
