@@ -15,7 +15,8 @@ use super::{
     reading::{ReadArgs, Selected},
 };
 
-const FORMATS: &[Format] = &[
+/// What `record` writes. The last is a report, and the others come from a [`Drawing`].
+pub const RECORD_FORMATS: &[Format] = &[
     Format::Svg,
     Format::StaticSvg,
     Format::Png,
@@ -23,7 +24,9 @@ const FORMATS: &[Format] = &[
     Format::Speedscope,
     Format::Folded,
     Format::Pprof,
+    Format::Html,
 ];
+const FORMATS: &[Format] = RECORD_FORMATS.split_at(RECORD_FORMATS.len() - 1).0;
 
 #[derive(Args)]
 pub struct Export {

@@ -28,8 +28,8 @@ use watch::Watch;
 
 use super::{
     console::{Console, Failure, Outcome},
-    export::Drawing,
-    format::{Format, offer},
+    export::{Drawing, RECORD_FORMATS},
+    format::offer,
     reading::ReadArgs,
     symbols::SymbolArgs,
 };
@@ -45,17 +45,6 @@ Examples:
 Without -o the picture goes to heapflame-<program>.svg. The exit status is the program's, or 125 if
 record itself fails.";
 
-const FORMATS: &[Format] = &[
-    Format::Svg,
-    Format::StaticSvg,
-    Format::Png,
-    Format::Pdf,
-    Format::Speedscope,
-    Format::Folded,
-    Format::Pprof,
-    Format::Html,
-];
-
 /// `docs/recording.md` has the reasons for these.
 const MASSIF_OPTIONS: [&str; 8] = [
     "--tool=massif",
@@ -70,7 +59,7 @@ const MASSIF_OPTIONS: [&str; 8] = [
 ];
 
 #[derive(Args)]
-#[command(mut_arg("format", offer(FORMATS)))]
+#[command(mut_arg("format", offer(RECORD_FORMATS)))]
 pub struct Record {
     /// Follow the processes that the program starts
     #[arg(long)]
@@ -114,7 +103,7 @@ impl Record {
             command.first().ok_or_else(|| Failure::usage("name the program to run after `--`"))?,
         );
         let name = program.file_name().unwrap_or_default().to_string_lossy();
-        let targets = self.drawing.output.targets_named_after(FORMATS, &name, |_| true)?;
+        let targets = self.drawing.output.targets_named_after(RECORD_FORMATS, &name, |_| true)?;
         self.symbols.check()?;
         checks::before_run(&self.drawing, self.massif_out.as_deref(), program, &options, &targets)?;
 
