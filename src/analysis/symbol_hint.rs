@@ -36,8 +36,7 @@ impl Stacks {
         if self.about.frame_source == FrameSource::Text || !self.tree.sites.iter().any(is_vague) {
             return None;
         }
-        let has_executable =
-            executables(&self.about.command, &self.about.sources).iter().any(|path| path.is_file());
+        let has_executable = executables(&self.about).iter().any(|path| path.is_file());
         let mut is_here = foldhash::HashMap::default();
         let mut weight = 0;
         for (holding, held) in self.holdings() {

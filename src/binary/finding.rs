@@ -68,14 +68,14 @@ impl<'a> Finder<'a> {
         };
         groups.iter().for_each(|group| finder.place_module(group));
         // Where every frame of the program has a line, only the command names it.
-        if let Some(program) = about.command.split_whitespace().next()
+        if let Some(program) = about.executable()
             && !finder.loose.is_empty()
             && !groups.iter().any(|group| group.module.is_executable())
         {
             finder.place(
                 &Group::of(program),
                 finder.search.in_folders(program),
-                executables(&about.command, &about.sources),
+                executables(about),
             );
         }
         finder.place_libraries();
@@ -94,7 +94,7 @@ impl<'a> Finder<'a> {
         }
         let mut in_place = self.search.module_paths(module);
         if module.is_executable() {
-            in_place.extend(executables(&self.about.command, &self.about.sources));
+            in_place.extend(executables(self.about));
         }
         let is_placed = self.place(group, self.search.in_folders(&module.path), in_place);
         if !is_placed && group.has_nameless() && self.about.frame_source == FrameSource::Addresses {

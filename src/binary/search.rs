@@ -17,7 +17,7 @@ use super::{
     verdicts::{Flaw, Verdicts},
 };
 use crate::{
-    profile::{Module, Sources},
+    profile::{About, Module, Sources},
     text::{base_name, hex},
 };
 
@@ -39,9 +39,9 @@ pub(super) struct Search<'a> {
     objects: RefCell<HashMap<PathBuf, Result<Rc<Object>, Flaw>>>,
 }
 
-/// Where the program of a command line may be: here, beside the profile, or on the `PATH`.
-pub(crate) fn executables(command: &str, sources: &Sources) -> Vec<PathBuf> {
-    let Some(program) = command.split_whitespace().next() else { return vec![] };
+/// Where the program may be: here, beside the profile, or on the `PATH`.
+pub(crate) fn executables(about: &About) -> Vec<PathBuf> {
+    let Some(program) = about.executable() else { return vec![] };
     if !program.contains('/') {
         return folders_in("PATH")
             .map(|folder| folder.join(program))
@@ -49,7 +49,7 @@ pub(crate) fn executables(command: &str, sources: &Sources) -> Vec<PathBuf> {
             .take(1)
             .collect();
     }
-    let beside = sources.profile_folder.iter().map(|folder| folder.join(program));
+    let beside = about.sources.profile_folder.iter().map(|folder| folder.join(program));
     [program.into()].into_iter().chain(beside).collect()
 }
 

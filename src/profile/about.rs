@@ -155,11 +155,16 @@ impl About {
             .chain(self.sample_period.map(|period| Finding::Sampled { period }))
     }
 
-    /// The executable's file name, if the command is known.
-    pub fn program(&self) -> Option<&str> {
+    /// The executable as the command names it, if that is known.
+    pub fn executable(&self) -> Option<&str> {
         // A dump has only the executable's path, which may have blanks.
         let is_end = |c: char| c.is_whitespace() && self.origin.is_none();
-        self.command.split(is_end).find(|word| !word.is_empty()).map(base_name)
+        self.command.split(is_end).find(|word| !word.is_empty())
+    }
+
+    /// Its file name.
+    pub fn program(&self) -> Option<&str> {
+        self.executable().map(base_name)
     }
 
     /// What to call the profile in a title.

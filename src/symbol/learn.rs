@@ -9,8 +9,8 @@ use super::{
 };
 
 impl Program {
-    pub fn learn(command: &str, reference: &Reference<'_>) -> Self {
-        let mut program = Self::from_frames(command, reference);
+    pub fn learn(executable: &str, reference: &Reference<'_>) -> Self {
+        let mut program = Self::from_frames(executable, reference);
         let frames = &reference.frames;
         let mut owners = program.owners(frames, |_| None);
         program.add_homes(frames, &owners);

@@ -39,9 +39,8 @@ pub(crate) struct Program {
 }
 
 impl Program {
-    pub(super) fn from_frames(command: &str, reference: &Reference<'_>) -> Self {
-        let (frames, executable) =
-            (&reference.frames, command.split_whitespace().next().unwrap_or_default());
+    pub(super) fn from_frames(executable: &str, reference: &Reference<'_>) -> Self {
+        let frames = &reference.frames;
         let mut program = Self {
             name: ProgramName::new(executable),
             has_inlined_frames: frames.iter().any(|frame| frame.is_inlined),

@@ -78,7 +78,7 @@ impl Draft {
             || spread_stacks(tables, &is_used, &sites_of, &self.sites, &mut self.stacks),
             || {
                 let reference = reference(tables, locations, in_peak, &sites_of, &self.sites);
-                Program::learn(&about.command, &reference)
+                Program::learn(about.executable().unwrap_or_default(), &reference)
             },
         );
         for tree in trees {

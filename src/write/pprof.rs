@@ -105,7 +105,7 @@ impl<'a> Builder<'a> {
         let comments = [stacks.title()].into_iter().chain(stacks.subtitles());
         builder.profile.comments = comments.map(|comment| builder.string(&comment)).collect();
         // pprof takes the first mapping for the program.
-        let named = || Module::at(stacks.about.command.split_whitespace().next()?).map(Arc::new);
+        let named = || Module::at(stacks.about.executable()?).map(Arc::new);
         let mapped = stacks
             .tree
             .sites
