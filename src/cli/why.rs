@@ -12,6 +12,7 @@ use super::{
     input::Input,
     output::{OutputArgs, Outputs},
     reading::{Opened, ReadArgs},
+    tables::RowArgs,
 };
 
 pub const EXAMPLES: &str = "\
@@ -27,13 +28,13 @@ const FORMATS: &[Format] = &[Format::Text, Format::Markdown, Format::Json];
 
 #[derive(Args)]
 #[command(mut_arg("format", offer(FORMATS)), mut_arg("snapshot", one_snapshot))]
+#[command(mut_arg("rows", |arg| arg.default_value("5").help("How many holders; 0 for all")))]
 pub struct Why {
     /// Profiles; `-` or none reads standard input
     #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
     files: Vec<PathBuf>,
-    /// How many holders; 0 for all
-    #[arg(short = 'n', long, value_name = "N", default_value_t = 5)]
-    rows: usize,
+    #[command(flatten)]
+    rows: RowArgs,
     /// Quote the lines around each holder from the files under this folder
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     source: Option<PathBuf>,
@@ -76,7 +77,7 @@ impl Why {
             explanation = explanation.with_source(folder)?;
         }
 
-        let most = if self.rows == 0 { usize::MAX } else { self.rows };
+        let most = self.rows.most();
         let mut outputs = Outputs::sparing(&inputs);
         for target in &targets {
             let text = match target.format {
