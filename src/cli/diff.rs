@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
-use heapflame::{Diff, Picture, Selection, Table, Tree, Unit};
+use heapflame::{Diff, Picture, Selection, Table, Unit};
 
 use super::{
     args::{PictureArgs, ShapeArgs},
@@ -104,15 +104,7 @@ impl Compare {
         )?;
         let (targets, style) =
             (self.output.targets(FORMATS, &inputs, "-diff")?, self.picture.style()?);
-        let [before, after] = self.trees(&inputs, console)?;
-        let diff = Diff::new(&before, &after, &self.shape.transform())?;
-        match inputs.as_slice() {
-            [old, new] => {
-                console.warnings(&old.name(), diff.before().warnings());
-                console.warnings(&new.name(), diff.after().warnings());
-            }
-            _ => console.warnings(&inputs[0].name(), diff.warnings()),
-        }
+        let diff = self.diff(&inputs, console)?;
         self.read.symbols.hint([diff.after()], console);
         let excess =
             self.fail_above.map(|allowance| excess(&diff, allowance)).transpose()?.flatten();
@@ -132,7 +124,7 @@ impl Compare {
                 ),
             }?;
         }
-        leave_to_exit((before, after, diff));
+        leave_to_exit(diff);
         outputs.commit(console)?;
         Ok(excess.map_or(0, |words| {
             say("", words);
@@ -140,11 +132,12 @@ impl Compare {
         }))
     }
 
-    fn trees(&self, inputs: &[Input], console: Console) -> Outcome<[Tree; 2]> {
+    fn diff(&self, inputs: &[Input], console: Console) -> Outcome<Diff> {
+        let transform = self.shape.transform();
         let chosen = |side: &Option<Selection>| side.as_ref().or(self.snapshot.as_ref()).cloned();
         if let [old, new] = inputs {
             let [from, to] = [&self.from, &self.to].map(|side| chosen(side).unwrap_or_default());
-            return self.read.pair([(old, from), (new, to)], console);
+            return self.read.compare([(old, from), (new, to)], &transform, console);
         }
         let input = &inputs[0];
         let (from, to) = (
@@ -168,7 +161,10 @@ impl Compare {
                 after.snapshot().number()
             ));
         }
-        Ok([before, after])
+        let diff = Diff::new(&before, &after, &transform)?;
+        console.warnings(&input.name(), diff.warnings());
+        leave_to_exit((profile, before, after));
+        Ok(diff)
     }
 }
 

@@ -9,7 +9,7 @@ use std::{
 
 use clap::Args;
 use heapflame::{
-    ErrorKind, InputFormat, Profile, ReadOptions, Selection, Stacks, Transform, Tree, Unit,
+    Diff, ErrorKind, InputFormat, Profile, ReadOptions, Selection, Stacks, Transform, Tree, Unit,
 };
 
 use super::{
@@ -135,8 +135,13 @@ impl ReadArgs {
         others
     }
 
-    /// One tree of each input. An option applies to the inputs that it fits.
-    pub fn pair(&self, sides: [(&Input, Selection); 2], console: Console) -> Outcome<[Tree; 2]> {
+    /// Compares one tree of each input, and prints the warnings. An option applies to the inputs that it fits.
+    pub fn compare(
+        &self,
+        sides: [(&Input, Selection); 2],
+        transform: &Transform,
+        console: Console,
+    ) -> Outcome<Diff> {
         let mut kinds = vec![];
         let mut tree = |(input, selection): (&Input, Selection)| {
             let mut profile = self
@@ -145,10 +150,14 @@ impl ReadArgs {
             kinds.push(Kind::of(&profile));
             profile.tree(&selection).map_err(|error| input.blame(error))
         };
+        let names = sides.each_ref().map(|(input, _)| input.name());
         let [old, new] = sides;
-        let trees = [tree(old)?, tree(new)?];
+        let (before, after) = (tree(old)?, tree(new)?);
         self.refuse_unfit(&kinds)?;
-        Ok(trees)
+        let diff = Diff::new(&before, &after, transform)?;
+        console.warnings(&names[0], diff.before().warnings());
+        console.warnings(&names[1], diff.after().warnings());
+        Ok(diff)
     }
 
     /// An option that fits none of several inputs would be ignored without a word.

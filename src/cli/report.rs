@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
-use heapflame::{Diff, Selection, Style};
+use heapflame::{Selection, Style};
 
 use super::{
     args::{PictureArgs, ShapeArgs, SnapshotArgs},
@@ -110,11 +110,8 @@ impl Report {
         let [old, new] = inputs else {
             return Err(Failure::usage("--base compares one profile with another; name one more"));
         };
-        let [before, after] =
-            self.read.pair([old, new].map(|input| (input, self.snapshot.selection())), console)?;
-        let diff = Diff::new(&before, &after, &self.shape.transform())?;
-        console.warnings(&old.name(), diff.before().warnings());
-        console.warnings(&new.name(), diff.after().warnings());
+        let sides = [old, new].map(|input| (input, self.snapshot.selection()));
+        let diff = self.read.compare(sides, &self.shape.transform(), console)?;
         Ok(heapflame::Report::of_diff(&diff, style)?)
     }
 }
