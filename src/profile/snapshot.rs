@@ -147,6 +147,16 @@ impl Snapshot {
         self.marked_peak
     }
 
+    /// Whether a chart of these goes by time. Where none passes, their order is all there is to show.
+    pub(crate) fn differ_in_time(all: &[Self]) -> bool {
+        all.iter().any(|snapshot| snapshot.time != all[0].time)
+    }
+
+    /// Its place along such a chart.
+    pub(crate) fn position(&self, by_time: bool) -> f64 {
+        if by_time { self.time() } else { self.number as f64 }
+    }
+
     /// Readers refuse a snapshot whose total overflows.
     pub(crate) fn total(&self) -> u64 {
         self.heap + self.overhead + self.stacks

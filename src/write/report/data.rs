@@ -188,10 +188,8 @@ fn metric<'a>(
 ) -> Metric {
     let opening = course.explanation.stacks();
     let has_time = opening.about.series != Series::Single && !is_diff && course.snapshots.len() > 1;
-    // Where no time passes, the snapshots' order is all there is to show.
-    let by_time = course.snapshots.iter().any(|snapshot| snapshot.time != course.snapshots[0].time);
-    let time =
-        |snapshot: &crate::Snapshot| if by_time { snapshot.time() } else { snapshot.number as f64 };
+    let by_time = crate::Snapshot::differ_in_time(&course.snapshots);
+    let time = |snapshot: &crate::Snapshot| snapshot.position(by_time);
     let id = |stacks: &Stacks| {
         if stacks.role.is_sum() { "sum".to_owned() } else { stacks.snapshot.number.to_string() }
     };

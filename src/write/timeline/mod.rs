@@ -129,10 +129,8 @@ fn draw_axes(
         );
     }
 
-    // Where no time passes, the snapshots' order is all there is to show.
-    let by_time = snapshots.iter().any(|snapshot| snapshot.time != snapshots[0].time);
-    let value =
-        move |snapshot: &Snapshot| if by_time { snapshot.time() } else { snapshot.number as f64 };
+    let by_time = Snapshot::differ_in_time(snapshots);
+    let value = move |snapshot: &Snapshot| snapshot.position(by_time);
     let (scale, title) =
         if by_time { Scale::of_time(profile.about.time_unit) } else { (Scale::Plain, "snapshot") };
     let (low, high) = snapshots
