@@ -8,7 +8,7 @@ use std::{
 
 use clap::{Args, ValueHint};
 use same_file::Handle;
-use tempfile::TempPath;
+use tempfile::{NamedTempFile, TempPath};
 
 use super::{
     console::{Console, Failure, Outcome, say},
@@ -178,12 +178,7 @@ impl<'a> Outputs<'a> {
             let mut staged = staged_files();
             fs::File::create_new(path).inspect(|_| staged.push(path.to_owned()))
         };
-        let mut file = tempfile::Builder::new()
-            .prefix(".heapflame-")
-            .make_in(place.parent().unwrap_or(&place), create)?;
-        if let Some(metadata) = existing {
-            file.as_file().set_permissions(metadata.permissions())?;
-        }
+        let mut file = stand_in_for(&place, create)?;
         fill(file.as_file_mut())?;
         self.staged.push((
             file.into_temp_path(),
@@ -208,6 +203,20 @@ impl<'a> Outputs<'a> {
     }
 }
 
+/// A hidden file beside this one, with its permissions, to be filled and then moved over it.
+pub fn stand_in_for(
+    place: &Path,
+    create: impl FnMut(&Path) -> io::Result<fs::File>,
+) -> io::Result<NamedTempFile> {
+    let file = tempfile::Builder::new()
+        .prefix(".heapflame-")
+        .make_in(place.parent().unwrap_or(place), create)?;
+    if let Ok(old) = place.metadata() {
+        file.as_file().set_permissions(old.permissions())?;
+    }
+    Ok(file)
+}
+
 /// Whether it is a descriptor, a pipe or a device, which is written to rather than replaced.
 pub fn is_stream(path: &Path) -> bool {
     descriptor(path).is_some()
@@ -220,10 +229,7 @@ pub fn check_writable(path: &Path) -> Outcome {
         if !is_stream(path) {
             refuse_directory(path)?;
             refuse_read_only(path)?;
-            let place = resolve(path)?;
-            tempfile::Builder::new()
-                .prefix(".heapflame-")
-                .tempfile_in(place.parent().unwrap_or(&place))
+            stand_in_for(&resolve(path)?, |path| fs::File::create_new(path))
                 .map_err(|error| Failure::new(error.kind()))?;
         }
         Ok(())

@@ -17,7 +17,7 @@ use super::{
 use crate::cli::{
     console::{Console, Failure, Outcome, say},
     format::Format,
-    output::{Outputs, Target, check_writable, is_stream, resolve},
+    output::{Outputs, Target, check_writable, is_stream, resolve, stand_in_for},
 };
 
 pub struct Places {
@@ -190,12 +190,7 @@ impl Places {
 /// Replaces the file at `path`, or behind it, in one step.
 pub fn write(massif: &Path, comments: &Comments, path: &Path) -> io::Result<()> {
     let place = resolve(path)?;
-    let staged = tempfile::Builder::new()
-        .prefix(".heapflame-")
-        .make_in(place.parent().unwrap_or(&place), |path| File::create_new(path))?;
-    if let Ok(old) = place.metadata() {
-        staged.as_file().set_permissions(old.permissions())?;
-    }
+    let staged = stand_in_for(&place, |path| File::create_new(path))?;
     let mut out = BufWriter::new(staged.as_file());
     comments.insert(BufReader::with_capacity(1 << 20, File::open(massif)?), &mut out)?;
     out.flush()?;
