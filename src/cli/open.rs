@@ -69,7 +69,7 @@ pub struct Open {
     #[arg(long, value_name = "SECONDS", default_value_t = 120)]
     timeout: u32,
     /// Serve until Ctrl-C, so that the tab can be reloaded
-    #[arg(long, conflicts_with = "timeout")]
+    #[arg(long)]
     keep: bool,
     /// Where to leave the JSON [default: a new temporary file]
     #[arg(short, long, value_name = "PATH", value_hint = ValueHint::FilePath)]
@@ -122,9 +122,6 @@ impl Open {
                 "could not start a browser ({error}); open the address above in one"
             ));
         }
-        if self.keep {
-            fetched.iter().for_each(drop);
-        }
         match fetched.recv_timeout(Duration::from_secs(self.timeout.into())) {
             Ok(()) => std::thread::sleep(LINGER),
             Err(_) => say(
@@ -135,6 +132,9 @@ impl Open {
                     copy.display()
                 ),
             ),
+        }
+        if self.keep {
+            fetched.iter().for_each(drop);
         }
         Ok(())
     }

@@ -77,13 +77,14 @@ test("open gives up after its time, and leaves the file", async () => {
   assert.ok(fs.existsSync(copy));
 });
 
-test("with --keep the tab can be reloaded, until Ctrl-C", async () => {
-  const { child, ended, profile } = await open("--keep");
+test("with --keep a late fetch and a reload work too, until Ctrl-C", async () => {
+  const { child, ended, profile } = await open("--keep", "--timeout", "0");
+  await new Promise((resolve) => setTimeout(resolve, 500));
   for (let load = 0; load < 2; load++) {
     assert.equal((await (await fetch(profile)).json()).profiles.length, 1);
     await new Promise((resolve) => setTimeout(resolve, 1000));
   }
   assert.equal(child.exitCode, null);
   child.kill("SIGINT");
-  assert.match((await ended).said, /until Ctrl-C/);
+  assert.match((await ended).said, /until Ctrl-C.*not fetched/s);
 });
