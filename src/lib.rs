@@ -71,4 +71,4 @@ pub use text::printable;
 pub use transform::{Frame, Granularity, Holder, Pattern, Stacks, Transform};
 pub use unit::Unit;
 pub use warning::Warning;
-pub use write::{Colors, Order, Picture, Report, Style, Table, Theme, write_speedscope};
+pub use write::{Colors, Picture, RankBy, Report, Style, Table, Theme, write_speedscope};

@@ -26,7 +26,7 @@ pub fn exercise(data: &[u8], format: Option<InputFormat>) {
         assert_eq!(stacks.iter().map(|(_, weight)| weight).sum::<u64>(), stacks.snapshot().heap());
         assert_eq!(stacks.holders().iter().map(|holder| holder.size).sum::<u64>(), stacks.total());
     }
-    assert!(!Explanation::of(&all[0]).text(5).contains('\x1b'));
+    assert!(!Explanation::from_stacks(&all[0]).text(5).contains('\x1b'));
     let _ = all[0].write_pprof(std::io::sink());
     let style = Style::default();
     let svg = Picture::flame_graph(&all[0], &style).expect("stacks can be drawn").svg();

@@ -62,7 +62,7 @@ impl Explanation {
     }
 
     /// Explains these stacks alone, without saying how they grew.
-    pub fn of(stacks: &Stacks) -> Self {
+    pub fn from_stacks(stacks: &Stacks) -> Self {
         Self::with_history(stacks.clone(), &[])
     }
 
@@ -86,7 +86,11 @@ impl Explanation {
 
     /// The same for another snapshot of the run.
     pub(crate) fn of_other(&self, stacks: &Stacks) -> Self {
-        Self { history: self.history.clone(), at_exit: self.at_exit.clone(), ..Self::of(stacks) }
+        Self {
+            history: self.history.clone(),
+            at_exit: self.at_exit.clone(),
+            ..Self::from_stacks(stacks)
+        }
     }
 
     /// Quotes the lines around each holder from the files under this folder, and reads no others.

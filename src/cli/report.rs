@@ -112,6 +112,6 @@ impl Report {
         };
         let sides = [old, new].map(|input| (input, self.snapshot.selection()));
         let diff = self.read.compare(sides, &self.shape.transform(), console)?;
-        Ok(heapflame::Report::of_diff(&diff, style)?)
+        Ok(heapflame::Report::from_diff(&diff, style)?)
     }
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
-use heapflame::{Order, Selection, Table};
+use heapflame::{RankBy, Selection, Table};
 
 use super::{
     args::{ShapeArgs, SnapshotArgs, one_of, one_snapshot},
@@ -61,8 +61,8 @@ pub struct Top {
     ///
     /// `own` is what a function allocates itself, and `total` includes what it calls. `holder`
     /// charges each byte to the program's own innermost function; with --granularity line, to its line.
-    #[arg(long, default_value = "own", value_parser = one_of::<Order>(&["own", "total", "holder"]))]
-    by: Order,
+    #[arg(long, default_value = "own", value_parser = one_of::<RankBy>(&["own", "total", "holder"]))]
+    by: RankBy,
     #[command(flatten)]
     rows: RowArgs,
     #[command(flatten)]
@@ -87,7 +87,7 @@ impl Top {
         )?;
         let stacks = all.combined("choose one with --snapshot")?;
         write(&Table::top_by(&stacks, self.by, self.rows.most()), &targets, &inputs, console)?;
-        if self.by == Order::Own
+        if self.by == RankBy::Own
             && let Some(hint) = stacks.holder_hint()
         {
             console.note(hint);

@@ -70,7 +70,7 @@ impl Why {
                     explanation
                 }
                 Opened::Several(selected) => {
-                    Explanation::of(&*selected.combined("choose one with --snapshot")?)
+                    Explanation::from_stacks(&*selected.combined("choose one with --snapshot")?)
                 }
             };
         if let Some(folder) = &self.source {

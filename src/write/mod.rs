@@ -25,4 +25,4 @@ pub use report::Report;
 pub use speedscope::write_speedscope;
 pub use style::{Colors, Style, Theme};
 pub use table::Table;
-pub use tables::Order;
+pub use tables::RankBy;

@@ -17,7 +17,7 @@ const BAR_WIDTH: u128 = 20;
 /// What [`Table::top_by`] ranks by. It parses from `own`, `total` or `holder`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Order {
+pub enum RankBy {
     /// The weight of the stacks that end in a function.
     #[default]
     Own,
@@ -27,7 +27,7 @@ pub enum Order {
     Holder,
 }
 
-impl std::str::FromStr for Order {
+impl std::str::FromStr for RankBy {
     type Err = crate::Error;
 
     fn from_str(name: &str) -> crate::Result<Self> {
@@ -132,16 +132,16 @@ impl Table {
 
     /// The first `most` functions by own weight.
     pub fn top(stacks: &Stacks, most: usize) -> Self {
-        Self::top_by(stacks, Order::Own, most)
+        Self::top_by(stacks, RankBy::Own, most)
     }
 
     /// The first `most` functions or holders, in that order.
-    pub fn top_by(stacks: &Stacks, order: Order, most: usize) -> Self {
-        if order == Order::Holder {
+    pub fn top_by(stacks: &Stacks, order: RankBy, most: usize) -> Self {
+        if order == RankBy::Holder {
             return holder_tables::largest(stacks, most);
         }
         let (mut ranking, unit) = (stacks.ranking(), stacks.unit());
-        if order == Order::Total {
+        if order == RankBy::Total {
             ranking.sort_by_key(|(_, weights)| std::cmp::Reverse(weights.total));
         }
         let shown = &ranking[..most.min(ranking.len())];

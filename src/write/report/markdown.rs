@@ -4,7 +4,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::parts::{LEADING_HOLDERS, Report, TABLE_ROWS};
 use crate::write::{
-    Order, Table,
+    RankBy, Table,
     markdown::{markdown_code, markdown_text},
 };
 
@@ -58,7 +58,7 @@ impl Report {
             "## Who holds it\n\n![Flame graph]({})",
             attach("-flame.svg", self.flame_graph.static_svg().into())
         ));
-        blocks.push(Table::top_by(opening, Order::Holder, TABLE_ROWS).markdown_body());
+        blocks.push(Table::top_by(opening, RankBy::Holder, TABLE_ROWS).markdown_body());
         if let Some((picture, table)) = &self.growth {
             blocks.push(format!(
                 "## {}\n\n{}",

@@ -101,7 +101,7 @@ impl Report {
     }
 
     /// A report that opens on what changed between the two sides.
-    pub fn of_diff(diff: &Diff, style: &Style) -> Result<Self> {
+    pub fn from_diff(diff: &Diff, style: &Style) -> Result<Self> {
         style.validate()?;
         let trees = [&diff.before, &diff.after].map(|side| {
             let caption = if side.about.name.is_empty() {
@@ -131,7 +131,7 @@ impl Report {
             left_out: diff.threshold_note(),
             courses: vec![Course {
                 snapshots: vec![],
-                explanation: Explanation::of(&trees[1]),
+                explanation: Explanation::from_stacks(&trees[1]),
                 trees: trees.into(),
             }],
         })
