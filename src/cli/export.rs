@@ -12,7 +12,8 @@ use super::{
     freeing::leave_to_exit,
     input::Input,
     output::{OutputArgs, Outputs, Target},
-    reading::{ReadArgs, Selected},
+    reading::ReadArgs,
+    selected::Selected,
 };
 
 /// What `record` writes. The last is a report, and the others come from a [`Drawing`].

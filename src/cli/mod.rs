@@ -14,6 +14,7 @@ mod output;
 mod reading;
 mod record;
 mod report;
+mod selected;
 mod symbols;
 mod tables;
 mod timeline;

@@ -1,21 +1,17 @@
 //! Opening the inputs, and passing on what is wrong with them.
 
 use std::{
-    borrow::Cow,
     io,
     num::NonZeroUsize,
     sync::{Arc, atomic::AtomicU64},
 };
 
 use clap::Args;
-use heapflame::{
-    Diff, ErrorKind, InputFormat, Profile, ReadOptions, Selection, Stacks, Transform, Tree, Unit,
-};
+use heapflame::{Diff, InputFormat, Profile, ReadOptions, Selection, Transform, Unit};
 
 use super::{
     args::one_of,
     console::{Console, Failure, Outcome},
-    freeing::free_aside,
     input::Input,
     symbols::SymbolArgs,
 };
@@ -45,7 +41,8 @@ pub struct ReadArgs {
     profile: Option<NonZeroUsize>,
     /// Fail if any of the input is missing or in doubt
     #[arg(long, help_heading = "Input", hide_short_help = true)]
-    strict: bool,
+    pub strict: bool,
+
     /// The input's format, if it should not be told from its content
     #[arg(long, value_name = "FORMAT", value_parser = one_of::<InputFormat>(FORMATS), help_heading = "Input", hide_short_help = true)]
     input_format: Option<InputFormat>,
@@ -62,7 +59,7 @@ pub struct ReadArgs {
 }
 
 /// What decides whether an option fits an input.
-struct Kind {
+pub struct Kind {
     format: InputFormat,
     metric: String,
 }
@@ -80,7 +77,7 @@ impl Kind {
         }
     }
 
-    fn of(profile: &Profile) -> Self {
+    pub fn of(profile: &Profile) -> Self {
         Self { format: profile.format(), metric: profile.metric().name().to_owned() }
     }
 }
@@ -117,7 +114,7 @@ impl ReadArgs {
     }
 
     /// A process that is killed while it dumps leaves an empty file, which should not cost the series.
-    fn without_empty_dumps<'a>(&self, inputs: &'a [Input], console: Console) -> Vec<&'a Input> {
+    pub fn without_empty_dumps<'a>(&self, inputs: &'a [Input], console: Console) -> Vec<&'a Input> {
         let is_empty_dump = |input: &&Input| {
             input.file_name().ends_with(".heap")
                 && input
@@ -161,7 +158,7 @@ impl ReadArgs {
     }
 
     /// An option that fits none of several inputs would be ignored without a word.
-    fn refuse_unfit(&self, kinds: &[Kind]) -> Outcome<()> {
+    pub fn refuse_unfit(&self, kinds: &[Kind]) -> Outcome<()> {
         let formats: Vec<InputFormat> = kinds.iter().map(|kind| kind.format).collect();
         self.options().refuse_unfit(&formats)?;
         let unfit = if let Some(name) = &self.metric
@@ -201,7 +198,7 @@ impl ReadArgs {
         options
     }
 
-    fn open_or_error(
+    pub fn open_or_error(
         &self,
         input: &Input,
         keep: &Selection,
@@ -226,124 +223,5 @@ impl ReadArgs {
         })?;
         console.warnings(&input.name(), profile.warnings());
         Ok(profile)
-    }
-
-    /// The selected stacks of every input, with their warnings printed.
-    pub fn stacks(
-        &self,
-        inputs: &[Input],
-        selection: &Selection,
-        transform: &Transform,
-        console: Console,
-    ) -> Outcome<Selected> {
-        let mut profile = match self.open_all(inputs, selection, selection, transform, console)? {
-            Opened::One(profile) => profile,
-            Opened::Several(selected) => return Ok(selected),
-        };
-        let all = profile.trees(selection).and_then(|trees| transform.apply_all(&trees));
-        let all = all.map_err(|error| inputs[0].blame(error))?;
-        free_aside(profile);
-        console.warnings(&inputs[0].name(), all.iter().flat_map(Stacks::warnings));
-        self.symbols.hint(&all, console);
-        Ok(Selected { all, is_one_profile: true })
-    }
-
-    /// `keep` applies where the inputs make one profile.
-    pub fn open_all(
-        &self,
-        inputs: &[Input],
-        keep: &Selection,
-        selection: &Selection,
-        transform: &Transform,
-        console: Console,
-    ) -> Outcome<Opened> {
-        if let [_] = inputs {
-            return self.open(inputs, keep, console).map(|profile| Opened::One(Box::new(profile)));
-        }
-        let (mut trees, mut sources): (Vec<Tree>, Vec<&Input>) = (vec![], vec![]);
-        let mut add_trees = |input, profile: heapflame::Result<Profile>| {
-            match profile.and_then(|mut profile| profile.trees(selection)) {
-                Ok(found) => trees.extend(found),
-                // Short-lived children often leave a file without a tree.
-                Err(error) if error.kind() == ErrorKind::NoData && !self.strict => {
-                    console.warn(format!("{} is left out: {error}", Input::name(input)));
-                }
-                Err(error) => return Err(input.blame(error)),
-            }
-            sources.resize(trees.len(), input);
-            Ok(())
-        };
-        let (mut kinds, mut series, mut dump_count) = (vec![], vec![], 0);
-        let inputs = self.without_empty_dumps(inputs, console);
-        for &input in &inputs {
-            let profile = self.open_or_error(input, selection, true, console);
-            kinds.extend(profile.iter().map(Kind::of));
-            match profile {
-                Ok(dump) if dump.is_dump() => {
-                    add_to_series(&mut series, input, dump).map_err(|error| input.blame(error))?;
-                    dump_count += 1;
-                }
-                profile => add_trees(input, profile)?,
-            }
-        }
-        if series.len() == 1 && dump_count == inputs.len() {
-            self.refuse_unfit(&kinds)?;
-            return Ok(Opened::One(Box::new(series.remove(0).1)));
-        }
-        series.into_iter().try_for_each(|(input, profile)| add_trees(input, Ok(profile)))?;
-        let first = sources
-            .first()
-            .ok_or_else(|| Failure::new("none of the inputs has anything to show"))?;
-        self.refuse_unfit(&kinds)?;
-        let all = transform.apply_all(&trees).map_err(|error| first.blame(error))?;
-        let mut stacks = all.iter();
-        for same in sources.chunk_by(|a, b| std::ptr::eq(*a, *b)) {
-            console.warnings(
-                &same[0].name(),
-                stacks.by_ref().take(same.len()).flat_map(Stacks::warnings),
-            );
-        }
-        self.symbols.hint(&all, console);
-        Ok(Opened::Several(Selected { all, is_one_profile: false }))
-    }
-}
-
-/// Each series is known by the first of its inputs.
-fn add_to_series<'a>(
-    series: &mut Vec<(&'a Input, Profile)>,
-    input: &'a Input,
-    mut dump: Profile,
-) -> heapflame::Result<()> {
-    for (_, profile) in series.iter_mut().rev() {
-        match profile.add_dump(dump)? {
-            Some(other) => dump = other,
-            None => return Ok(()),
-        }
-    }
-    series.push((input, dump));
-    Ok(())
-}
-
-pub enum Opened {
-    One(Box<Profile>),
-    Several(Selected),
-}
-
-pub struct Selected {
-    pub all: Vec<Stacks>,
-    pub is_one_profile: bool,
-}
-
-impl Selected {
-    /// The one set of stacks that an output can hold: a snapshot's, or the processes' side by side.
-    pub fn combined(&self, remedy: &str) -> Outcome<Cow<'_, Stacks>> {
-        match (self.all.as_slice(), self.is_one_profile) {
-            ([only], true) => Ok(Cow::Borrowed(only)),
-            (all, true) => Err(Failure::usage(format!(
-                "{} snapshots are selected, and this output holds one; {remedy}",
-                all.len()
-            ))),
-            (all, false) => Ok(Cow::Owned(Stacks::side_by_side(all)?)),
-        }
     }
 }

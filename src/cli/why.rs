@@ -11,7 +11,8 @@ use super::{
     format::{Format, offer},
     input::Input,
     output::{OutputArgs, Outputs},
-    reading::{Opened, ReadArgs},
+    reading::ReadArgs,
+    selected::Opened,
     tables::RowArgs,
 };
 

@@ -11,7 +11,8 @@ use crate::cli::{
     format::Format,
     input::Input,
     output::{Outputs, Target},
-    reading::{ReadArgs, Selected},
+    reading::ReadArgs,
+    selected::Selected,
 };
 
 const HOLDERS: usize = 3;
