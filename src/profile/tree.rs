@@ -135,6 +135,11 @@ impl Tree {
         }
     }
 
+    /// The most that one call site can weigh and still be left out, as below the threshold.
+    pub(crate) fn threshold_weight(&self) -> u64 {
+        (self.snapshot.total() as f64 * self.content.threshold / 100.0) as u64
+    }
+
     /// The weight of the stacks that start with the marker.
     pub(crate) fn weight_under(&self, marker: Marker) -> u64 {
         let is_under =

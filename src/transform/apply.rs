@@ -52,9 +52,8 @@ impl Transform {
             align::align_names(&mut draft, has_folded);
         }
         align::align_paths(&mut draft);
-        let limit =
-            |tree: &Tree| (tree.snapshot.total() as f64 * tree.content.threshold / 100.0) as u64;
-        let crossings = threshold::find_crossings(&mut draft, trees.each_ref().map(limit));
+        let crossings =
+            threshold::find_crossings(&mut draft, trees.each_ref().map(Tree::threshold_weight));
         let below_threshold = threshold::below_threshold(&draft, &crossings);
         Ok((self.finish(draft, trees, &matches, crossings)?, below_threshold))
     }
@@ -154,6 +153,7 @@ impl Transform {
             about: tree.about.clone(),
             snapshot: tree.snapshot,
             role: tree.role,
+            threshold_weight: tree.threshold_weight(),
             reversed: self.reverse,
             filters: patterns::describe(self),
             was_symbolized: tree.naming.is_some(),

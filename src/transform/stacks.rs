@@ -25,6 +25,8 @@ pub struct Stacks {
     pub(crate) about: Arc<About>,
     pub(crate) snapshot: Snapshot,
     pub(crate) role: Role,
+    /// The most that a call site below the threshold can weigh.
+    pub(crate) threshold_weight: u64,
     /// Whether stacks are shown from the allocation site outwards.
     pub(crate) reversed: bool,
     /// The filters in use, as they were typed.

@@ -135,21 +135,37 @@ test("the graph turns round, opens its folds, focuses and hides", async () => {
   assert.deepEqual(errors, []);
 });
 
-test("two snapshots, or two files, compare as in diff", async () => {
-  const changes = async (page) => {
-    const [before, after] = [await table(page, "before"), await table(page)];
-    return after.map(([name, size], at) => [name, size - before[at][1]]);
-  };
-  const expected = (...args) => ask("diff", ...args).holders.map(({ name, change }) => [name, change]);
+const changes = async (page) => {
+  const [before, after] = [await table(page, "before"), await table(page)];
+  return after.map(([name, size], at) => [name, size - before[at][1]]).sort();
+};
+const expected = (...args) =>
+  ask("diff", ...args)
+    .holders.map(({ name, change }) => [name, change])
+    .sort();
+
+for (const name of ["leak.massif", "search.massif", "holders/relay-paths.massif"]) {
+  test(`any two snapshots of ${name} compare as in diff`, async () => {
+    const address = make("compare.html", ["report", fixture(name)]);
+    const { page, errors } = await ready(`${address}#allRows=1`);
+    const numbers = await page.$$eval("#snapshot option", (all) => all.map((option) => option.textContent.match(/snapshot (\d+)/)[1]));
+    const last = numbers.length - 1;
+    for (const [from, to] of [
+      [0, last],
+      [last, 0],
+      [1, last >> 1],
+    ].filter(([from, to]) => from !== to)) {
+      await page.selectOption("#snapshot", String(to));
+      await page.selectOption("#base", String(from));
+      assert.deepEqual(await changes(page), expected(fixture(name), "--from", numbers[from], "--to", numbers[to]));
+    }
+    assert.deepEqual(errors, []);
+  });
+}
+
+test("a comparison opens with what changed most, and two files compare as in diff", async () => {
   const { page } = await ready(url);
   await page.selectOption("#base", { index: 1 });
-  // diff leaves out what only crossed the threshold, and the page says that it does not.
-  const crossed = [
-    ["[below threshold]", 2000],
-    ["handle_request", -2000],
-  ];
-  assert.deepEqual(await changes(page), [...expected(leak), ...crossed]);
-  assert.match(await page.textContent("#finding"), /only crossed Massif's threshold/);
   assert.match(await page.textContent("#finding li"), /^remember_session \(leak\.c:16\) \+\d/);
 
   const old = path.join(folder, "old.massif");

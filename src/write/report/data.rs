@@ -11,7 +11,7 @@ use crate::{
     analysis::{Course, Packed},
     interner::Interner,
     parallel,
-    profile::Series,
+    profile::{FrameKind, Marker, Series},
     source_folder::{Quote, SourceFolder, Wanted},
     symbol::Wrapping,
     transform::{CallTree, HolderKey, Label},
@@ -38,6 +38,8 @@ pub(super) struct Data {
     metrics: Vec<Metric>,
     /// By the place of a file among the texts.
     sources: BTreeMap<u32, BTreeMap<u32, String>>,
+    /// The place of that marker among the names, if any stack has it.
+    below_threshold: Option<u32>,
     is_diff: bool,
     reversed: bool,
     all_frames: bool,
@@ -77,6 +79,8 @@ struct Snapshot {
     title: String,
     /// Only for one that has a place on the timeline.
     time: Option<f64>,
+    /// The most that a call site below the threshold can weigh, or 0 if that has been allowed for.
+    threshold: u64,
     /// `why`'s words, as HTML.
     finding: String,
     /// For each stack whose weight is not the previous snapshot's, how far it is from the previous
@@ -114,6 +118,7 @@ impl Data {
             holders: packed.holders.iter().map(holder).collect(),
             metrics: report.courses.iter().map(metric).collect(),
             sources: BTreeMap::new(),
+            below_threshold: None,
             is_diff: report.is_diff,
             reversed: trees[0].reversed,
             all_frames: report.style.all_frames,
@@ -143,6 +148,9 @@ impl Data {
                     .push(Name { text: name.distinct(), label: Label::of(name).parts().to_vec() });
                 self.names.len() as u32 - 1
             });
+            if site.frame.kind == FrameKind::Marker(Marker::BelowThreshold) {
+                self.below_threshold = Some(place);
+            }
             let (file, line) = (text(&site.frame.file), site.frame.line.unwrap_or(0));
             let is_wrapper = site.wrapping != Wrapping::No;
             self.sites.push([
@@ -201,6 +209,7 @@ fn metric<'a>(
             id: id(stacks),
             title: stacks.title(),
             time,
+            threshold: if is_diff { 0 } else { stacks.threshold_weight },
             finding,
             changes: vec![],
         });

@@ -23,12 +23,13 @@ const POLICY: &str =
 /// A larger speedscope file, once packed, would be most of the page.
 const MOST_DOWNLOAD_BYTES: usize = 1 << 20;
 
-const VIEWER: [&str; 13] = [
+const VIEWER: [&str; 14] = [
     UNITS,
     MATCHING,
     include_str!("viewer/dom.js"),
     include_str!("viewer/data.js"),
     include_str!("viewer/state.js"),
+    include_str!("viewer/crossings.js"),
     include_str!("viewer/figures.js"),
     include_str!("viewer/folds.js"),
     include_str!("viewer/layout.js"),

@@ -128,7 +128,7 @@ impl Report {
             speedscope,
             speedscope_holds: "both sides, and what changed",
             warnings: diff.warnings().to_vec(),
-            left_out: diff.threshold_note(),
+            left_out: None,
             courses: vec![Course {
                 snapshots: vec![],
                 explanation: Explanation::from_stacks(&trees[1]),

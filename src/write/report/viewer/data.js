@@ -1,19 +1,22 @@
 // The packed call tree, as data.rs writes it, and each snapshot's weights.
 
 /**
- * @typedef {{ id: string, title: string, time: number | null, finding: string, changes: number[] }} Snapshot
+ * @typedef {{ id: string, title: string, time: number | null, threshold: number, finding: string, changes: number[] }} Snapshot
  * @typedef {{ name: string, unit: string, timeUnit: string, points: [number, number, number][], snapshots: Snapshot[], opening: number }} Metric
  * @typedef {{ text: string, label: string[] }} Name
  * @typedef {{ name: number, file: number, line: number, owner: number, isWrapper: boolean, library: number }} Site
- * @typedef {{ sites: number[], holder: number, heldAt: number }} Stack Its sites are outermost first.
+ * @typedef {{ node: number, sites: number[], holder: number, heldAt: number }} Stack Its sites are outermost first.
  * @typedef {object} Data
  * @property {string[]} texts
  * @property {Name[]} names
  * @property {Site[]} sites
+ * @property {number[]} callees For each node from 1, how many places before it its callee is.
+ * @property {number[]} nodeSites
  * @property {Stack[]} stacks
  * @property {{ name: string, owner: number }[]} holders
  * @property {Metric[]} metrics
  * @property {Record<number, Record<number, string> | undefined>} sources
+ * @property {number | null} belowThreshold That marker's name.
  * @property {boolean} isDiff
  * @property {boolean} reversed
  * @property {boolean} allFrames
@@ -38,7 +41,7 @@ export async function load(packed) {
     const stack = ([node, holder, heldAt]) => {
         const sites = [];
         for (let at = node; at > 0; at -= data.callees[at - 1]) sites.push(data.nodeSites[at - 1]);
-        return { sites, holder, heldAt };
+        return { node, sites, holder, heldAt };
     };
     return { ...data, sites: data.sites.map(site), stacks: data.stacks.map(stack) };
 }

@@ -1,6 +1,7 @@
 // The stacks in view, and their sums by function and by holder.
 
 import { matcher } from "../../script/matching.js";
+import { discountCrossings } from "./crossings.js";
 import { shortName, weightsAt } from "./data.js";
 
 /**
@@ -17,6 +18,7 @@ import { shortName, weightsAt } from "./data.js";
  * @property {Row[]} rows The stacks that have weight and are in focus, without hidden frames.
  * @property {Sizes} total Of those.
  * @property {Sizes} whole Of all stacks.
+ * @property {Sizes} below Of all stacks whose callers are below the threshold.
  * @property {[number, Sizes][]} holders Of all stacks, ranked.
  */
 
@@ -53,13 +55,18 @@ export function viewOf(data, state) {
     const metric = data.metrics[state.metric];
     const compares = state.base >= 0 && state.base !== state.snapshot;
     const [earlier, later] = [weightsAt(data, metric, compares ? state.base : -1), weightsAt(data, metric, state.snapshot)];
-    const [total, whole, holders] = [noSizes(), noSizes(), new Map()];
+    if (compares) {
+        const thresholds = [state.base, state.snapshot].map((position) => metric.snapshots[position].threshold);
+        discountCrossings(data, [earlier, later], thresholds, (stack) => isInFocus(data, state, data.stacks[stack]));
+    }
+    const [total, whole, below, holders] = [noSizes(), noSizes(), noSizes(), new Map()];
     /** @type {Row[]} */
     const rows = [];
     data.stacks.forEach((stack, index) => {
         if (earlier[index] === 0 && later[index] === 0) return;
-        const row = { sites: stack.sites, holder: stack.holder, heldAt: stack.heldAt, before: earlier[index], after: later[index] };
+        const row = { node: stack.node, sites: stack.sites, holder: stack.holder, heldAt: stack.heldAt, before: earlier[index], after: later[index] };
         addSizes(whole, row);
+        if (data.sites[stack.sites[0]].name === data.belowThreshold) addSizes(below, row);
         addUnder(holders, row.holder, row);
         if (!isInFocus(data, state, stack)) return;
         if (state.hidden.length > 0) row.sites = stack.sites.filter((site) => !state.hidden.includes(data.sites[site].name));
@@ -68,7 +75,7 @@ export function viewOf(data, state) {
         addSizes(total, row);
         rows.push(row);
     });
-    return { data, state, metric, compares, rows, total, whole, holders: ranked(holders) };
+    return { data, state, metric, compares, rows, total, whole, below, holders: ranked(holders) };
 }
 
 /**

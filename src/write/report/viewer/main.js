@@ -16,7 +16,6 @@ import { drawTimeline } from "./timeline.js";
  */
 
 const field = (/** @type {string} */ id) => /** @type {HTMLInputElement} */ (part(id));
-const CROSSING = "A stack that only crossed Massif's threshold shows here as a small change. heapflame diff discounts those.";
 const FLAGS = /** @type {const} */ (["reversed", "allFrames", "isPattern"]);
 
 /** @type {(id: string, options: [number, string][], chosen: number) => void} */
@@ -59,8 +58,9 @@ function showFinding(view) {
     const caveats = element("div", {});
     caveats.innerHTML = metric.snapshots[state.snapshot].finding;
     const summary = element("p", {}, `Since ${metric.snapshots[state.base].title}, the total has changed by ${fromTo(whole)}.`);
-    const hasThreshold = view.rows.some(({ sites }) => sites.length > 0 && shortName(data, data.sites[sites[0]].name) === "[below threshold]");
-    const crossing = hasThreshold ? element("p", { class: "caveat" }, CROSSING) : "";
+    const [changeBelow, changeInAll] = [view.below, whole].map(({ before, after }) => Math.abs(after - before));
+    const note = `Below the threshold, with any stacks that only crossed it: ${fromTo(view.below)}.`;
+    const crossing = changeBelow > 0 && changeBelow * 100 >= changeInAll ? element("p", { class: "caveat" }, note) : "";
     part("finding").replaceChildren(element("ol", {}, ...items), summary, crossing, ...caveats.querySelectorAll(".caveat"));
 }
 
