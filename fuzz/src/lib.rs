@@ -1,14 +1,15 @@
 //! What every fuzz target does with its input.
 
 use heapflame::{
-    Diff, Explanation, Granularity, InputFormat, Picture, Profile, ReadOptions, Selection, Style,
-    Table, Transform,
+    Diff, Explanation, Granularity, InputFormat, Picture, Profile, ReadOptions, Report, Selection,
+    Style, Table, Transform,
 };
 
 /// Reads and draws the data. Refusing it is fine; a panic, or a byte lost or invented, is not.
 pub fn exercise(data: &[u8], format: Option<InputFormat>) {
     let mut options = ReadOptions::default();
     options.format = format;
+    options.keep_metrics = true;
     options.cumulative = format == Some(InputFormat::Argdist) && data.len().is_multiple_of(2);
     let Ok(mut profile) = Profile::from_reader(data, &options) else { return };
     assert!(!Table::list(&profile).text().contains('\x1b'));
@@ -32,6 +33,12 @@ pub fn exercise(data: &[u8], format: Option<InputFormat>) {
     let svg = Picture::flame_graph(&all[0], &style).expect("stacks can be drawn").svg();
     assert!(!svg.contains(|c: char| c.is_control() && c != '\n'));
     let _ = Picture::timeline(&profile, &all, &style);
+    // A report costs several times all the rest.
+    if data.len().is_multiple_of(7)
+        && let Ok(report) = Report::new(&mut profile, &Selection::default(), &transform, &style)
+    {
+        assert_eq!(report.html().matches("</script").count(), 2);
+    }
     if let Ok(diff) = Diff::new(&trees[0], &trees[trees.len() - 1], &transform) {
         assert_eq!(diff.before().total(), all[0].total());
         Picture::diff(&diff, &style).expect("a diff can be drawn");
