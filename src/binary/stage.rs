@@ -85,9 +85,8 @@ fn name_members(
     naming: &mut Naming,
 ) {
     let Placed { object, module, placement: Placement { members, is_proven } } = placed;
-    let given = |wanted: &Wanted<'_>| -> Vec<&Frame> {
-        tables.location(wanted.location).frames.iter().map(|&id| tables.frame(id)).collect()
-    };
+    let given =
+        |wanted: &Wanted<'_>| -> Vec<&Frame> { tables.frames_at(wanted.location).collect() };
     let is_edited = !is_proven
         && members
             .iter()

@@ -158,8 +158,6 @@ pub(crate) struct LocationId(pub u32);
 pub(crate) struct Location {
     pub address: Option<u64>,
     pub module: Option<Arc<Module>>,
-    /// Never empty. Innermost first: all but the last were inlined.
-    pub frames: Box<[FrameId]>,
 }
 
 /// What one label in the input says: a frame, and where its location is.

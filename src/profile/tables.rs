@@ -31,9 +31,9 @@ pub(crate) struct Tables {
     frames: Vec<Frame>,
     places: Vec<Place>,
     modules: HashSet<Arc<Module>>,
-    /// The labels that each location was read from. It and `locations` are in the order of
+    /// The frames of each location. It and `locations` are in the order of
     /// [`LocationId`].
-    location_labels: Interner<FrameId>,
+    location_frames: Interner<FrameId>,
     locations: Vec<Location>,
     stacks: StackInterner<LocationId>,
 }
@@ -45,7 +45,7 @@ impl Default for Tables {
             frames: vec![],
             places: vec![],
             modules: HashSet::default(),
-            location_labels: Interner::default(),
+            location_frames: Interner::default(),
             locations: vec![],
             stacks: StackInterner::default(),
         };
@@ -165,8 +165,10 @@ impl Tables {
     /// Adds the stacks of a table that [`Self::intern_place`] filled, and gives the id of each here.
     pub fn absorb(&mut self, other: &Self) -> Result<Vec<StackId>> {
         let mut locations: Vec<LocationId> = Marker::ALL.map(Marker::location).into();
-        for Location { address, module, frames } in &other.locations[locations.len()..] {
-            let frames = frames.iter().map(|&id| other.frame(id).clone()).collect();
+        for (Location { address, module }, id) in
+            other.locations.iter().zip(0..).skip(locations.len())
+        {
+            let frames = other.frames_at(LocationId(id)).cloned().collect();
             locations.push(self.intern_place(*address, module.as_deref(), frames)?);
         }
         let ids = other.stacks().scan(StackId::EMPTY, |callee, _, location| {
@@ -223,13 +225,18 @@ impl Tables {
         &self.locations[id.0 as usize]
     }
 
+    /// At least one, innermost first. All but the last were inlined.
+    pub fn frames_at(&self, id: LocationId) -> impl Iterator<Item = &Frame> {
+        self.location_frames.get(id.0).iter().map(|&frame| self.frame(frame))
+    }
+
     pub fn location_count(&self) -> usize {
         self.locations.len()
     }
 
     /// The frame that a location's others were inlined into.
     pub fn outermost_frame(&self, id: LocationId) -> FrameId {
-        let frames = &self.location(id).frames;
+        let frames = self.location_frames.get(id.0);
         frames[frames.len() - 1]
     }
 
@@ -264,19 +271,19 @@ impl Tables {
         let Place { location, is_alone, .. } = self.places[frames[0].0 as usize];
         let is_latest = match frames {
             [_] => is_alone,
-            _ => self.location_labels.get(location.0).iter().eq(frames),
+            _ => self.location_frames.get(location.0).iter().eq(frames),
         };
         if is_latest { location } else { self.find_location(frames) }
     }
 
     fn find_location(&mut self, frames: &[FrameId]) -> LocationId {
-        let (id, is_new) = self.location_labels.intern(frames);
+        let (id, is_new) = self.location_frames.intern(frames);
         let first = &mut self.places[frames[0].0 as usize];
         (first.location, first.is_alone) = (LocationId(id), frames.len() == 1);
         if is_new {
             let Place { address, module, .. } =
                 self.places[frames[frames.len() - 1].0 as usize].clone();
-            self.locations.push(Location { address, module, frames: frames.into() });
+            self.locations.push(Location { address, module });
         }
         LocationId(id)
     }

@@ -126,10 +126,7 @@ impl Draft {
         let (frames, module): (Vec<&Frame>, _) =
             match tree.naming.as_ref().and_then(|naming| naming.get(id)) {
                 Some(named) => (named.frames.iter().collect(), Some(&named.module)),
-                None => (
-                    location.frames.iter().map(|&id| tree.tables.frame(id)).collect(),
-                    location.module.as_ref(),
-                ),
+                None => (tree.tables.frames_at(id).collect(), location.module.as_ref()),
             };
         for (position, &frame) in frames.iter().enumerate() {
             let module = module.filter(|_| !frame.is_marked_inlined);
