@@ -23,7 +23,7 @@ const POLICY: &str =
 /// A larger speedscope file, once packed, would be most of the page.
 const MOST_DOWNLOAD_BYTES: usize = 1 << 20;
 
-const VIEWER: [&str; 14] = [
+const VIEWER: [&str; 15] = [
     UNITS,
     MATCHING,
     include_str!("viewer/dom.js"),
@@ -32,6 +32,7 @@ const VIEWER: [&str; 14] = [
     include_str!("viewer/crossings.js"),
     include_str!("viewer/figures.js"),
     include_str!("viewer/folds.js"),
+    include_str!("viewer/groups.js"),
     include_str!("viewer/layout.js"),
     include_str!("viewer/graph.js"),
     include_str!("viewer/timeline.js"),

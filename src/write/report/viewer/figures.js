@@ -16,9 +16,11 @@ import { shortName, weightsAt } from "./data.js";
  * @property {import("./data.js").Metric} metric
  * @property {boolean} compares
  * @property {Row[]} rows The stacks that have weight and are in focus, without hidden frames.
+ * @property {Float64Array} earlier The same sizes, for every stack.
+ * @property {Float64Array} later
  * @property {Sizes} total Of those.
  * @property {Sizes} whole Of all stacks.
- * @property {Sizes} below Of all stacks whose callers are below the threshold.
+ * @property {Sizes} below In a comparison, of all stacks whose callers are below the threshold.
  * @property {[number, Sizes][]} holders Of all stacks, ranked.
  */
 
@@ -50,6 +52,14 @@ export function ranked(sums) {
 /** @type {(data: Data, state: State, stack: Stack) => boolean} */
 export const isInFocus = (data, state, stack) => state.focused.every((name) => stack.sites.some((site) => data.sites[site].name === name));
 
+/** @type {(data: Data, state: State, stack: Stack) => Stack} */
+export function withoutHidden(data, { hidden }, stack) {
+    if (hidden.length === 0) return stack;
+    const sites = stack.sites.filter((site) => !hidden.includes(data.sites[site].name));
+    // The first site stands for frames that are left out.
+    return { ...stack, sites: sites.length > 0 ? sites : [0] };
+}
+
 /** @type {(data: Data, state: State) => View} */
 export function viewOf(data, state) {
     const metric = data.metrics[state.metric];
@@ -64,18 +74,19 @@ export function viewOf(data, state) {
     const rows = [];
     data.stacks.forEach((stack, index) => {
         if (earlier[index] === 0 && later[index] === 0) return;
-        const row = { node: stack.node, sites: stack.sites, holder: stack.holder, heldAt: stack.heldAt, before: earlier[index], after: later[index] };
+        const { node, sites, holder, heldAt } = withoutHidden(data, state, stack);
+        const row = { node, sites, holder, heldAt, before: earlier[index], after: later[index] };
         addSizes(whole, row);
-        if (data.sites[stack.sites[0]].name === data.belowThreshold) addSizes(below, row);
-        addUnder(holders, row.holder, row);
-        if (!isInFocus(data, state, stack)) return;
-        if (state.hidden.length > 0) row.sites = stack.sites.filter((site) => !state.hidden.includes(data.sites[site].name));
-        // The first site stands for frames that are left out.
-        if (row.sites.length === 0) row.sites = [0];
-        addSizes(total, row);
-        rows.push(row);
+        addUnder(holders, holder, row);
+        if (compares && data.sites[stack.sites[0]].name === data.belowThreshold) addSizes(below, row);
+        if (isInFocus(data, state, stack)) {
+            addSizes(total, row);
+            rows.push(row);
+        } else {
+            earlier[index] = later[index] = 0;
+        }
     });
-    return { data, state, metric, compares, rows, total, whole, below, holders: ranked(holders) };
+    return { data, state, metric, compares, rows, earlier, later, total, whole, below, holders: ranked(holders) };
 }
 
 /**

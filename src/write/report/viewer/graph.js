@@ -1,7 +1,7 @@
 // Drawing the flame graph, root at the top, and moving about in it by keyboard.
 
 import { amount, percentage, signedAmount } from "../../script/units.js";
-import { LIBRARY, PROGRAM, RUNTIME, UNKNOWN, shortName } from "./data.js";
+import { PROGRAM, RUNTIME, shortName } from "./data.js";
 import { element, part, swatch } from "./dom.js";
 import { MOST_ROWS, layOut, pathTo } from "./layout.js";
 
@@ -15,27 +15,31 @@ const CHARACTER_PIXELS = 7.3;
 const OWNER_WORDS = ["the program", "libraries", "runtime and allocator wrappers", "process, thread or probe", "call or value", "unknown"];
 
 /**
- * What most of the box is: its owner, the rank of the holder that it is or -1, and whether the search finds it.
- * @type {(view: View, box: Box, found: boolean[]) => { owner: number, rank: number, isFound: boolean, counts: number[], library: number }}
+ * The place among the three largest holders of the one that holds most of the box there, or -1.
+ * @type {(view: View, box: Box) => number}
  */
-function natureOf({ data, holders }, box, found) {
-    const leading = holders.slice(0, 3).map(([holder]) => holder);
-    const held = leading.map(() => 0);
-    let [owner, library, fewest, most, isFound] = [UNKNOWN, 0, Infinity, 0, false];
-    for (const { row, steps } of box.walks) {
-        const { from, to } = steps[box.depth - 1];
-        fewest = Math.min(fewest, to - from);
-        most = Math.max(most, to - from);
-        for (let at = from; at < to; at++) {
-            const site = data.sites[row.sites[at]];
-            const holds = row.sites[at] === row.heldAt;
-            owner = Math.min(owner, site.isWrapper && !holds ? RUNTIME : site.owner);
-            if (site.owner === LIBRARY) library ||= site.library;
-            if (holds && leading.includes(row.holder)) held[leading.indexOf(row.holder)] += Math.max(row.before, row.after);
-            isFound ||= found[site.name];
-        }
+function rankOf({ holders, earlier, later }, { group, weight }) {
+    /** @type {(holder: number) => number} */
+    const held = (holder) => group.held.reduce((sum, walk) => sum + (walk.holder === holder ? Math.max(earlier[walk.index], later[walk.index]) : 0), 0);
+    return group.key < 0 || group.held.length === 0 ? -1 : holders.slice(0, 3).findIndex(([holder]) => held(holder) * 2 > weight);
+}
+
+/**
+ * What a fold is called, and whether the search finds any of its frames.
+ * @type {(view: View, box: Box, found: boolean[]) => { title: string, isFound: boolean }}
+ */
+function describeFold({ data, state, earlier, later }, { group }, found) {
+    let [fewest, most, library, isFound] = [Infinity, 0, 0, false];
+    for (const { index, sites, steps } of group.walks) {
+        if (earlier[index] === 0 && later[index] === 0) continue;
+        const step = steps[group.depth - 1];
+        fewest = Math.min(fewest, step.to - step.from);
+        most = Math.max(most, step.to - step.from);
+        library ||= step.library;
+        for (let at = step.from; at < step.to && state.query !== ""; at++) isFound ||= found[data.sites[sites[at]].name];
     }
-    return { owner, rank: box.key < 0 ? -1 : held.findIndex((weight) => weight * 2 > box.weight), isFound, counts: [fewest, most], library };
+    const subject = group.owner === PROGRAM ? `${shortName(data, ~group.key)} …` : group.owner === RUNTIME ? "runtime" : data.texts[library] || "libraries";
+    return { title: `${subject}, ${fewest === most ? most : `${fewest} to ${most}`} frames`, isFound };
 }
 
 /**
@@ -50,12 +54,6 @@ function fitLabel(parts, size, room) {
     return room < 3 ? "" : `${[...parts[parts.length - 1]].slice(0, room - 1).join("")}…`;
 }
 
-/** @type {(view: View, box: Box, nature: ReturnType<typeof natureOf>) => string} */
-function foldTitle({ data }, box, { owner, library, counts: [fewest, most] }) {
-    const subject = owner === PROGRAM ? `${shortName(data, ~box.key)} …` : owner === RUNTIME ? "runtime" : data.texts[library] || "libraries";
-    return `${subject}, ${fewest === most ? most : `${fewest} to ${most}`} frames`;
-}
-
 /** @type {(view: View, box: Box) => string} */
 function changeFill({ total }, { sizes, weight }) {
     const change = sizes.after - sizes.before;
@@ -63,33 +61,28 @@ function changeFill({ total }, { sizes, weight }) {
     return `change${3 + Math.sign(change) * strength}`;
 }
 
-/** @type {(view: View, box: Box, pixels: number, isFound: boolean[]) => { drawn: HTMLElement, owner: number }} */
-function drawBox(view, box, pixels, isFound) {
-    const { data, state, metric, compares } = view;
+/** @type {(view: View, box: Box, pixels: number, found: boolean[]) => HTMLElement} */
+function drawBox(view, box, pixels, found) {
+    const [{ data, state, metric, compares }, { key, depth, owner }] = [view, box.group];
     const size = compares ? signedAmount(box.sizes.after - box.sizes.before, metric.unit) : amount(box.sizes.after, metric.unit);
     const figures = compares ? `${size}, to ${amount(box.sizes.after, metric.unit)}` : `${size}, ${percentage(box.sizes.after, view.total.after)}`;
-    const nature = box.parent && natureOf(view, box, isFound);
-    const [isFold, rank] = [box.key < 0, nature?.rank ?? -1];
-    const parts = !nature ? ["all"] : isFold ? [foldTitle(view, box, nature)] : data.names[box.key].label;
-    const key = rank < 0 ? "" : `${rank + 1} `;
+    const [fold, rank] = [key < 0 ? describeFold(view, box, found) : null, rankOf(view, box)];
+    const words = depth === 0 ? "all" : fold?.title;
+    const { text, label } = words === undefined ? data.names[key] : { text: words, label: [words] };
+    const number = rank < 0 ? "" : `${rank + 1} `;
     const room = Math.floor((box.width * pixels - 5) / CHARACTER_PIXELS);
-    const fill = compares ? changeFill(view, box) : !nature ? "root" : rank < 0 ? `owner${nature.owner}` : `holder${rank}`;
-    const title = `${nature && !isFold ? data.names[box.key].text : parts[0]} (${figures})`;
-    const classes = Object.entries({
-        fold: isFold,
-        holder: rank >= 0,
-        found: nature?.isFound,
-        selected: box.parent !== null && box.key === state.name,
-    });
-    const attributes = {
-        id: `box${pathTo(box).join(".")}`,
-        class: classes.filter(([, applies]) => applies).map(([name]) => name).join(" "),
-        style: `left:${box.left * 100}%;width:${box.width * 100}%;top:${box.depth * ROW_PIXELS}px;--fill:var(--${fill})`,
-        title: isFold ? `${title}. Click to open` : title,
-        "aria-label": title,
-        tabindex: "-1",
-    };
-    return { drawn: element("button", attributes, room < 1 ? "" : key + fitLabel(parts, size, room - key.length)), owner: nature?.owner ?? -1 };
+    const isFound = depth > 0 && (fold ? fold.isFound : found[key]);
+    const fill = isFound ? "found" : compares ? changeFill(view, box) : depth === 0 ? "root" : rank < 0 ? `owner${owner}` : `holder${rank}`;
+    const classes = Object.entries({ fold, holder: rank >= 0, found: isFound, selected: depth > 0 && key === state.name });
+    const drawn = document.createElement("button");
+    drawn.id = `box${box.group.id}`;
+    drawn.className = classes.filter(([, applies]) => applies).map(([name]) => name).join(" ");
+    drawn.style.cssText = `left:${box.left * 100}%;width:${box.width * 100}%;top:${depth * ROW_PIXELS}px;background-color:var(--${fill})`;
+    drawn.ariaLabel = `${text} (${figures})`;
+    drawn.title = drawn.ariaLabel + (fold ? ". Click to open" : "");
+    drawn.tabIndex = -1;
+    if (room > 0) drawn.textContent = number + fitLabel(label, size, room - number.length);
+    return drawn;
 }
 
 /** @type {(box: Box, key: string) => Box | null | undefined} */
@@ -107,13 +100,12 @@ export function drawGraph(view, isFound, change) {
     const { boxes, zoomed } = layOut(view, 3 / pixels);
     /** @type {Map<Box, HTMLElement>} */
     const buttons = new Map();
-    const owners = new Set();
     for (const box of boxes) {
-        const { drawn, owner } = drawBox(view, box, pixels, isFound);
-        drawn.classList.toggle("caller", box.depth < zoomed.depth);
+        const [drawn, { key, depth }] = [drawBox(view, box, pixels, isFound), box.group];
+        drawn.classList.toggle("caller", depth < zoomed.group.depth);
         drawn.onclick = () => {
-            if (box.key < 0) change({ opened: [...view.state.opened, ~box.key], zoom: pathTo(zoomed).slice(0, box.depth - 1) });
-            else change({ zoom: pathTo(box), name: box.parent ? box.key : -1, holder: -1 });
+            if (key < 0) change({ opened: [...view.state.opened, ~key], zoom: pathTo(zoomed).slice(0, depth - 1) });
+            else change({ zoom: pathTo(box), name: box.parent ? key : -1, holder: -1 });
         };
         drawn.onkeydown = (event) => {
             if (!event.key.startsWith("Arrow") || event.altKey) return;
@@ -121,15 +113,15 @@ export function drawGraph(view, isFound, change) {
             buttons.get(neighbour(box, event.key) ?? box)?.focus();
         };
         buttons.set(box, drawn);
-        owners.add(owner);
     }
     buttons.get(zoomed)?.setAttribute("tabindex", "0");
-    const rows = boxes[boxes.length - 1].depth + 1;
+    const rows = boxes[boxes.length - 1].group.depth + 1;
     graph.style.height = `${rows * ROW_PIXELS}px`;
     graph.replaceChildren(...buttons.values());
+    const owners = new Set(boxes.slice(1).map(({ group }) => group.owner));
     const keys = view.compares
         ? [swatch("change6", "grew"), swatch("change3", "unchanged"), swatch("change0", "shrank")]
         : OWNER_WORDS.flatMap((words, owner) => (owners.has(owner) ? [swatch(`owner${owner}`, words)] : []));
-    const more = rows - zoomed.depth > MOST_ROWS ? "Zoom in to see deeper frames. " : "";
+    const more = rows - zoomed.group.depth > MOST_ROWS ? "Zoom in to see deeper frames. " : "";
     part("legend").replaceChildren(...keys, more, element("span", { class: "screen" }, "Click a box to zoom in; arrow keys move, and Escape zooms out."));
 }
