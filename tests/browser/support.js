@@ -6,24 +6,15 @@ import os from "node:os";
 import path from "node:path";
 import { after } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { chromium, firefox } from "playwright-core";
+
+import { launch } from "./launch.js";
 
 const here = path.dirname(fileURLToPath(import.meta.url));
 export const binary = process.env.HEAPFLAME ?? path.join(here, "../../target/debug/heapflame");
 export const fixture = (name) => path.join(here, "../../fixtures", name);
 export const folder = fs.mkdtempSync(path.join(os.tmpdir(), "heapflame-browser-"));
 
-const onPath = (name) =>
-  process.env.PATH.split(path.delimiter)
-    .map((bin) => path.join(bin, name))
-    .find(fs.existsSync);
-const browser = await (process.env.BROWSER_ENGINE === "firefox"
-  ? // This channel drives a stock Firefox, through WebDriver BiDi. Playwright 1.65 needs a newer one than the ESR.
-    firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX ?? onPath("firefox-esr") })
-  : chromium.launch({
-      executablePath: process.env.CHROMIUM ?? onPath("chromium"),
-      args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"],
-    }));
+const browser = await launch();
 after(async () => {
   await browser.close();
   fs.rmSync(folder, { recursive: true });
