@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use heapflame::{Explanation, Profile, Report, Selection};
+use heapflame::{Explanation, Profile, Report, Selection, Warning};
 
 use super::keep::Kept;
 use crate::cli::{
@@ -46,7 +46,9 @@ pub fn give(
         }
         _ => read.stacks(&inputs, &selection, &transform, console)?,
     };
+    // Growth that matters has a warning of its own, with the figure.
     if !profile.snapshots().iter().any(|snapshot| snapshot.is_marked_peak())
+        && !profile.warnings().iter().any(Warning::is_damage)
         && profile.metrics().len() > 1
     {
         console.warn("Massif marked no peak, because no memory was freed, so the last growth may be missing; --metric at-exit has all of it");
