@@ -1,14 +1,16 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
+import { pathToFileURL } from "node:url";
 
+import { isFirefox, launch } from "./launch.js";
 import { ask, fixture, folder, make, visit } from "./support.js";
 
 const leak = fixture("leak.massif");
 const url = make("report.html", ["report", leak, "--source", fixture("programs")]);
 const relay = make("relay.html", ["report", fixture("holders/relay-paths.massif")]);
-const chromiumOnly = { skip: process.env.BROWSER_ENGINE === "firefox" && "Playwright cannot drive this in a stock Firefox" };
 
 async function ready(address, options) {
   const visited = await visit(address, options);
@@ -216,38 +218,56 @@ test("on a phone nothing is wider than the screen, or too small to read", async 
   assert.ok((await page.locator("#timeline text").first().boundingBox()).height >= 12);
 });
 
-test("it follows dark mode, and prints dark on white", chromiumOnly, async () => {
+/** Whether the text is light and the page dark. */
+async function isDark(page) {
+  const reds = await page.evaluate(() => ["color", "backgroundColor"].map((name) => Number(getComputedStyle(document.body)[name].match(/\d+/)[0])));
+  assert.notEqual(reds[0] > 128, reds[1] > 128);
+  return reds[0] > 128;
+}
+
+test("it follows dark mode, unless the theme is fixed", async () => {
   const dark = make("dark.html", ["report", leak, "--theme", "dark"]);
-  for (const [address, media, colorScheme, isDark] of [
-    [url, "screen", "light", false],
-    [url, "screen", "dark", true],
-    [url, "print", "dark", false],
-    [dark, "screen", "light", true],
-    [dark, "print", "dark", false],
-  ]) {
-    const { page } = await ready(address);
-    await page.emulateMedia({ media, colorScheme });
-    const reds = await page.evaluate(() => ["color", "backgroundColor"].map((name) => Number(getComputedStyle(document.body)[name].match(/\d+/)[0])));
-    assert.deepEqual(
-      reds.map((red) => red > 128),
-      [isDark, !isDark],
-    );
-    await page.close();
-  }
+  assert.deepEqual([await isDark((await ready(url)).page), await isDark((await ready(dark)).page)], [false, true]);
+  const browser = await launch({ preferences: { "ui.systemUsesDarkTheme": 1 } });
+  const page = await browser.newPage({ colorScheme: "dark" });
+  await page.goto(url);
+  assert.ok(await isDark(page).finally(() => browser.close()));
 });
 
-test("the finding and the peak need no script", chromiumOnly, async () => {
-  const { page } = await visit(url, { javaScriptEnabled: false });
+test("it prints dark on white", async () => {
+  const { page } = await ready(make("dark.html", ["report", leak, "--theme", "dark"]), { colorScheme: "dark" });
+  const input = await page.pdf({ printBackground: true });
+  assert.match(execFileSync("pdftotext", ["-", "-"], { input }).toString(), /remember_session/);
+  const greys = execFileSync("pdftoppm", ["-gray", "-l", "1", "-"], { input, maxBuffer: 1e8 });
+  const share = (isOfKind) => greys.filter(isOfKind).length / greys.length;
+  assert.ok(share((grey) => grey > 240) > 0.6 && share((grey) => grey < 80) > 0.003);
+});
+
+test("the finding and the peak need no script", async () => {
+  // As on a site that serves attachments under a policy of its own.
+  const blocked = path.join(folder, "blocked.html");
+  fs.writeFileSync(blocked, fs.readFileSync(new URL(url), "utf8").replace("script-src 'unsafe-inline'", "script-src 'none'"));
+  const { page } = await visit(pathToFileURL(blocked).href);
   assert.match(await page.textContent("#still li"), /^remember_session \(leak\.c:16\) holds 160\.0 KiB/);
   assert.ok(await page.locator("#still").getByText("1 remember_session (160.0 KiB)", { exact: true }).isVisible());
   assert.equal(await page.locator("#viewer").isVisible(), false);
 });
 
-test("the download is named after the program", chromiumOnly, async () => {
-  const { page } = await ready(url);
-  const [download] = await Promise.all([page.waitForEvent("download"), page.click("#download")]);
-  assert.equal(download.suggestedFilename(), "leak.speedscope.json");
-  assert.ok(JSON.parse(fs.readFileSync(await download.path())).profiles.length > 1);
+test("the download is named after the program", async () => {
+  const browser = await launch({ downloadsPath: folder });
+  try {
+    const page = await browser.newPage();
+    await page.goto(url);
+    // Playwright does not hear of Firefox's downloads.
+    if (!isFirefox) page.on("download", (download) => download.saveAs(path.join(folder, download.suggestedFilename())));
+    await page.click("#download");
+    const saved = path.join(folder, "leak.speedscope.json");
+    const text = () => (fs.existsSync(saved) ? fs.readFileSync(saved, "utf8") : "");
+    for (let waits = 0; waits < 100 && !text().endsWith("\n"); waits++) await page.waitForTimeout(100);
+    assert.ok(JSON.parse(text()).profiles.length > 1);
+  } finally {
+    await browser.close();
+  }
 });
 
 test("markup in a name, the source, the command or the address stays text", async () => {
