@@ -270,6 +270,14 @@ test("the download is named after the program", async () => {
   }
 });
 
+test("a function's box has all its stacks, even if some of them would fold it", async () => {
+  const calls = (count) => ["main", ...Array.from({ length: count }, (_, level) => `step${level}`)].join(";");
+  const { page } = await ready(make("folds.html", ["report", "--unit", "bytes"], `${calls(12)} 1024\n${calls(30)} 3072\n`));
+  const shown = await labels(page);
+  assert.ok(shown.includes("step8 (4.0 KiB, 100.0%)") && shown.includes("step29 (3.0 KiB, 75.0%)"), shown.join("\n"));
+  assert.equal(await page.locator("#graph .fold").count(), 1);
+});
+
 test("markup in a name, the source, the command or the address stays text", async () => {
   const markup = `</script></template></svg>"'><img src=x onerror=alert(1)>`;
   const input = fs.readFileSync(leak, "utf8").replaceAll("remember_session", markup).replace("cmd: ./leak", `cmd: ${markup}`);

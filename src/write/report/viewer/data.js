@@ -58,6 +58,13 @@ export function weightsAt(data, metric, position) {
     return weights;
 }
 
+/** @type {(data: Data, metric: Metric) => Float64Array} */
+export function largestWeights(data, metric) {
+    const most = new Float64Array(data.stacks.length);
+    for (const snapshot of metric.snapshots) forEachChange(snapshot, (stack, weight) => (most[stack] = Math.max(most[stack], weight)));
+    return most;
+}
+
 /**
  * For each snapshot, the weight of each group of stacks. A stack in no group has a negative one.
  * @type {(data: Data, metric: Metric, groupOf: ArrayLike<number>, groups: number) => Float64Array[]}

@@ -1,63 +1,69 @@
-// Folding the runs of a stack's frames that say little.
+// Which frames say so little that they are folded.
+//
+// Each stack votes on its own frames, and all stacks with the same path get the same outcome. So a
+// box that is shown has every stack that passes through it.
 
-import { LIBRARY, PROGRAM, RUNTIME, UNKNOWN } from "./data.js";
+import { LIBRARY, PROGRAM, RUNTIME } from "./data.js";
 
 /**
  * @typedef {import("./data.js").Data} Data
- * @typedef {import("./data.js").Stack} Stack
- * @typedef {object} Step One box of a stack, over its sites `from` up to `to`.
- * @property {number} key A frame's name, or the complement of a fold's outermost name.
- * @property {number} from
- * @property {number} to
- * @property {number} owner The most notable among its frames. A wrapper counts as the runtime's.
- * @property {number} library That of its first frame in one, or 0.
- * @property {boolean} holds Whether the stack is held there.
+ * @typedef {import("./data.js").Stack & { index: number, weight: number, votes: number[] }} Walk
+ *     Its sites and votes start from the graph's root, and its weight is the most in any snapshot.
+ * @typedef {{ walk: Walk, from: number, to: number }} Pass The sites of one stack that are in one box.
  */
 
-const SHORTEST_FOLD = 3;
 /** Of a long run, so many frames are kept at its start and at its end. */
 const [KEPT_OUTER, KEPT_INNER] = [3, 8];
+/** A frame is kept for a fifth of the weight through it, or if it holds a two-hundredth. */
+const [FOLD, KEEP, HOLD] = [0, 5, 200];
 
 /**
- * For each frame, whether it may be folded. A holder, a marker and the call that the program makes never are.
- * @type {(data: Data, stack: Stack, held: number) => boolean[]}
+ * For each frame, outermost first. A holder, a marker and the call that the program makes are to be kept.
+ * @type {(data: Data, stack: import("./data.js").Stack) => number[]}
  */
-function foldable(data, { sites }, held) {
+export function votesOf(data, { sites, heldAt }) {
+    const held = sites.includes(heldAt) ? sites.lastIndexOf(heldAt) : sites.length - 1;
     const owners = sites.map((site) => data.sites[site].owner);
     const firstOfKind = owners.indexOf(owners[held]);
     const isRepeat = (/** @type {number} */ at) => at > 0 && data.sites[sites[at]].name === data.sites[sites[at - 1]].name;
-    return owners.map((owner, at) => {
-        if (at === held || owner > RUNTIME) return false;
+    /** @type {(owner: number, at: number) => boolean} */
+    const saysLittle = (owner, at) => {
         if (at > held) return at > held + 1 && (owner !== LIBRARY || at > held + KEPT_INNER);
         if (owner !== PROGRAM && owners[held] === PROGRAM) return true;
         return owner === RUNTIME || isRepeat(at) || (at >= firstOfKind + KEPT_OUTER && at < held - KEPT_INNER);
-    });
+    };
+    return owners.map((owner, at) => (at === held || owner > RUNTIME ? HOLD : saysLittle(owner, at) ? FOLD : KEEP));
 }
 
-/** @type {(data: Data, stack: Stack, key: number, from: number, to: number) => Step} */
-function stepOver(data, { sites, heldAt }, key, from, to) {
-    const step = { key, from, to, owner: UNKNOWN, library: 0, holds: false };
-    for (let at = from; at < to; at++) {
-        const { owner, isWrapper, library } = data.sites[sites[at]];
-        step.owner = Math.min(step.owner, isWrapper && sites[at] !== heldAt ? RUNTIME : owner);
-        step.holds ||= sites[at] === heldAt;
-        if (owner === LIBRARY) step.library ||= library;
+/**
+ * The passes that go on, by the name that comes after each.
+ * @type {(data: Data, passes: Pass[]) => Map<number, Pass[]>}
+ */
+export function byNextName(data, passes) {
+    const parts = new Map();
+    for (const pass of passes) {
+        if (pass.to === pass.walk.sites.length) continue;
+        const { name } = data.sites[pass.walk.sites[pass.to]];
+        if (parts.has(name)) parts.get(name).push(pass);
+        else parts.set(name, [pass]);
     }
-    return step;
+    return parts;
 }
 
-/** @type {(data: Data, stack: Stack, state: import("./state.js").State) => Step[]} */
-export function stepsOf(data, stack, { allFrames, opened, reversed }) {
-    const nameAt = (/** @type {number} */ at) => data.sites[stack.sites[at]].name;
-    const held = stack.sites.lastIndexOf(stack.heldAt);
-    const mayFold = allFrames ? [] : foldable(data, stack, held < 0 ? stack.sites.length - 1 : held);
-    const steps = [];
-    for (let from = 0; from < stack.sites.length; ) {
-        let to = from + 1;
-        while (mayFold[from] && mayFold[to]) to++;
-        if (to - from >= SHORTEST_FOLD && !opened.includes(nameAt(from))) steps.push(stepOver(data, stack, ~nameAt(from), from, to));
-        else for (let at = from; at < to; at++) steps.push(stepOver(data, stack, nameAt(at), at, at + 1));
-        from = to;
+/** @type {(passes: Pass[]) => boolean} */
+export const keepsNextFrame = (passes) => passes.reduce((sum, { walk, to }) => sum + walk.weight * (walk.votes[to] - 1), 0) > 0;
+
+/**
+ * Takes each pass on over the frames that are not kept.
+ * @type {(data: Data, passes: Pass[]) => void}
+ */
+export function extendFold(data, passes) {
+    const pending = [passes];
+    for (let part = pending.pop(); part; part = pending.pop()) {
+        for (const same of byNextName(data, part).values()) {
+            if (keepsNextFrame(same)) continue;
+            for (const pass of same) pass.to++;
+            pending.push(same);
+        }
     }
-    return reversed ? steps.reverse() : steps;
 }

@@ -1,7 +1,7 @@
 // Drawing the flame graph, root at the top, and moving about in it by keyboard.
 
 import { amount, percentage, signedAmount } from "../../script/units.js";
-import { PROGRAM, RUNTIME, shortName } from "./data.js";
+import { LIBRARY, PROGRAM, RUNTIME, shortName } from "./data.js";
 import { element, part, swatch } from "./dom.js";
 import { MOST_ROWS, layOut, pathTo } from "./layout.js";
 
@@ -30,13 +30,15 @@ function rankOf({ holders, earlier, later }, { group, weight }) {
  */
 function describeFold({ data, state, earlier, later }, { group }, found) {
     let [fewest, most, library, isFound] = [Infinity, 0, 0, false];
-    for (const { index, sites, steps } of group.walks) {
-        if (earlier[index] === 0 && later[index] === 0) continue;
-        const step = steps[group.depth - 1];
-        fewest = Math.min(fewest, step.to - step.from);
-        most = Math.max(most, step.to - step.from);
-        library ||= step.library;
-        for (let at = step.from; at < step.to && state.query !== ""; at++) isFound ||= found[data.sites[sites[at]].name];
+    for (const { walk, from, to } of group.passes) {
+        if (earlier[walk.index] === 0 && later[walk.index] === 0) continue;
+        fewest = Math.min(fewest, to - from);
+        most = Math.max(most, to - from);
+        for (let at = from; at < to && (state.query !== "" || (library === 0 && group.owner === LIBRARY)); at++) {
+            const site = data.sites[walk.sites[at]];
+            if (site.owner === LIBRARY) library ||= site.library;
+            isFound ||= found[site.name];
+        }
     }
     const subject = group.owner === PROGRAM ? `${shortName(data, ~group.key)} …` : group.owner === RUNTIME ? "runtime" : data.texts[library] || "libraries";
     return { title: `${subject}, ${fewest === most ? most : `${fewest} to ${most}`} frames`, isFound };

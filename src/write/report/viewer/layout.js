@@ -33,7 +33,7 @@ function boxOf({ earlier, later }, group, parent) {
 
 /** @type {(view: View, box: Box) => Box[]} */
 function childrenOf(view, box) {
-    const children = nextGroups(box.group).map((group) => boxOf(view, group, box));
+    const children = nextGroups(view, box.group).map((group) => boxOf(view, group, box));
     return children.filter(({ weight }) => weight > 0).sort((a, b) => b.weight - a.weight || a.group.key - b.group.key);
 }
 
@@ -45,7 +45,7 @@ export const pathTo = (box) => (box.parent ? [...pathTo(box.parent), box.group.k
  * @type {(view: View, least: number) => { boxes: Box[], zoomed: Box }}
  */
 export function layOut(view, least) {
-    let zoomed = boxOf(view, rootGroup(view.data, view.state), null);
+    let zoomed = boxOf(view, rootGroup(view), null);
     const boxes = [zoomed];
     // Another snapshot may have only the start of the path.
     for (const key of view.state.zoom) {

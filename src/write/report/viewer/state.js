@@ -8,7 +8,7 @@
  * @property {number} base The snapshot that it is compared with, or -1.
  * @property {boolean} reversed
  * @property {boolean} allFrames
- * @property {number[]} opened The folds that are open, each by its outermost name.
+ * @property {number[]} opened The folds that are open, each by its first name.
  * @property {number[]} focused Names that every stack shown has.
  * @property {number[]} hidden
  * @property {number[]} zoom The keys of the boxes from the root to the one that fills the width.
