@@ -278,6 +278,13 @@ test("a function's box has all its stacks, even if some of them would fold it", 
   assert.equal(await page.locator("#graph .fold").count(), 1);
 });
 
+test("a holder is marked although its callees hold most of its box, and its band has its colour", async () => {
+  const { page } = await ready(make("marks.html", ["report", "--unit", "bytes"], "main;serve 1024\nmain;serve;log_in 3072\n"));
+  assert.deepEqual(await page.locator("#graph .holder").allTextContents(), ["2 serve (4.0 KiB)", "1 log_in (3.0 KiB)"]);
+  await page.goto(url);
+  assert.equal(await page.locator("#timeline polygon").first().getAttribute("fill"), "var(--holder0)");
+});
+
 test("markup in a name, the source, the command or the address stays text", async () => {
   const markup = `</script></template></svg>"'><img src=x onerror=alert(1)>`;
   const input = fs.readFileSync(leak, "utf8").replaceAll("remember_session", markup).replace("cmd: ./leak", `cmd: ${markup}`);

@@ -15,13 +15,15 @@ const CHARACTER_PIXELS = 7.3;
 const OWNER_WORDS = ["the program", "libraries", "runtime and allocator wrappers", "process, thread or probe", "call or value", "unknown"];
 
 /**
- * The place among the three largest holders of the one that holds most of the box there, or -1.
+ * The place among the three largest holders of the first that the box stands for, or -1.
  * @type {(view: View, box: Box) => number}
  */
 function rankOf({ holders, earlier, later }, { group, weight }) {
-    /** @type {(holder: number) => number} */
-    const held = (holder) => group.held.reduce((sum, walk) => sum + (walk.holder === holder ? Math.max(earlier[walk.index], later[walk.index]) : 0), 0);
-    return group.key < 0 || group.held.length === 0 ? -1 : holders.slice(0, 3).findIndex(([holder]) => held(holder) * 2 > weight);
+    if (group.key < 0 || group.held.length === 0) return -1;
+    return holders.slice(0, 3).findIndex(([holder, { before, after }]) => {
+        const held = group.held.reduce((sum, walk) => sum + (walk.holder === holder ? Math.max(earlier[walk.index], later[walk.index]) : 0), 0);
+        return held * 2 > weight || held * 10 > Math.max(before, after);
+    });
 }
 
 /**

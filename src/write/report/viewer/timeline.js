@@ -8,9 +8,11 @@ import { element, part, shape, swatch } from "./dom.js";
  * @typedef {import("./figures.js").View} View
  * @typedef {import("./state.js").Change} Change
  * @typedef {{ fill: string, sizes: number[] }} Band It has a size for each snapshot.
+ * @typedef {Band & { holder: number, name: string }} HolderBand
  */
 
-const BANDS = 6;
+/** For the bands that are not among the three largest holders, whose own colours they stay clear of. */
+const BAND_FILLS = ["band0", "band1", "band4", "owner4", "band3", "owner2"];
 /** @type {Record<string, string | undefined>} */
 const TIME_WORDS = { i: " instructions", B: " allocated and freed", s: " s" };
 
@@ -64,17 +66,17 @@ export function chart({ metric, state, compares }, bands, lines, [width, height]
     return svg;
 }
 
-/** @type {Map<View["metric"], (Band & { name: string })[]>} */
+/** @type {Map<View["metric"], HolderBand[]>} */
 const knownBands = new Map();
 
-/** @type {(view: View) => (Band & { name: string })[]} */
+/** @type {(view: View) => HolderBand[]} */
 function bandsOf({ data, metric }) {
     const sizes = overTime(data, metric, data.stacks.map(({ holder }) => holder), data.holders.length);
     const most = data.holders.map(({ owner }, holder) => (owner === UNKNOWN ? 0 : Math.max(...sizes.map((all) => all[holder]))));
-    const largest = [...most.keys()].filter((holder) => most[holder] > 0).sort((a, b) => most[b] - most[a]).slice(0, BANDS);
-    const bands = largest.map((holder, index) => ({ name: data.holders[holder].name, fill: `band${index}`, sizes: sizes.map((all) => all[holder]) }));
+    const largest = [...most.keys()].filter((holder) => most[holder] > 0).sort((a, b) => most[b] - most[a]).slice(0, BAND_FILLS.length);
+    const bands = largest.map((holder, index) => ({ holder, name: data.holders[holder].name, fill: BAND_FILLS[index], sizes: sizes.map((all) => all[holder]) }));
     const others = sizes.map((all, position) => all.reduce((sum, size) => sum + size, 0) - bands.reduce((sum, band) => sum + band.sizes[position], 0));
-    return [...bands, { name: "other", fill: `owner${UNKNOWN}`, sizes: others }];
+    return [...bands, { holder: -1, name: "other", fill: `owner${UNKNOWN}`, sizes: others }];
 }
 
 /** @type {(view: View, change: Change) => void} */
@@ -82,13 +84,16 @@ export function drawTimeline(view, change) {
     const [section, { metric }] = [part("timeline"), view];
     section.hidden = !metric.snapshots.some(({ time }) => time !== null);
     if (section.hidden) return;
-    const bands = knownBands.get(metric) ?? bandsOf(view);
-    knownBands.set(metric, bands);
+    const plain = knownBands.get(metric) ?? bandsOf(view);
+    knownBands.set(metric, plain);
+    const leading = view.holders.slice(0, 3).map(([holder]) => holder);
+    const bands = plain.map((band) => (leading.includes(band.holder) ? { ...band, fill: `holder${leading.indexOf(band.holder)}` } : band));
     const [totals, resident] = [1, 2].map((column) => metric.points.map((point) => point[column]));
     const [mostTotal, mostResident] = [Math.max(...totals), Math.max(...resident)];
     // On one scale, a much larger resident set would flatten the heap.
     const factor = mostResident > 3 * mostTotal ? mostTotal / mostResident : 1;
     const keys = bands.map(({ name, fill }) => swatch(fill, name.length > 40 ? `…${name.slice(-39)}` : name));
+    if (metric.points.length > metric.snapshots.length) keys.push(swatch("quiet", "line: the total, also between trees"));
     if (mostResident > 0) keys.push(swatch("quiet", `resident set, dashed (up to ${amount(mostResident, "bytes")}${factor < 1 ? ", on a scale of its own" : ""})`));
     const lines = [totals, resident.map((size) => size * factor)];
     section.replaceChildren(chart(view, bands, lines, [section.clientWidth || 600, 170], change), element("div", { class: "keys" }, ...keys));
