@@ -34,8 +34,8 @@ const MOST_TREES: usize = 16;
 pub struct Explanation {
     pub(crate) stacks: Stacks,
 
-    /// Other trees of the run, in order. It is empty where there are too few.
-    history: Arc<[(Point, Stacks)]>,
+    /// Trees of the run, in order. It is empty where there are too few.
+    history: Arc<[Stacks]>,
     /// What the profile cannot show, the weightiest first.
     pub(crate) findings: Vec<Finding>,
     pub(crate) at_exit: Option<Arc<AtExit>>,
@@ -72,15 +72,8 @@ impl Explanation {
         findings.extend(missing_names(&stacks, stacks.ranked_holders()));
         findings.retain(|finding| finding.caveat().is_some());
         findings.sort_by_key(|finding| std::cmp::Reverse(finding.weight()));
-        let run = if stacks.about.series == Series::Moments { run } else { &[] };
-        let moment = |index: usize| {
-            let snapshot = run[index].snapshot;
-            (
-                Point { snapshot: snapshot.number, time: snapshot.time(), size: 0 },
-                run[index].clone(),
-            )
-        };
-        let history = spread_out(run.len(), MOST_TREES).map(moment).collect();
+        let history =
+            if stacks.about.series == Series::Moments { run.into() } else { Arc::default() };
         Self { stacks, history, findings, at_exit: None, source: None }
     }
 
@@ -123,11 +116,16 @@ impl Explanation {
 
     pub(crate) fn trend(&self, holder: &Holder) -> Option<Trend> {
         let is_same = |other: &&Holder| holder.is_same(other, &self.stacks.tree);
-        let point = |(point, stacks): &(Point, Stacks)| Point {
-            size: stacks.ranked_holders().iter().filter(is_same).map(|other| other.size).sum(),
-            ..*point
+        let own = self
+            .history
+            .iter()
+            .position(|other| other.snapshot.number == self.stacks.snapshot.number);
+        let point = |position: usize| {
+            let stacks = &self.history[position];
+            let size = stacks.ranked_holders().iter().filter(is_same).map(|other| other.size).sum();
+            Point { snapshot: stacks.snapshot.number, time: stacks.snapshot.time(), size }
         };
-        Trend::of(&self.history.iter().map(point).collect::<Vec<_>>())
+        Trend::of(&for_trend(self.history.len(), own).into_iter().map(point).collect::<Vec<_>>())
             .filter(|_| holder.owner != Owner::Unknown)
     }
 }
@@ -138,24 +136,28 @@ pub(super) fn spread_out(count: usize, most: usize) -> impl Iterator<Item = usiz
     (0..taken).map(move |step| step * (count - 1) / (taken - 1).max(1))
 }
 
+/// The positions among so many trees that a trend goes by. The one that is explained takes the
+/// place of the nearest.
+fn for_trend(count: usize, own: Option<usize>) -> Vec<usize> {
+    let mut positions: Vec<usize> = spread_out(count, MOST_TREES).collect();
+    if let Some(own) = own
+        && let Some(nearest) = positions.iter_mut().min_by_key(|position| position.abs_diff(own))
+    {
+        *nearest = own;
+    }
+    positions
+}
+
 /// A tree that cannot be read is left out, since it was not asked for.
 fn parse_others(profile: &mut Profile, selection: &Selection) -> Result<Vec<usize>> {
     let all: Vec<usize> = drawable(&profile.snapshots).collect();
     if profile.about.series != Series::Moments || all.len() < LEAST_TREES {
         return Ok(vec![]);
     }
+    let own = profile.resolve(selection)?.first().and_then(|chosen| chosen.position());
+    let own = all.iter().position(|&index| Some(index) == own);
     let mut positions: Vec<usize> =
-        spread_out(all.len(), MOST_TREES).map(|step| all[step]).collect();
-    // The snapshot that is explained takes the place of the nearest.
-    if let Some(own) = profile
-        .resolve(selection)?
-        .first()
-        .and_then(|chosen| chosen.position())
-        .filter(|own| all.contains(own))
-        && let Some(nearest) = positions.iter_mut().min_by_key(|index| index.abs_diff(own))
-    {
-        *nearest = own;
-    }
+        for_trend(all.len(), own).into_iter().map(|step| all[step]).collect();
     profile.parse_together(&positions);
     positions.retain(|&index| profile.parse(index).is_ok());
     Ok(positions)

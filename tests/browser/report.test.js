@@ -6,7 +6,7 @@ import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 
 import { isFirefox, launch } from "./launch.js";
-import { ask, fixture, folder, make, visit } from "./support.js";
+import { ask, binary, fixture, folder, make, visit } from "./support.js";
 
 const leak = fixture("leak.massif");
 const url = make("report.html", ["report", leak, "--source", fixture("programs")]);
@@ -283,6 +283,17 @@ test("a holder is marked although its callees hold most of its box, and its band
   assert.deepEqual(await page.locator("#graph .holder").allTextContents(), ["2 serve (4.0 KiB)", "1 log_in (3.0 KiB)"]);
   await page.goto(url);
   assert.equal(await page.locator("#timeline polygon").first().getAttribute("fill"), "var(--holder0)");
+});
+
+test("the finding has the words of why, whichever snapshot it is of", async () => {
+  const file = fixture("cache.heaptrack.txt");
+  const { page } = await ready(make("words.html", ["report", file, "--no-symbolize"]));
+  const numbers = await page.$$eval("#snapshot option", (all) => all.map((option) => option.textContent.match(/snapshot (\d+)/)[1]));
+  for (const [position, number] of [...numbers.entries()].slice(-6)) {
+    await page.selectOption("#snapshot", String(position));
+    const words = execFileSync(binary, ["why", file, "-s", number, "-n", "1", "-q", "--no-symbolize"]).toString().split("\n\n")[1];
+    assert.equal(await page.locator("#finding li").first().innerText(), words.replace(/^(1\.)? +/gm, ""));
+  }
 });
 
 test("markup in a name, the source, the command or the address stays text", async () => {
