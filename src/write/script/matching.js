@@ -5,7 +5,9 @@
  * @type {(query: string, isPattern: boolean) => ((name: string) => boolean) | null}
  */
 export function matcher(query, isPattern) {
-    if (!isPattern) return (name) => name.toLowerCase().includes(query.toLowerCase());
+    // A finding writes tokio::task::spawn as tokio::spawn.
+    const abridged = (/** @type {string} */ name) => /^(\w+::)(?:\w+::)+(\w+)/.exec(name)?.slice(1).join("") ?? "";
+    if (!isPattern) return (name) => [name, abridged(name)].some((text) => text.toLowerCase().includes(query.toLowerCase()));
     try {
         const pattern = new RegExp(query, "i");
         return (name) => pattern.test(name);
