@@ -139,7 +139,12 @@ impl Explanation {
             );
         }
         html.push_str("</ol>\n");
-        self.notes(most).for_each(|note| html.extend(["<p>", &escape(&note), "</p>\n"]));
+        for note in self.notes(most) {
+            // A comparison in the page keeps only the caveats.
+            let is_of_filters = Some(&note) == self.stacks.filter_note().as_ref();
+            let start = if is_of_filters { "<p class=\"caveat\">" } else { "<p>" };
+            html.extend([start, &escape(&note), "</p>\n"]);
+        }
         self.caveats()
             .for_each(|caveat| html.extend(["<p class=\"caveat\">", &escape(&caveat), ".</p>\n"]));
         html

@@ -296,6 +296,15 @@ test("the finding has the words of why, whichever snapshot it is of", async () =
   }
 });
 
+test("a comparison keeps the filter's notice and the title, and a search gives the change", async () => {
+  const { page } = await ready(make("filtered.html", ["report", leak, "--focus", "remember", "--title", "Mine"]));
+  await page.selectOption("#base", { index: 1 });
+  await page.fill("#query", "remember");
+  assert.match(await page.textContent("#finding"), /Compared with snapshot \d+.*Filtered to/s);
+  assert.match(await page.textContent("#matched"), /^Matched: \+.*, from .* to 160\.0 KiB$/);
+  assert.equal(await page.textContent("h1"), "Mine");
+});
+
 test("markup in a name, the source, the command or the address stays text", async () => {
   const markup = `</script></template></svg>"'><img src=x onerror=alert(1)>`;
   const input = fs.readFileSync(leak, "utf8").replaceAll("remember_session", markup).replace("cmd: ./leak", `cmd: ${markup}`);

@@ -41,6 +41,7 @@ pub(super) struct Data {
     /// The place of that marker among the names, if any stack has it.
     below_threshold: Option<u32>,
     is_diff: bool,
+    keeps_title: bool,
     reversed: bool,
     all_frames: bool,
     #[serde(skip)]
@@ -120,6 +121,7 @@ impl Data {
             sources: BTreeMap::new(),
             below_threshold: None,
             is_diff: report.is_diff,
+            keeps_title: report.style.title.is_some(),
             reversed: trees[0].reversed,
             all_frames: report.style.all_frames,
             shortened_share: packed.shortened_share,

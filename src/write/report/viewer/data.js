@@ -18,6 +18,7 @@
  * @property {Record<number, Record<number, string> | undefined>} sources
  * @property {number | null} belowThreshold That marker's name.
  * @property {boolean} isDiff
+ * @property {boolean} keepsTitle Whether the title is the user's, and so for every snapshot.
  * @property {boolean} reversed
  * @property {boolean} allFrames
  */

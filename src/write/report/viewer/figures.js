@@ -15,7 +15,8 @@ import { shortName, weightsAt } from "./data.js";
  * @property {State} state
  * @property {import("./data.js").Metric} metric
  * @property {boolean} compares
- * @property {Row[]} rows The stacks that have weight and are in focus, without hidden frames.
+ * @property {Row[]} allRows The stacks that have weight, without hidden frames.
+ * @property {Row[]} rows Those in focus.
  * @property {Float64Array} earlier The same sizes, for every stack.
  * @property {Float64Array} later
  * @property {Sizes} total Of those.
@@ -70,12 +71,13 @@ export function viewOf(data, state) {
         discountCrossings(data, [earlier, later], thresholds, (stack) => isInFocus(data, state, data.stacks[stack]));
     }
     const [total, whole, below, holders] = [noSizes(), noSizes(), noSizes(), new Map()];
-    /** @type {Row[]} */
-    const rows = [];
+    /** @type {Row[][]} */
+    const [allRows, rows] = [[], []];
     data.stacks.forEach((stack, index) => {
         if (earlier[index] === 0 && later[index] === 0) return;
         const { node, sites, holder, heldAt } = withoutHidden(data, state, stack);
         const row = { node, sites, holder, heldAt, before: earlier[index], after: later[index] };
+        allRows.push(row);
         addSizes(whole, row);
         addUnder(holders, holder, row);
         if (compares && data.sites[stack.sites[0]].name === data.belowThreshold) addSizes(below, row);
@@ -86,7 +88,7 @@ export function viewOf(data, state) {
             earlier[index] = later[index] = 0;
         }
     });
-    return { data, state, metric, compares, rows, earlier, later, total, whole, below, holders: ranked(holders) };
+    return { data, state, metric, compares, allRows, rows, earlier, later, total, whole, below, holders: ranked(holders) };
 }
 
 /**

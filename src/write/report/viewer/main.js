@@ -40,6 +40,9 @@ function showControls({ data, state, metric }) {
     if (field("query").value !== state.query) field("query").value = state.query;
 }
 
+/** @type {(view: View, sizes: import("./figures.js").Sizes) => string} */
+const fromTo = ({ metric: { unit } }, { before, after }) => `${signedAmount(after - before, unit)}, from ${amount(before, unit)} to ${amount(after, unit)}`;
+
 /** @type {(view: View) => void} */
 function showFinding(view) {
     const { data, state, metric, whole } = view;
@@ -48,18 +51,18 @@ function showFinding(view) {
         part("finding").innerHTML = metric.snapshots[state.snapshot].finding;
         return;
     }
-    const sites = heaviestSites(view.rows);
-    /** @type {(sizes: import("./figures.js").Sizes) => string} */
-    const fromTo = ({ before, after }) => `${signedAmount(after - before, metric.unit)}, from ${amount(before, metric.unit)} to ${amount(after, metric.unit)}`;
+    const sites = heaviestSites(view.allRows);
     const items = view.holders.slice(0, 3).map(([holder, sizes]) => {
         const place = briefPlace(placeOf(data, sites.get(holder) ?? 0));
-        return element("li", {}, element("strong", {}, element("code", {}, data.holders[holder].name + (place && ` (${place})`))), ` ${fromTo(sizes)}`);
+        return element("li", {}, element("strong", {}, element("code", {}, data.holders[holder].name + (place && ` (${place})`))), ` ${fromTo(view, sizes)}`);
     });
     const caveats = element("div", {});
     caveats.innerHTML = metric.snapshots[state.snapshot].finding;
-    const summary = element("p", {}, `Since ${metric.snapshots[state.base].title}, the total has changed by ${fromTo(whole)}.`);
+    const { id } = metric.snapshots[state.base];
+    const other = { before: "the earlier profile", after: "the later profile", sum: "the sum" }[id] ?? `snapshot ${id}`;
+    const summary = element("p", {}, `Compared with ${other}, the total is ${fromTo(view, whole)}.`);
     const [changeBelow, changeInAll] = [view.below, whole].map(({ before, after }) => Math.abs(after - before));
-    const note = `Below the threshold, with any stacks that only crossed it: ${fromTo(view.below)}.`;
+    const note = `Below the threshold, with any stacks that only crossed it: ${fromTo(view, view.below)}.`;
     const crossing = changeBelow > 0 && changeBelow * 100 >= changeInAll ? element("p", { class: "caveat" }, note) : "";
     part("finding").replaceChildren(element("ol", {}, ...items), summary, crossing, ...caveats.querySelectorAll(".caveat"));
 }
@@ -83,7 +86,8 @@ function showNarrowing({ data, state, total, whole, metric }, change) {
 /** @type {(view: View) => boolean[]} */
 function showSearch(view) {
     const [result, { unit }] = [searchResult(view), view.metric];
-    const found = result && `Matched: ${amount(result.sizes.after, unit)}, ${percentage(result.sizes.after, view.total.after)}`;
+    const size = (/** @type {import("./figures.js").Sizes} */ { after }) => `${amount(after, unit)}, ${percentage(after, view.total.after)}`;
+    const found = result && `Matched: ${view.compares ? fromTo(view, result.sizes) : size(result.sizes)}`;
     part("matched").textContent = view.state.query === "" ? "" : (found ?? "That is not a valid pattern");
     field("query").setAttribute("aria-invalid", String(!result));
     return result?.isFound ?? [];
@@ -103,7 +107,7 @@ function start(data) {
     const draw = () => {
         const [view, focused] = [viewOf(data, state), document.activeElement?.id];
         const isUsual = state.metric === usual.metric && state.snapshot === usual.snapshot && view.compares === data.isDiff;
-        heading.textContent = isUsual ? ownTitle : view.metric.snapshots[state.snapshot].title;
+        heading.textContent = isUsual || data.keepsTitle ? ownTitle : view.metric.snapshots[state.snapshot].title;
         showControls(view);
         showFinding(view);
         drawTimeline(view, change);
