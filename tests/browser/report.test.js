@@ -305,6 +305,17 @@ test("a comparison keeps the filter's notice and the title, and a search gives t
   assert.equal(await page.textContent("h1"), "Mine");
 });
 
+test("the keyboard's focus is not lost when a fold opens or the selection closes", async () => {
+  const { page } = await ready(relay);
+  const fold = page.locator("#graph .fold").last();
+  const { y } = await fold.boundingBox();
+  await fold.press("Enter");
+  assert.ok((await page.locator("#graph :focus").boundingBox()).y >= y - 1);
+  await page.click("#finding strong");
+  await page.locator("#close").press("Enter");
+  assert.equal(await page.locator("#graph :focus").count(), 1);
+});
+
 test("markup in a name, the source, the command or the address stays text", async () => {
   const markup = `</script></template></svg>"'><img src=x onerror=alert(1)>`;
   const input = fs.readFileSync(leak, "utf8").replaceAll("remember_session", markup).replace("cmd: ./leak", `cmd: ${markup}`);

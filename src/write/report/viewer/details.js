@@ -64,13 +64,15 @@ function sourceOf(view, lines) {
     return [...files].flatMap((file) => {
         const inFile = sites.filter((site) => site.file === file);
         const quoted = Object.entries(view.data.sources[file] ?? {}).filter(([number]) => inFile.some(({ line }) => Math.abs(line - Number(number)) <= LINES_AROUND));
+        const indent = Math.min(...quoted.map(([, code]) => (code === "" ? Infinity : code.search(/\S/))));
         const text = quoted.map(([number, code], at) => {
             const [sizes, here] = [noSizes(), inFile.filter(({ line }) => line === Number(number))];
             here.forEach((site) => addSizes(sizes, site.sizes));
-            const gap = at > 0 && Number(quoted[at - 1][0]) + 1 < Number(number) ? "\n" : "";
-            return `${gap}${(here.length > 0 ? sizeText(view, sizes) : "").padStart(10)} ${number.padStart(4)}  ${code}`;
+            const followsGap = at > 0 && Number(quoted[at - 1][0]) + 1 < Number(number);
+            const margin = `${(here.length > 0 ? sizeText(view, sizes) : "").padStart(10)} ${number.padStart(4)} `;
+            return element("span", { class: followsGap ? "apart" : "" }, margin + code.slice(indent));
         });
-        return quoted.length === 0 ? [] : [element("h3", {}, briefPlace(view.data.texts[file])), element("pre", { class: "source", tabindex: "0" }, text.join("\n"))];
+        return quoted.length === 0 ? [] : [element("h3", {}, briefPlace(view.data.texts[file])), element("pre", {}, ...text)];
     });
 }
 
@@ -87,16 +89,17 @@ function courseOf(view, width, change) {
 export function drawDetails(view, change) {
     const [panel, { data, state, metric }] = [part("details"), view];
     panel.hidden = state.name < 0 && state.holder < 0;
-    if (panel.hidden) return;
+    if (panel.hidden) return panel.replaceChildren();
     const { total, own, lines, callers, callees } = surroundings(view);
     const name = state.holder < 0 ? state.name : data.sites[lines[0]?.[0]]?.name;
     const title = state.holder < 0 ? shortName(data, state.name) : data.holders[state.holder].name;
-    const size = `${amount(total.after, metric.unit)} (${exactAmount(total.after, metric.unit)}), ${percentage(total.after, view.total.after)}`;
+    const [rounded, exact] = [amount(total.after, metric.unit), exactAmount(total.after, metric.unit)];
+    const size = `${rounded === exact ? exact : `${rounded} (${exact})`}, ${percentage(total.after, view.whole.after)} of the snapshot,`;
     const role = state.holder < 0 ? `in all, and ${amount(own.after, metric.unit)} in its own allocations` : "as holder";
     const since = view.compares ? `; ${sizeText(view, total)} in all since the other snapshot` : "";
     /** @type {(kind: string) => (name: number) => HTMLElement} */
     const link = (kind) => (other) => button(kind + other, shortName(data, other), () => change({ name: other, holder: -1 }), "link");
-    const actions = name === undefined ? [] : [
+    const actions = name === undefined || state.hidden.includes(name) ? [] : [
         button("focus", "Focus on it", () => change({ focused: [...new Set([...state.focused, name])] })),
         button("hide", "Hide it", () => change({ hidden: [...state.hidden, name], zoom: [], name: -1, holder: -1 })),
     ];

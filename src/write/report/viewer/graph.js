@@ -108,8 +108,11 @@ export function drawGraph(view, isFound, change) {
         const [drawn, { key, depth }] = [drawBox(view, box, pixels, isFound), box.group];
         drawn.classList.toggle("caller", depth < zoomed.group.depth);
         drawn.onclick = () => {
-            if (key < 0) change({ opened: [...view.state.opened, ~key], zoom: pathTo(zoomed).slice(0, depth - 1) });
-            else change({ zoom: pathTo(box), name: box.parent ? key : -1, holder: -1 });
+            if (key >= 0) return change({ zoom: pathTo(box), name: box.parent ? key : -1, holder: -1 });
+            change({ opened: [...view.state.opened, ~key], zoom: pathTo(zoomed).slice(0, depth - 1) });
+            // The fold's first frame is now where the fold was.
+            const boxes = [...graph.querySelectorAll("button")];
+            boxes.find(({ style }) => style.top === drawn.style.top && style.left === drawn.style.left)?.focus({ preventScroll: true });
         };
         drawn.onkeydown = (event) => {
             if (!event.key.startsWith("Arrow") || event.altKey) return;

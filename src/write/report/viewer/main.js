@@ -110,6 +110,7 @@ function start(data) {
         heading.textContent = isUsual || data.keepsTitle ? ownTitle : view.metric.snapshots[state.snapshot].title;
         showControls(view);
         showFinding(view);
+        part("finding").querySelectorAll("strong").forEach((name, rank) => (name.onclick = () => change({ holder: view.holders[rank][0], name: -1 })));
         drawTimeline(view, change);
         showNarrowing(view, change);
         // The details take room from the graph, so they come first.

@@ -35,13 +35,14 @@ export function drawTable(view, change) {
     const [all, sites] = [ranked(sums), heaviestSites(byHolder ? view.rows : [])];
     const shown = all.slice(0, state.allRows ? MOST_TABLE_ROWS : FEW_ROWS);
     const rows = shown.map(([id, sizes]) => {
-        const select = () => change(byHolder ? { holder: id, name: -1 } : { name: id, holder: -1 });
         const cells = figuresOf(view, sizes).map(numberCell);
         if (functions && !compares) cells.push(numberCell(amount((functions[other].get(id) ?? noSizes()).after, view.metric.unit)));
-        cells.push(element("td", {}, button(`row${id}`, byHolder ? data.holders[id].name : shortName(data, id), select, "link")));
+        cells.push(element("td", {}, element("button", { id: `row${id}`, class: "link" }, byHolder ? data.holders[id].name : shortName(data, id))));
         if (byHolder) cells.push(element("td", { class: "quiet" }, briefPlace(placeOf(data, sites.get(id) ?? 0))));
         const isSelected = id === (byHolder ? state.holder : state.name);
-        return element("tr", { class: isSelected ? "selected" : "", "data-before": String(sizes.before), "data-after": String(sizes.after) }, ...cells);
+        const row = element("tr", { class: isSelected ? "selected" : "", "data-before": String(sizes.before), "data-after": String(sizes.after) }, ...cells);
+        row.onclick = () => change(byHolder ? { holder: id, name: -1 } : { name: id, holder: -1 });
+        return row;
     });
     const numbers = compares ? ["change", "before", "after"] : byHolder ? ["size", "share"] : [state.order, "share", other];
     const headings = [
@@ -51,5 +52,5 @@ export function drawTable(view, change) {
     const table = element("table", {}, element("thead", {}, element("tr", {}, ...headings)), element("tbody", {}, ...rows));
     const rest = `${(all.length - shown.length).toLocaleString("en-US")} more`;
     const more = all.length === shown.length ? "" : state.allRows ? rest : button("more", `Show ${rest}`, () => change({ allRows: true }));
-    part("table").replaceChildren(table, element("p", {}, all.length === 0 ? "Nothing changed." : more));
+    part("table").replaceChildren(table, element("p", {}, all.length > 0 ? more : compares ? "Nothing changed." : "This snapshot has nothing in focus."));
 }
