@@ -170,6 +170,7 @@ fn without_a_debug_file_functions_are_told_apart_and_other_commands_only_suggest
     assert_eq!(folder.first_holder("p").0, format!("app+0x{}", start.trim()));
     assert!(folder.run("why p").ok().contains("without symbols, most of it in app: install"));
     let plain = folder.run("p -f folded").says("pass --symbolize").ok();
+    assert!(folder.run("report p").ok().contains("pass --symbolize"));
     let named = folder.run("p -f folded --symbolize").says("most of it in app").ok();
     assert!(!plain.contains("+0x") && named.contains("+0x") && total(&plain) == total(&named));
     let off = folder.run("p -f folded --binary aside/full --no-symbolize");

@@ -77,7 +77,7 @@ impl Report {
             include_str!("report.css")
         );
         let _ = writeln!(html, "<h1>{title}</h1>");
-        html.extend(self.subtitle().map(|subtitle| format!("<p>{}</p>\n", encode_text(&subtitle))));
+        html.extend(self.preface().iter().map(|words| format!("<p>{}</p>\n", encode_text(words))));
         html.push_str(include_str!("viewer/controls.html"));
         self.add_without_script(&mut html);
         self.add_about(&data, &mut html);

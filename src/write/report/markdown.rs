@@ -22,7 +22,7 @@ impl Report {
             link
         };
         let mut blocks = vec![format!("# {}", markdown_text(&self.title))];
-        blocks.extend(self.subtitle().map(|subtitle| markdown_text(&subtitle)));
+        blocks.extend(self.preface().iter().map(|words| markdown_text(words)));
         blocks.push(self.explanation().markdown_holders(LEADING_HOLDERS));
         blocks.push("## The run".to_owned());
         let opening = self.explanation().stacks();

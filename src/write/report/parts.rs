@@ -18,6 +18,9 @@ const PAGE_PICTURE_BUDGET: usize = 200_000;
 /// Past this many frames in all, only the first snapshot shown goes into the speedscope file.
 const MOST_SPEEDSCOPE_FRAMES: usize = 1_000_000;
 
+const NOT_SYMBOLIZED: &str = "Much is held by code that the profile does not name, so the true holders may be \
+    other functions. To take names from the binaries, pass --symbolize.";
+
 /// A report on one profile, or on the change between two: a page to explore, or Markdown.
 #[derive(Clone, Debug)]
 pub struct Report {
@@ -153,8 +156,22 @@ impl Report {
         &self.warnings
     }
 
-    pub(super) fn subtitle(&self) -> Option<String> {
-        self.style.subtitle.as_deref().map(|subtitle| crate::printable(subtitle).into_owned())
+    /// What is said under the title: the user's words, and what the reader should know first.
+    pub(super) fn preface(&self) -> Vec<String> {
+        let stacks = self.explanation().stacks();
+        let subtitle =
+            self.style.subtitle.as_deref().map(|subtitle| crate::printable(subtitle).into_owned());
+        // Once names have been looked for, the finding itself says what lacks them.
+        let hint = stacks
+            .symbol_hint()
+            .filter(|_| !stacks.was_symbolized)
+            .map(|_| NOT_SYMBOLIZED.to_owned());
+        let warnings = self
+            .warnings
+            .iter()
+            .any(|warning| !warning.is_note())
+            .then(|| "There are warnings, further down.".to_owned());
+        subtitle.into_iter().chain(hint).chain(warnings).collect()
     }
 }
 
