@@ -74,6 +74,10 @@ impl SourceFolder {
         Ok(Self { root: root.to_owned(), files })
     }
 
+    pub fn has_namesake_of(&self, file: &str) -> bool {
+        self.files.contains_key(&OsString::from(base_name(file)))
+    }
+
     pub fn quote(&self, wanted: &Wanted<'_>) -> Quote {
         let Some(paths) = self.files.get(&OsString::from(base_name(wanted.file))) else {
             return Quote::NotFound;

@@ -60,7 +60,9 @@ impl Report {
         };
         self.read.symbols.hint([report.explanation().stacks()], console);
         if let Some(folder) = &self.source {
+            let told = report.warnings().len();
             report = report.with_source(folder)?;
+            console.warnings(&folder.display().to_string(), &report.warnings()[told..]);
         }
         let mut outputs = Outputs::sparing(&inputs);
         for target in &targets {

@@ -141,3 +141,12 @@ fn a_report_compares_two_files() {
     );
     folder.run("report --base old new -o old -f html").fails(2, "it is an input");
 }
+
+#[test]
+fn a_source_folder_without_the_programs_files_is_noted() {
+    let folder = Folder::with(&[("profile", &fixture_text("leak.massif"))]);
+    let words = "the source folder has none of the program";
+    assert!(folder.run("report profile --source .").says(words).ok().contains(words));
+    std::fs::write(folder.path("leak.c"), "").unwrap();
+    assert!(!folder.run("report profile --source .").ok().contains(words));
+}

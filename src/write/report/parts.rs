@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::{
-    Diff, Error, Explanation, Profile, Result, Selection, Stacks, Transform, Warning,
+    Diff, Error, Explanation, Owner, Profile, Result, Selection, Stacks, Transform, Warning,
     analysis::{Course, History, Overview},
     profile::Series,
     unit::with_commas,
@@ -142,7 +142,18 @@ impl Report {
 
     /// Includes the lines around the program's calls, from the files under this folder and no others.
     pub fn with_source(mut self, folder: impl AsRef<Path>) -> Result<Self> {
-        self.courses[0].explanation = self.explanation().clone().with_source(folder)?;
+        let explanation = self.explanation().clone().with_source(folder)?;
+        let mut own =
+            explanation.stacks.tree.sites.iter().filter(|site| site.owner == Owner::Program);
+        if let Some(folder) = &explanation.source
+            && !own.any(|site| folder.has_namesake_of(&site.frame.file))
+        {
+            self.warnings.push(Warning::note(
+                "source",
+                "the source folder has none of the program's files, so no line is quoted",
+            ));
+        }
+        self.courses[0].explanation = explanation;
         Ok(self)
     }
 
