@@ -12,7 +12,7 @@ import { LIBRARY, PROGRAM, RUNTIME } from "./data.js";
  * @typedef {{ walk: Walk, from: number, to: number }} Pass The sites of one stack that are in one box.
  */
 
-/** Of a long run, so many frames are kept at its start and at its end. */
+/** Of the holder's callers that have its owner, so many are kept at each end. */
 const [KEPT_OUTER, KEPT_INNER] = [3, 8];
 /** A frame is kept for a fifth of the weight through it, or if it holds a two-hundredth. */
 const [FOLD, KEEP, HOLD] = [0, 5, 200];
@@ -24,13 +24,14 @@ const [FOLD, KEEP, HOLD] = [0, 5, 200];
 export function votesOf(data, { sites, heldAt }) {
     const held = sites.includes(heldAt) ? sites.lastIndexOf(heldAt) : sites.length - 1;
     const owners = sites.map((site) => data.sites[site].owner);
-    const firstOfKind = owners.indexOf(owners[held]);
+    const ofItsKind = [...owners.keys()].filter((at) => at < held && owners[at] === owners[held]);
+    const [middleStart, middleEnd] = [ofItsKind[KEPT_OUTER] ?? held, ofItsKind.at(-KEPT_INNER) ?? 0];
     const isRepeat = (/** @type {number} */ at) => at > 0 && data.sites[sites[at]].name === data.sites[sites[at - 1]].name;
     /** @type {(owner: number, at: number) => boolean} */
     const saysLittle = (owner, at) => {
         if (at > held) return at > held + 1 && (owner !== LIBRARY || at > held + KEPT_INNER);
         if (owner !== PROGRAM && owners[held] === PROGRAM) return true;
-        return owner === RUNTIME || isRepeat(at) || (at >= firstOfKind + KEPT_OUTER && at < held - KEPT_INNER);
+        return owner === RUNTIME || isRepeat(at) || (at >= middleStart && at < middleEnd);
     };
     return owners.map((owner, at) => (at === held || owner > RUNTIME ? HOLD : saysLittle(owner, at) ? FOLD : KEEP));
 }
