@@ -6,6 +6,7 @@ import { drawDetails } from "./details.js";
 import { button, element, part } from "./dom.js";
 import { heaviestSites, searchResult, viewOf } from "./figures.js";
 import { drawGraph } from "./graph.js";
+import { layOut } from "./layout.js";
 import { addressOf, readState } from "./state.js";
 import { briefPlace, drawTable } from "./table.js";
 import { drawTimeline } from "./timeline.js";
@@ -159,6 +160,9 @@ function start(data) {
     part("viewer").hidden = false;
     draw();
     part("still").remove();
+    // Finding other snapshots' groups while the reader looks at this one makes the first change as quick as the rest.
+    const count = data.metrics[state.metric].snapshots.length;
+    for (const share of [0.9, 0.6, 0.3]) setTimeout(() => layOut(viewOf(data, { ...state, snapshot: Math.floor(share * count), base: -1 }), 0.002));
 }
 
 start(await load(part("data").textContent ?? ""));
