@@ -279,7 +279,7 @@ test("a function's box has all its stacks, even if some of them would fold it", 
 });
 
 test("a holder is marked although its callees hold most of its box, and its band has its colour", async () => {
-  const { page } = await ready(make("marks.html", ["report", "--unit", "bytes"], "main;serve 1024\nmain;serve;log_in 3072\n"));
+  const { page } = await ready(make("marks.html", ["report", "--unit", "bytes"], "main;serve;step;serve 1024\nmain;serve;step;serve;log_in 3072\n"));
   assert.deepEqual(await page.locator("#graph .holder").allTextContents(), ["2 serve (4.0 KiB)", "1 log_in (3.0 KiB)"]);
   await page.goto(url);
   assert.equal(await page.locator("#timeline polygon").first().getAttribute("fill"), "var(--holder0)");

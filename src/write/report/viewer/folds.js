@@ -7,8 +7,8 @@ import { LIBRARY, PROGRAM, RUNTIME } from "./data.js";
 
 /**
  * @typedef {import("./data.js").Data} Data
- * @typedef {import("./data.js").Stack & { index: number, weight: number, votes: number[] }} Walk
- *     Its sites and votes start from the graph's root, and its weight is the most in any snapshot.
+ * @typedef {{ index: number, holder: number, held: number, weight: number, sites: number[], votes: number[] }} Walk
+ *     A stack, from the graph's root. It is held at the site in position `held`, and its weight is the most in any snapshot.
  * @typedef {{ walk: Walk, from: number, to: number }} Pass The sites of one stack that are in one box.
  */
 

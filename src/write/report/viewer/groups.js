@@ -32,7 +32,7 @@ function newGroup({ data }, key, depth, passes, isOpened) {
     for (const { walk, from, to } of passes) {
         group.stacks.push(walk.index);
         for (let at = from; at < to; at++) {
-            const [{ owner, isWrapper }, holds] = [data.sites[walk.sites[at]], walk.sites[at] === walk.heldAt];
+            const [{ owner, isWrapper }, holds] = [data.sites[walk.sites[at]], at === walk.held];
             group.owner = Math.min(group.owner, isWrapper && !holds ? RUNTIME : owner);
             if (holds) group.held.push(walk);
         }
@@ -49,7 +49,10 @@ export function rootGroup(view) {
     const passes = [...largestWeights(data, metric)].flatMap((weight, index) => {
         if (weight === 0) return [];
         const stack = withoutHidden(data, state, data.stacks[index]);
-        return { walk: { ...stack, index, weight, sites: fromRoot(stack.sites), votes: fromRoot(votesOf(data, stack)) }, from: 0, to: 0 };
+        const [sites, votes] = [stack.sites, votesOf(data, stack)].map(fromRoot);
+        // A site can recur, and all of a module's code without symbols is one site. The innermost is the one that holds.
+        const held = state.reversed ? sites.indexOf(stack.heldAt) : sites.lastIndexOf(stack.heldAt);
+        return { walk: { index, holder: stack.holder, held, weight, sites, votes }, from: 0, to: 0 };
     });
     known = { folding, root: newGroup(view, 0, 0, passes, false) };
     return known.root;
