@@ -126,9 +126,12 @@ pub(super) fn build(
     let (mut found, mut unopened) = (vec![root], BinaryHeap::from([(whole, 0)]));
     // Once the budget is spent, only the boxes that are wider than this are kept.
     let (mut spent, mut too_narrow) = (0, None);
+    let mut name_bytes = vec![None; tree.names.list().len()];
     while let Some((width, index)) = unopened.pop() {
-        spent +=
-            BOX_BYTES + found[index].block.name.map_or(0, |id| svg_bytes(&tree.names.get(id).text));
+        let cost = |id: NameId| {
+            *name_bytes[id.0 as usize].get_or_insert_with(|| svg_bytes(&tree.names.get(id).text))
+        };
+        spent += BOX_BYTES + found[index].block.name.map_or(0, cost) as usize;
         if min_width.is_none() && spent > budget {
             // No box that is wide enough to read is dropped.
             too_narrow.get_or_insert(width.min(whole / 50));
@@ -215,14 +218,15 @@ fn merge(
         block.owner = block.owner.min(if is_plumbing { Owner::Runtime } else { site.owner });
         block.mark.holds |= mark.holds;
         if let Some(rank) = mark.rank {
-            keyed[rank] += width;
+            keyed[usize::from(rank)] += width;
         }
         block.has_one_line &= id == block.site || place(id) == place(block.site);
         if width > most || (width == most && place(id) < place(block.site)) {
             (block.site, most) = (id, width);
         }
     }
-    block.mark.rank = (0..MOST_KEYED).find(|&rank| keyed[rank] * 2 > weights.width());
+    block.mark.rank =
+        (0..).zip(keyed).find(|&(_, width)| width * 2 > weights.width()).map(|(rank, _)| rank);
     block
 }
 
@@ -247,6 +251,7 @@ fn in_preorder(found: &[Found], too_narrow: Option<u128>, tree: &CallTree) -> Ve
 }
 
 /// What a name costs in an SVG: whole in the tooltip, escaped, and in part as the label.
-fn svg_bytes(name: &str) -> usize {
-    name.len() + name.len().min(100) + 4 * name.bytes().filter(|byte| b"<>&".contains(byte)).count()
+fn svg_bytes(name: &str) -> u32 {
+    let escaped = memchr::memchr3_iter(b'<', b'>', b'&', name.as_bytes()).count();
+    (name.len() + name.len().min(100) + 4 * escaped) as u32
 }

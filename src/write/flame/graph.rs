@@ -55,7 +55,7 @@ impl Face {
     fn new(shown: &Shown, Look { size, figures, fill }: Look, words: &mut Words<'_>) -> Self {
         let (label, tooltip) = words.of(shown, &figures);
         let (label, outline) = match shown.block.mark.rank {
-            Some(rank) => (label.with_key(rank + 1), Outline::Holder),
+            Some(rank) => (label.with_key(usize::from(rank) + 1), Outline::Holder),
             None if shown.members.is_empty() => (label, Outline::Plain),
             None => (label, Outline::Fold),
         };
@@ -126,8 +126,8 @@ impl Graph {
             let (mut words, mut look) = (Words::new(&stacks.tree), look.clone());
             shown.iter().map(|shown| Face::new(shown, look(&shown.block), &mut words)).collect()
         };
-        // Placing the boxes takes about half as long as describing them.
-        let (first, last) = shown.split_at(shown.len() * 3 / 4);
+        // Placing the boxes takes about a third as long as describing them.
+        let (first, last) = shown.split_at(shown.len() * 2 / 3);
         let (mut faces, (layout, last_faces)) = parallel::both(
             shown.len() >= SHARED_BOXES,
             || describe(first),

@@ -15,7 +15,7 @@ pub(super) struct Mark {
     /// Whether it is where some stack is held.
     pub holds: bool,
     /// Its function's place in the key, from 0.
-    pub rank: Option<usize>,
+    pub rank: Option<u8>,
 }
 
 impl Mark {
@@ -44,7 +44,8 @@ impl<'a> Key<'a> {
         let mut marks: Vec<Option<Mark>> = vec![None; tree.sites.len()];
         for holder in all {
             let is_same = |other: &&Holder| holder.is_same(other, tree);
-            let mark = Mark { holds: true, rank: keyed.iter().position(is_same) };
+            let mark =
+                Mark { holds: true, rank: keyed.iter().position(is_same).map(|rank| rank as u8) };
             for (holding, _) in &holder.holdings {
                 for site in [holding.line, holding.function] {
                     marks[site.index()].get_or_insert_default().add(mark);
@@ -70,15 +71,15 @@ impl<'a> Key<'a> {
                     && site.frame.line.is_none_or(|line| holder.key.may_have_any(line..=line))
                     && holder.name == self.tree.function(id)
             };
-            Mark { holds: false, rank: self.keyed.iter().position(is_same) }
+            Mark { holds: false, rank: self.keyed.iter().position(is_same).map(|rank| rank as u8) }
         })
     }
 
     /// A library's function holds only the stacks that have none of the program's code, so a box of
     /// it on such code, or much larger than all that it holds, is some other holder's.
-    pub fn can_stand_for(&self, rank: usize, weight: u64, has_program: bool) -> bool {
-        self.keyed[rank].owner == Owner::Program
-            || (!has_program && self.keyed[rank].size >= weight / 2)
+    pub fn can_stand_for(&self, rank: u8, weight: u64, has_program: bool) -> bool {
+        let holder = self.keyed[usize::from(rank)];
+        holder.owner == Owner::Program || (!has_program && holder.size >= weight / 2)
     }
 
     /// Adds a line for each keyed holder. Given its rank, `says` has its colour and the line's end.

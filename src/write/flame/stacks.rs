@@ -68,9 +68,10 @@ pub(in crate::write) fn draw_stacks(
             (None, None) => ink.root,
             (None, Some(_)) => "#d9d9d9",
             (Some(frame), Some(palette)) => &palette[&frame],
-            (Some(_), None) => {
-                block.mark.rank.map_or(ink.owner(block.owner), |rank| ink.holders[rank])
-            }
+            (Some(_), None) => block
+                .mark
+                .rank
+                .map_or(ink.owner(block.owner), |rank| ink.holders[usize::from(rank)]),
         };
         Look { figures, size, fill: fill.to_owned() }
     };
