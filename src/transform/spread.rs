@@ -75,7 +75,7 @@ impl Draft {
         let (locations, in_peak) = peak.as_ref().map_or((&locations, &is_used), |(a, b)| (a, b));
         let (new_ids, program) = parallel::both(
             tables.stacks().len() >= SHARED_STACKS,
-            || spread_stacks(tables, &is_used, &sites_of, &self.sites, &mut self.stacks),
+            || spread_stacks(latest, &is_used, &sites_of, &self.sites, &mut self.stacks),
             || {
                 let reference = reference(tables, locations, in_peak, &sites_of, &self.sites);
                 Program::learn(about.executable().unwrap_or_default(), &reference)
@@ -150,16 +150,22 @@ impl Draft {
 
 /// Adds the stacks that `is_used` marks to `stacks`, as sites, and gives the id of each there.
 fn spread_stacks(
-    tables: &Tables,
+    tree: &Tree,
     is_used: &[bool],
     sites_of: &SitesOf,
     all_sites: &[Site],
     stacks: &mut StackTable<SiteId>,
 ) -> Vec<StackId> {
+    let Tree { tables, about, .. } = tree;
+    let has_allocator = about.has_allocator_frames;
     stacks.make_room(tables.stacks().len() + Marker::ALL.len());
-    let is_allocator: Vec<bool> = all_sites.iter().map(|site| site.is_allocator).collect();
+
     let mut call = |callee, site: u32| {
-        if is_allocator[site as usize] { StackId::EMPTY } else { stacks.push(callee, SiteId(site)) }
+        if has_allocator && all_sites[site as usize].is_allocator {
+            StackId::EMPTY
+        } else {
+            stacks.push(callee, SiteId(site))
+        }
     };
     tables.stacks().scan(StackId::EMPTY, |callee, stack, location| {
         match &sites_of[location.0 as usize] {
