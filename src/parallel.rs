@@ -2,13 +2,16 @@
 
 use std::{
     panic,
-    sync::mpsc,
+    sync::{LazyLock, mpsc},
     thread::{self, Scope, ScopedJoinHandle},
 };
 
 /// Beyond a few threads, memory bandwidth is the limit.
 pub(crate) fn threads() -> usize {
-    thread::available_parallelism().map_or(1, |cores| cores.get().min(4))
+    // Asking reads several files.
+    static THREADS: LazyLock<usize> =
+        LazyLock::new(|| thread::available_parallelism().map_or(1, |cores| cores.get().min(4)));
+    *THREADS
 }
 
 /// Starts the work on a thread. Where the system has none to give, the job comes back.
