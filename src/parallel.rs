@@ -2,7 +2,7 @@
 
 use std::{
     panic,
-    sync::{LazyLock, mpsc},
+    sync::{Arc, LazyLock, Mutex, mpsc},
     thread::{self, Scope, ScopedJoinHandle},
 };
 
@@ -20,12 +20,14 @@ pub(crate) fn try_spawn<'a, J: Send + 'a, R: Send + 'a>(
     job: J,
     work: impl FnOnce(J) -> R + Send + 'a,
 ) -> Result<ScopedJoinHandle<'a, R>, J> {
-    let (sender, jobs) = mpsc::channel();
-    let run = move || work(jobs.recv().expect("the job is sent once the thread has started"));
-    match thread::Builder::new().spawn_scoped(scope, run) {
-        Ok(handle) => sender.send(job).map(|()| handle).map_err(|unsent| unsent.0),
-        Err(_) => Err(job),
-    }
+    // A thread that waited for its job would be woken on this core, and share it for milliseconds.
+    let waiting = Arc::new(Mutex::new(Some(job)));
+    let take = |waiting: &Mutex<Option<J>>| {
+        waiting.lock().ok().and_then(|mut job| job.take()).expect("the job is taken only once")
+    };
+    let handed = waiting.clone();
+    let spawned = thread::Builder::new().spawn_scoped(scope, move || work(take(&handed)));
+    spawned.map_err(|_| take(&waiting))
 }
 
 /// Runs each job on a thread of its own, the first on this one. Results keep the jobs' order.
