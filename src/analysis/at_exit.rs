@@ -19,13 +19,13 @@ impl AtExit {
     }
 
     pub fn largest(&self) -> Option<&Holder> {
-        self.stacks.as_ref()?.ranked_holders().iter().find(|holder| holder.owner != Owner::Unknown)
+        self.stacks.as_ref()?.holders().iter().find(|holder| holder.owner != Owner::Unknown)
     }
 
     /// What a holder of other stacks held. `None` if that may be among the bytes without a stack.
     pub fn held_by(&self, holder: &Holder) -> Option<u64> {
         let Some(stacks) = &self.stacks else { return Some(0) };
-        let all = stacks.ranked_holders();
+        let all = stacks.holders();
         let held = all
             .iter()
             .filter(|other| holder.is_same(other, &stacks.tree))

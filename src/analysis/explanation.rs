@@ -26,7 +26,7 @@ const MOST_TREES: usize = 16;
 /// # use heapflame::{Explanation, Profile, ReadOptions, Selection, Transform};
 /// let mut profile = Profile::from_reader(&b"main;load;xmalloc 4096\n"[..], &ReadOptions::default())?;
 /// let explanation = Explanation::new(&mut profile, &Selection::peak(), &Transform::default())?;
-/// assert_eq!(explanation.holders()[0].name, "load");
+/// assert_eq!(explanation.stacks().holders()[0].name, "load");
 /// print!("{}", explanation.text(5));
 /// # Ok::<(), heapflame::Error>(())
 /// ```
@@ -69,7 +69,7 @@ impl Explanation {
     /// `run` has snapshots of the same profile, in order.
     pub(crate) fn with_history(stacks: Stacks, run: &[Stacks]) -> Self {
         let mut findings = stacks.findings.clone();
-        findings.extend(missing_names(&stacks, stacks.ranked_holders()));
+        findings.extend(missing_names(&stacks, stacks.holders()));
         findings.retain(|finding| finding.caveat().is_some());
         findings.sort_by_key(|finding| std::cmp::Reverse(finding.weight()));
         let history =
@@ -90,11 +90,6 @@ impl Explanation {
     pub fn with_source(mut self, folder: impl AsRef<std::path::Path>) -> Result<Self> {
         self.source = Some(SourceFolder::open(folder.as_ref())?);
         Ok(self)
-    }
-
-    /// Every holder, largest first.
-    pub fn holders(&self) -> &[Holder] {
-        self.stacks.ranked_holders()
     }
 
     /// The warnings of the stacks, less those that the text and the Markdown already have.
@@ -122,7 +117,7 @@ impl Explanation {
             .position(|other| other.snapshot.number == self.stacks.snapshot.number);
         let point = |position: usize| {
             let stacks = &self.history[position];
-            let size = stacks.ranked_holders().iter().filter(is_same).map(|other| other.size).sum();
+            let size = stacks.holders().iter().filter(is_same).map(|other| other.size).sum();
             Point { snapshot: stacks.snapshot.number, time: stacks.snapshot.time(), size }
         };
         Trend::of(&for_trend(self.history.len(), own).into_iter().map(point).collect::<Vec<_>>())

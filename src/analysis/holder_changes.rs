@@ -27,7 +27,7 @@ impl Diff {
         let by_line = self.after.tree.is_by_line();
         let mut by_name: BTreeMap<(&str, Option<u32>), [Vec<&Holder>; 2]> = BTreeMap::new();
         for (side, stacks) in [&self.before, &self.after].into_iter().enumerate() {
-            for holder in stacks.ranked_holders() {
+            for holder in stacks.holders() {
                 let key = (holder.name.as_str(), holder.line.filter(|_| by_line));
                 by_name.entry(key).or_default()[side].push(holder);
             }

@@ -75,11 +75,7 @@ impl Holder {
 impl Stacks {
     /// Every holder, largest first. Their sizes add up to the total. At the granularity of lines
     /// or addresses, each line of a function is a holder of its own.
-    pub fn holders(&self) -> Vec<Holder> {
-        self.ranked_holders().to_vec()
-    }
-
-    pub(crate) fn ranked_holders(&self) -> &[Holder] {
+    pub fn holders(&self) -> &[Holder] {
         self.memo.get_or_init(|| self.find_holders())
     }
 

@@ -16,7 +16,7 @@ impl Stacks {
         let is_of_symbols = |finding: &Finding| {
             matches!(finding, Finding::MissingNames { lack: Lack::Symbols, .. })
         };
-        let finding = missing_names(self, self.ranked_holders()).into_iter().find(is_of_symbols)?;
+        let finding = missing_names(self, self.holders()).into_iter().find(is_of_symbols)?;
         Some(Warning::note("symbols", finding.caveat()?))
     }
 

@@ -41,7 +41,7 @@ impl Stacks {
         if !self.unit().may_be_memory() || self.holdings().iter().any(is_first) {
             return None;
         }
-        let largest = self.ranked_holders().iter().find(|holder| holder.owner != Owner::Unknown)?;
+        let largest = self.holders().iter().find(|holder| holder.owner != Owner::Unknown)?;
         let (size, share) =
             (self.unit().format(largest.size), rough_share(largest.size, self.total));
         let message = format!(

@@ -19,7 +19,7 @@ const NAME_COLUMNS: [(&str, Cell); 3] =
     [("holder", Cell::Name), ("at", Cell::Name), ("via", Cell::Name)];
 
 pub(super) fn largest(stacks: &Stacks, most: usize) -> Table {
-    let (all, unit) = (stacks.ranked_holders(), stacks.unit());
+    let (all, unit) = (stacks.holders(), stacks.unit());
     let (holders, rest) = all.split_at(most.min(all.len()));
     let mut table = Table { heading: stacks.title(), ..Table::default() };
     table.columns = columns(&[("held", Cell::Number), ("held %", Cell::Number)]);

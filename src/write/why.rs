@@ -95,7 +95,7 @@ impl Explanation {
 
     /// One JSON object, with exact numbers. `docs/outputs.md` lists its fields.
     pub fn json(&self, most: usize) -> String {
-        let holders = self.holders().iter().take(most).cloned().collect();
+        let holders = self.stacks.holders().iter().take(most).cloned().collect();
         Json::Why { total: self.stacks.total, unit: self.stacks.unit().to_string(), holders }.text()
     }
 
@@ -155,7 +155,7 @@ impl Explanation {
     }
 
     fn notes(&self, most: usize) -> impl Iterator<Item = String> {
-        let rest = self.holders().get(most..).filter(|rest| !rest.is_empty());
+        let rest = self.stacks.holders().get(most..).filter(|rest| !rest.is_empty());
         let more = rest.map(|rest| {
             let size = self.size_and_share(rest.iter().map(|holder| holder.size).sum());
             format!("{} more, with {size}", rest.len())
@@ -195,7 +195,7 @@ impl Explanation {
     }
 
     fn entries(&self, most: usize) -> impl Iterator<Item = Entry> {
-        self.holders().iter().take(most).map(|holder| {
+        self.stacks.holders().iter().take(most).map(|holder| {
             let mut entry = Entry { sentences: vec![self.headline(holder)], quoted: vec![] };
             if let Some(call) = holder.inlined_at(&self.stacks.tree) {
                 entry

@@ -16,8 +16,7 @@ use crate::{
 
 pub(in crate::write) fn draw_diff(diff: &Diff, style: &Style) -> Result<(Page, Graph)> {
     style.validate()?;
-    let (holders, mut grown) =
-        ([diff.before.ranked_holders(), diff.after.ranked_holders()], diff.holders());
+    let (holders, mut grown) = ([diff.before.holders(), diff.after.holders()], diff.holders());
     grown.retain(|change| change.after > change.before && change.holder.owner != Owner::Unknown);
     let mut key = Key::new(
         &diff.after.tree,

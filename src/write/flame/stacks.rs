@@ -21,7 +21,7 @@ pub(in crate::write) fn draw_stacks(
 ) -> Result<(Page, Graph)> {
     let samples =
         stacks.samples.iter().map(|sample| (sample.stack, Weights::new(0, sample.weight)));
-    let holders = stacks.ranked_holders();
+    let holders = stacks.holders();
     let mut key = Key::new(&stacks.tree, holders.iter(), holders.iter());
     let blocks =
         boxes::build(stacks, &samples.collect::<Vec<_>>(), &mut key, style.min_width, budget)?;
