@@ -146,6 +146,9 @@ pub(super) fn is_cut_line(line: &[u8], node: Option<&NodeLine<'_>>) -> bool {
 pub(super) fn parse(text: &TreeText, threads: usize) -> Result<Nodes> {
     let line_count = usize::try_from(text.last_line - text.first_line).unwrap_or(usize::MAX);
     limits::TREE_LINES.check(line_count).map_err(|error| error.at(text.first_line))?;
+    // glibc gives a freed block back to the system, unless it has seen a larger one freed. After this
+    // it keeps the list's pages for the later stages, which spares them a page fault for each.
+    drop(std::hint::black_box(Vec::<Node>::with_capacity(line_count + 1000)));
     // Room that is never written costs nothing, and the first part becomes the whole list.
     let start = || Part { nodes: Vec::with_capacity(line_count + 2), ..Part::default() };
     let parts = text.scan(threads, start, |part, line, terminated| {
