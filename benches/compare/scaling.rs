@@ -4,7 +4,7 @@ use std::{fmt::Write, fs, io};
 
 use crate::{
     generated,
-    measure::{HEAPFLAME, Job, side_by_side},
+    measure::{HEAPFLAME, Job},
 };
 
 /// Each snapshot has `stacks` stacks that share no frame, `depth` frames each.
@@ -54,10 +54,11 @@ pub fn run() -> io::Result<()> {
             for command in &COMMANDS[..if reader == "massif" { COMMANDS.len() } else { 1 }] {
                 let [once, tenfold] = ["once", "tenfold"]
                     .map(|file| Job::new(HEAPFLAME, &format!("{command} {file} -q")));
-                let [short, long] = side_by_side([&once, &tenfold], 5)?;
-                for (ratio, worst) in [long / short, tenfold.peak_bytes()? / once.peak_bytes()?]
-                    .into_iter()
-                    .zip(&mut worst)
+
+                for (ratio, worst) in
+                    [time_ratio(&once, &tenfold)?, tenfold.peak_bytes()? / once.peak_bytes()?]
+                        .into_iter()
+                        .zip(&mut worst)
                 {
                     if ratio > worst.0 {
                         *worst = (ratio, format!("`{command}`, {reader}"));
@@ -71,6 +72,19 @@ pub fn run() -> io::Result<()> {
         println!("| {way} | {} |", cells.join(" | "));
     }
     Ok(())
+}
+
+/// Each run of the large job stands between ten of the small one. Both then take about as long, and
+/// so meet the same changes in the machine's speed.
+fn time_ratio(once: &Job, tenfold: &Job) -> io::Result<f64> {
+    let five_times = || (0..5).map(|_| once.seconds()).sum::<io::Result<f64>>();
+    let mut ratios = vec![];
+    for _ in 0..3 {
+        let (before, long, after) = (five_times()?, tenfold.seconds()?, five_times()?);
+        ratios.push(long * 10.0 / (before + after));
+    }
+    ratios.sort_by(f64::total_cmp);
+    Ok(ratios[1])
 }
 
 impl Shape {
