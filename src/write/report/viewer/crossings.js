@@ -1,5 +1,7 @@
 // Keeping Massif's threshold from passing for growth, by the rule that transform/threshold.rs explains.
 
+import { calleeOf } from "./data.js";
+
 /**
  * @typedef {import("./data.js").Data} Data
  * @typedef {object} Side One of two snapshots. Nodes with the same names count as the first of them.
@@ -9,9 +11,6 @@
  * @property {Float64Array} below The weight of a node's callers that are below the threshold.
  * @property {Map<number, number>} belowStacks A stack that has some of that weight.
  */
-
-/** @type {(data: Data, node: number) => number} */
-const calleeOf = (data, node) => node - data.callees[node - 1];
 
 /** @type {(data: Data, node: number) => number} */
 const nameOf = (data, node) => data.sites[data.nodeSites[node - 1]].name;

@@ -25,6 +25,16 @@
 
 export const [PROGRAM, LIBRARY, RUNTIME, UNKNOWN] = [0, 1, 2, 5];
 
+/** @type {(data: Data, node: number) => number} */
+export const calleeOf = (data, node) => node - data.callees[node - 1];
+
+/**
+ * Where the holder is among a stack's sites, or -1 if it is hidden. A site can recur, and all of a
+ * module's code without symbols is one site. The innermost is the one that holds.
+ * @type {(stack: Stack) => number}
+ */
+export const heldPosition = ({ sites, heldAt }) => sites.lastIndexOf(heldAt);
+
 /** @type {(packed: string) => Response} */
 export function unpacked(packed) {
     const text = atob(packed);
@@ -41,7 +51,7 @@ export async function load(packed) {
     /** @type {(fields: number[]) => Stack} */
     const stack = ([node, holder, heldAt]) => {
         const sites = [];
-        for (let at = node; at > 0; at -= data.callees[at - 1]) sites.push(data.nodeSites[at - 1]);
+        for (let at = node; at > 0; at = calleeOf(data, at)) sites.push(data.nodeSites[at - 1]);
         return { node, sites, holder, heldAt };
     };
     return { ...data, sites: data.sites.map(site), stacks: data.stacks.map(stack) };

@@ -3,7 +3,7 @@
 // Each stack votes on its own frames, and all stacks with the same path get the same outcome. So a
 // box that is shown has every stack that passes through it.
 
-import { LIBRARY, PROGRAM, RUNTIME } from "./data.js";
+import { LIBRARY, PROGRAM, RUNTIME, heldPosition } from "./data.js";
 
 /**
  * @typedef {import("./data.js").Data} Data
@@ -21,8 +21,9 @@ const [FOLD, KEEP, HOLD] = [0, 5, 200];
  * For each frame, outermost first. A holder, a marker and the call that the program makes are to be kept.
  * @type {(data: Data, stack: import("./data.js").Stack) => number[]}
  */
-export function votesOf(data, { sites, heldAt }) {
-    const held = sites.includes(heldAt) ? sites.lastIndexOf(heldAt) : sites.length - 1;
+export function votesOf(data, stack) {
+    const [sites, position] = [stack.sites, heldPosition(stack)];
+    const held = position >= 0 ? position : sites.length - 1;
     const owners = sites.map((site) => data.sites[site].owner);
     const ofItsKind = [...owners.keys()].filter((at) => at < held && owners[at] === owners[held]);
     const [middleStart, middleEnd] = [ofItsKind[KEPT_OUTER] ?? held, ofItsKind.at(-KEPT_INNER) ?? 0];

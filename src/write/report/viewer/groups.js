@@ -1,6 +1,6 @@
 // The stacks that share a box, whichever snapshot has them. Each group is found once.
 
-import { RUNTIME, UNKNOWN, largestWeights } from "./data.js";
+import { RUNTIME, UNKNOWN, heldPosition, largestWeights } from "./data.js";
 import { withoutHidden } from "./figures.js";
 import { byNextName, extendFold, keepsNextFrame, votesOf } from "./folds.js";
 
@@ -50,8 +50,7 @@ export function rootGroup(view) {
         if (weight === 0) return [];
         const stack = withoutHidden(data, state, data.stacks[index]);
         const [sites, votes] = [stack.sites, votesOf(data, stack)].map(fromRoot);
-        // A site can recur, and all of a module's code without symbols is one site. The innermost is the one that holds.
-        const held = state.reversed ? sites.indexOf(stack.heldAt) : sites.lastIndexOf(stack.heldAt);
+        const held = state.reversed ? sites.length - 1 - heldPosition(stack) : heldPosition(stack);
         return { walk: { index, holder: stack.holder, held, weight, sites, votes }, from: 0, to: 0 };
     });
     known = { folding, root: newGroup(view, 0, 0, passes, false) };
