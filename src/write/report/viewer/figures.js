@@ -22,8 +22,10 @@ import { shortName, weightsAt } from "./data.js";
  * @property {Sizes} total Of those.
  * @property {Sizes} whole Of all stacks.
  * @property {Sizes} below In a comparison, of all stacks whose callers are below the threshold.
- * @property {[number, Sizes][]} holders Of all stacks, ranked.
+ * @property {[number, Sizes][]} leaders The first holders of all stacks, ranked, which the page names and colours.
  */
+
+const LEADERS = 3;
 
 /** @type {() => Sizes} */
 export const noSizes = () => ({ before: 0, after: 0 });
@@ -88,7 +90,7 @@ export function viewOf(data, state) {
             earlier[index] = later[index] = 0;
         }
     });
-    return { data, state, metric, compares, allRows, rows, earlier, later, total, whole, below, holders: ranked(holders) };
+    return { data, state, metric, compares, allRows, rows, earlier, later, total, whole, below, leaders: ranked(holders).slice(0, LEADERS) };
 }
 
 /**

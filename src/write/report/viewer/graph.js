@@ -15,12 +15,12 @@ const CHARACTER_PIXELS = 7.3;
 const OWNER_WORDS = ["the program", "libraries", "runtime and allocator wrappers", "process, thread or probe", "call or value", "unknown"];
 
 /**
- * The place among the three largest holders of the first that the box stands for, or -1.
+ * The place among the leading holders of the first that the box stands for, or -1.
  * @type {(view: View, box: Box) => number}
  */
-function rankOf({ holders, earlier, later }, { group, weight }) {
+function rankOf({ leaders, earlier, later }, { group, weight }) {
     if (group.key < 0 || group.held.length === 0) return -1;
-    return holders.slice(0, 3).findIndex(([holder, { before, after }]) => {
+    return leaders.findIndex(([holder, { before, after }]) => {
         const held = group.held.reduce((sum, walk) => sum + (walk.holder === holder ? Math.max(earlier[walk.index], later[walk.index]) : 0), 0);
         return held * 2 > weight || held * 10 > Math.max(before, after);
     });

@@ -53,7 +53,7 @@ function showFinding(view) {
         return;
     }
     const sites = heaviestSites(view.allRows);
-    const items = view.holders.slice(0, 3).map(([holder, sizes]) => {
+    const items = view.leaders.map(([holder, sizes]) => {
         const place = briefPlace(placeOf(data, sites.get(holder) ?? 0));
         return element("li", {}, element("strong", {}, element("code", {}, data.holders[holder].name + (place && ` (${place})`))), ` ${fromTo(view, sizes)}`);
     });
@@ -111,7 +111,7 @@ function start(data) {
         heading.textContent = isUsual || data.keepsTitle ? ownTitle : view.metric.snapshots[state.snapshot].title;
         showControls(view);
         showFinding(view);
-        part("finding").querySelectorAll("strong").forEach((name, rank) => (name.onclick = () => change({ holder: view.holders[rank][0], name: -1 })));
+        part("finding").querySelectorAll("strong").forEach((name, rank) => (name.onclick = () => change({ holder: view.leaders[rank][0], name: -1 })));
         drawTimeline(view, change);
         showNarrowing(view, change);
         // The details take room from the graph, so they come first.

@@ -86,7 +86,7 @@ export function drawTimeline(view, change) {
     if (section.hidden) return;
     const plain = knownBands.get(metric) ?? bandsOf(view);
     knownBands.set(metric, plain);
-    const leading = view.holders.slice(0, 3).map(([holder]) => holder);
+    const leading = view.leaders.map(([holder]) => holder);
     const bands = plain.map((band) => (leading.includes(band.holder) ? { ...band, fill: `holder${leading.indexOf(band.holder)}` } : band));
     const [totals, resident] = [1, 2].map((column) => metric.points.map((point) => point[column]));
     const [mostTotal, mostResident] = [Math.max(...totals), Math.max(...resident)];
