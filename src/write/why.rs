@@ -139,14 +139,15 @@ impl Explanation {
             );
         }
         html.push_str("</ol>\n");
-        for note in self.notes(most) {
-            // A comparison in the page keeps only the caveats.
-            let is_of_filters = Some(&note) == self.stacks.filter_note().as_ref();
-            let start = if is_of_filters { "<p class=\"caveat\">" } else { "<p>" };
-            html.extend([start, &escape(&note), "</p>\n"]);
-        }
-        self.caveats()
-            .for_each(|caveat| html.extend(["<p class=\"caveat\">", &escape(&caveat), ".</p>\n"]));
+        // A comparison in the page keeps only the caveats.
+        let (plain, caveat) = ("<p>", "<p class=\"caveat\">");
+        let mut add = |start: &str, note: Option<String>| {
+            html.extend(note.map(|note| format!("{start}{}</p>\n", escape(&note))));
+        };
+        add(plain, self.rest_note(most));
+        add(caveat, self.stacks.filter_note());
+        add(plain, self.exit_note());
+        self.caveats().for_each(|text| add(caveat, Some(text + ".")));
         html
     }
 
@@ -155,12 +156,13 @@ impl Explanation {
     }
 
     fn notes(&self, most: usize) -> impl Iterator<Item = String> {
-        let rest = self.stacks.holders().get(most..).filter(|rest| !rest.is_empty());
-        let more = rest.map(|rest| {
-            let size = self.size_and_share(rest.iter().map(|holder| holder.size).sum());
-            format!("{} more, with {size}", rest.len())
-        });
-        more.into_iter().chain(self.stacks.filter_note()).chain(self.exit_note())
+        [self.rest_note(most), self.stacks.filter_note(), self.exit_note()].into_iter().flatten()
+    }
+
+    fn rest_note(&self, most: usize) -> Option<String> {
+        let rest = self.stacks.holders().get(most..).filter(|rest| !rest.is_empty())?;
+        let size = self.size_and_share(rest.iter().map(|holder| holder.size).sum());
+        Some(format!("{} more, with {size}", rest.len()))
     }
 
     fn exit_note(&self) -> Option<String> {
