@@ -4,7 +4,7 @@
 //! with the paths that were found in the folder, and never opened.
 
 use std::{
-    ffi::OsString,
+    ffi::{OsStr, OsString},
     fs,
     path::{Path, PathBuf},
 };
@@ -74,12 +74,13 @@ impl SourceFolder {
         Ok(Self { root: root.to_owned(), files })
     }
 
-    pub fn has_namesake_of(&self, file: &str) -> bool {
-        self.files.contains_key(&OsString::from(base_name(file)))
+    /// The paths in the folder that end in the same name as `file`.
+    pub fn namesakes_of(&self, file: &str) -> Option<&Vec<PathBuf>> {
+        self.files.get(OsStr::new(base_name(file)))
     }
 
     pub fn quote(&self, wanted: &Wanted<'_>) -> Quote {
-        let Some(paths) = self.files.get(&OsString::from(base_name(wanted.file))) else {
+        let Some(paths) = self.namesakes_of(wanted.file) else {
             return Quote::NotFound;
         };
         let shared_end = |path: &Path| {

@@ -146,7 +146,7 @@ impl Report {
         let mut own =
             explanation.stacks.tree.sites.iter().filter(|site| site.owner == Owner::Program);
         if let Some(folder) = &explanation.source
-            && !own.any(|site| folder.has_namesake_of(&site.frame.file))
+            && !own.any(|site| folder.namesakes_of(&site.frame.file).is_some())
         {
             self.warnings.push(Warning::note(
                 "source",
@@ -173,10 +173,8 @@ impl Report {
         let subtitle =
             self.style.subtitle.as_deref().map(|subtitle| crate::printable(subtitle).into_owned());
         // Once names have been looked for, the finding itself says what lacks them.
-        let hint = stacks
-            .symbol_hint()
-            .filter(|_| !stacks.was_symbolized)
-            .map(|_| NOT_SYMBOLIZED.to_owned());
+        let lacks_names = !stacks.was_symbolized && stacks.symbol_hint().is_some();
+        let hint = lacks_names.then(|| NOT_SYMBOLIZED.to_owned());
         let warnings = self
             .warnings
             .iter()
