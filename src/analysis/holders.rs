@@ -88,7 +88,8 @@ impl Stacks {
             .map(|run| (found.of(run[0].stack), run.iter().map(|sample| sample.weight).sum()))
             .collect();
         weights.sort_unstable();
-        weights.chunk_by(|a, b| a.0 == b.0).map(|same| (same[0].0, total(same))).collect()
+        let alike = weights.chunk_by(|a, b| a.0 == b.0);
+        alike.map(|same| (same[0].0, same.iter().map(|&(_, weight)| weight).sum())).collect()
     }
 
     fn find_holders(&self) -> Vec<Holder> {
@@ -151,8 +152,4 @@ fn heaviest_first<K: Ord>(
     }
     groups.sort_by_key(|&(_, weight, _)| Reverse(weight));
     groups
-}
-
-fn total(holdings: &[(Holding, u64)]) -> u64 {
-    holdings.iter().map(|&(_, weight)| weight).sum()
 }

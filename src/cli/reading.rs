@@ -42,7 +42,6 @@ pub struct ReadArgs {
     /// Fail if any of the input is missing or in doubt
     #[arg(long, help_heading = "Input", hide_short_help = true)]
     pub strict: bool,
-
     /// The input's format, if it should not be told from its content
     #[arg(long, value_name = "FORMAT", value_parser = one_of::<InputFormat>(FORMATS), help_heading = "Input", hide_short_help = true)]
     input_format: Option<InputFormat>,
