@@ -68,6 +68,16 @@ test("a search is literal, ignores case and the zoom, and sees into folds", asyn
   assert.deepEqual(errors, []);
 });
 
+test("a search says when boxes that are not drawn may match too", async () => {
+  const stacks = "main;parse 100000\nmain;draw 50000\nmain;draw;parse 1\nmain;rare 1\n";
+  const answers = async (flags) => {
+    const { page } = await visit(make("p.svg", ["--unit", "bytes", ...flags], stacks));
+    return page.evaluate(() => ["parse", "rare", "main"].map((query) => (window.search(query), document.getElementById("matched").textContent)));
+  };
+  assert.deepEqual(await answers([]), ["Matched: at least 97.7 KiB, 66.7%", "No match in the boxes wide enough to draw", "Matched: 146.5 KiB, 100.0%"]);
+  assert.deepEqual(await answers(["--min-width", "0"]), ["Matched: 97.7 KiB, 66.7%", "Matched: 1 B, 0.0%", "Matched: 146.5 KiB, 100.0%"]);
+});
+
 test("a long name stays on its line, clear of the match", async () => {
   const { page } = await visit(make("p.svg", [], `main;${"long".repeat(200)} 5\n`));
   await page.evaluate(() => window.search("long"));

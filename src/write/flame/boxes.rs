@@ -108,8 +108,14 @@ struct Found {
     children: std::ops::Range<usize>,
 }
 
-/// The root and its descendants in preorder, widest sibling first. The weight of a box that is
-/// left out stays in its parent. Without a `min_width`, the SVG is kept within `budget` bytes.
+pub(super) struct Boxes {
+    /// The root and its descendants in preorder, widest sibling first.
+    pub blocks: Vec<Block>,
+    /// Whether any box was too thin to draw. Its weight stays in its parent.
+    pub is_partial: bool,
+}
+
+/// Without a `min_width`, the SVG is kept within `budget` bytes.
 ///
 /// `samples` are in the order of their stacks, which are those of `stacks`.
 pub(super) fn build(
@@ -118,7 +124,7 @@ pub(super) fn build(
     key: &mut Key<'_>,
     min_width: Option<f64>,
     budget: usize,
-) -> Result<Vec<Block>> {
+) -> Result<Boxes> {
     let tree = &*stacks.tree;
     let (walk, root) = start(tree, samples, stacks.reversed);
     let whole = root.block.weights.width();
@@ -126,6 +132,7 @@ pub(super) fn build(
     let (mut found, mut unopened) = (vec![root], BinaryHeap::from([(whole, 0)]));
     // Once the budget is spent, only the boxes that are wider than this are kept.
     let (mut spent, mut too_narrow) = (0, None);
+    let mut is_partial = false;
     let mut name_bytes = vec![None; tree.names.list().len()];
     while let Some((width, index)) = unopened.pop() {
         let cost = |id: NameId| {
@@ -157,12 +164,15 @@ pub(super) fn build(
                 same.iter().for_each(|row| walk.add_next(row.rest, row.weights, tree, &mut next));
                 unopened.push((block.weights.width(), found.len()));
                 found.push(Found { block, has_program, next, children: 0..0 });
+            } else {
+                is_partial |= weights.width() > 0;
             }
         }
         found[index].children = first_child..found.len();
         limits::BOXES.check(found.len())?;
     }
-    Ok(in_preorder(&found, too_narrow, tree))
+    let blocks = in_preorder(&found, too_narrow, tree);
+    Ok(Boxes { is_partial: is_partial || blocks.len() < found.len(), blocks })
 }
 
 fn start<'a>(

@@ -23,7 +23,7 @@ pub(in crate::write) fn draw_diff(diff: &Diff, style: &Style) -> Result<(Page, G
         holders.into_iter().flatten(),
         grown.iter().map(|change| &change.holder),
     );
-    let blocks = boxes::build(&diff.after, &samples(diff), &mut key, style.min_width, FILE_BUDGET)?;
+    let boxes = boxes::build(&diff.after, &samples(diff), &mut key, style.min_width, FILE_BUDGET)?;
     let (ink, unit) = (style.ink(), diff.after.unit());
     let sides = [("Before", &diff.before), ("After", &diff.after)];
     let caveats = sides.iter().flat_map(|(side, stacks)| {
@@ -73,7 +73,7 @@ pub(in crate::write) fn draw_diff(diff: &Diff, style: &Style) -> Result<(Page, G
             fill: ink.changes[shade(before, after)].to_owned(),
         }
     };
-    let graph = Graph::new(&diff.after, blocks, look, &mut page, style)?;
+    let graph = Graph::new(&diff.after, boxes, look, &mut page, style)?;
     Ok((page, graph))
 }
 

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use html_escape::{encode_double_quoted_attribute, encode_text};
 
 use super::{
-    boxes::Block,
+    boxes::{Block, Boxes},
     folding::{self, Shown},
     layout::{self, Place},
     words::{Searchable, Words},
@@ -97,6 +97,7 @@ pub(in crate::write) struct Graph {
     total: u64,
     /// What widths count, unless they are of a diff or have been scaled down.
     unit: Option<Unit>,
+    is_partial: bool,
     /// Of the boxes that have any width, each with its position in `faces`.
     places: Vec<(usize, Place)>,
     faces: Vec<Face>,
@@ -106,7 +107,7 @@ impl Graph {
     /// Lays the blocks out at the foot of the page, which grows to hold them.
     pub(super) fn new(
         stacks: &Stacks,
-        blocks: Vec<Block>,
+        Boxes { blocks, is_partial }: Boxes,
         look: impl FnMut(&Block) -> Look + Clone + Sync,
         page: &mut Page,
         style: &Style,
@@ -143,6 +144,7 @@ impl Graph {
             total: layout.total,
             unit: (blocks[0].weights.before == 0 && layout.total == stacks.total)
                 .then(|| stacks.unit()),
+            is_partial,
             places: layout.places,
             faces,
             script: layout::script(style)?,
@@ -175,9 +177,10 @@ impl Graph {
         let id = if purpose == Use::InPageStatic { "" } else { r#" id="frames""# };
         let total = if is_scripted {
             format!(
-                r#" total_samples="{}" data-unit="{}""#,
+                r#" total_samples="{}" data-unit="{}" data-partial="{}""#,
                 self.total,
-                self.unit.map(|unit| unit.to_string()).unwrap_or_default()
+                self.unit.map(|unit| unit.to_string()).unwrap_or_default(),
+                self.is_partial
             )
         } else {
             String::new()

@@ -56,14 +56,21 @@ function remember(changes) {
     history.replaceState(null, "", parse_params(Object.fromEntries(kept)));
 }
 
+/** @type {(width: number) => string} */
+function describe(width) {
+    const [unit, whole] = [byId("frames").getAttribute("data-unit"), numberOf(byId("frames"), "total_samples")];
+    // A box that is too thin to draw is not in the file, and may have matched.
+    const mayBeMore = byId("frames").getAttribute("data-partial") === "true" && width < whole;
+    if (mayBeMore && width === 0) return "No match in the boxes wide enough to draw";
+    const share = percentage(width, whole);
+    return `Matched: ${mayBeMore ? "at least " : ""}${unit ? `${amount(width, unit)}, ${share}` : share}`;
+}
+
 window.search = (query) => {
     const pattern = /^\/(.+)\/$/.exec(query)?.[1];
     const matches = query === "" ? () => false : matcher(pattern ?? query, pattern !== undefined);
     const width = highlight(matches ?? (() => false));
-    const unit = byId("frames").getAttribute("data-unit");
-    const share = percentage(width, numberOf(byId("frames"), "total_samples"));
-    const found = unit ? `Matched: ${amount(width, unit)}, ${share}` : `Matched: ${share}`;
-    byId("matched").textContent = query === "" ? "" : matches ? found : "That is not a valid pattern";
+    byId("matched").textContent = query === "" ? "" : matches ? describe(width) : "That is not a valid pattern";
     byId("search").textContent = query === "" ? "Search" : "Reset Search";
     remember({ s: query });
 };

@@ -23,8 +23,9 @@ pub(in crate::write) fn draw_stacks(
         stacks.samples.iter().map(|sample| (sample.stack, Weights::new(0, sample.weight)));
     let holders = stacks.holders();
     let mut key = Key::new(&stacks.tree, holders.iter(), holders.iter());
-    let blocks =
+    let boxes =
         boxes::build(stacks, &samples.collect::<Vec<_>>(), &mut key, style.min_width, budget)?;
+    let blocks = &boxes.blocks;
     let (ink, unit) = (style.ink(), stacks.unit());
     let mut page = Page::new(stacks.title(), &stacks.subtitles(), style);
     key.add_to(&mut page, |rank, holder| {
@@ -36,7 +37,7 @@ pub(in crate::write) fn draw_stacks(
     let palette = style
         .colors
         .0
-        .map(|palette| layout::palette_colours(palette, &stacks.tree, &blocks))
+        .map(|palette| layout::palette_colours(palette, &stacks.tree, blocks))
         .transpose()?;
 
     let owners = [
@@ -75,7 +76,7 @@ pub(in crate::write) fn draw_stacks(
         };
         Look { figures, size, fill: fill.to_owned() }
     };
-    let mut graph = Graph::new(stacks, blocks, look, &mut page, style)?;
+    let mut graph = Graph::new(stacks, boxes, look, &mut page, style)?;
     graph.text_fill = palette.as_ref().map(|_| TEXT_ON_PALETTE);
     Ok((page, graph))
 }
