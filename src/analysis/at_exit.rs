@@ -19,7 +19,7 @@ impl AtExit {
     }
 
     pub fn largest(&self) -> Option<&Holder> {
-        self.stacks.as_ref()?.holders().iter().find(|holder| holder.owner != Owner::Unknown)
+        self.stacks.as_ref()?.holders().first()
     }
 
     /// What a holder of other stacks held. `None` if that may be among the bytes without a stack.

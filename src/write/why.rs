@@ -172,8 +172,12 @@ impl Explanation {
             return Some("Nothing was still allocated at exit, so no block was lost.".to_owned());
         }
         let when = at_exit.metric.meaning.trim_start_matches("still allocated ");
-        let largest = at_exit.largest().map(|holder| {
-            format!(", the largest part by {}", excerpt(&holder.title(), 2 * MOST_NAME_CHARACTERS))
+        let largest = at_exit.largest().map(|holder| match holder.owner {
+            Owner::Unknown => ", the largest part without a known holder".to_owned(),
+            _ => format!(
+                ", the largest part by {}",
+                excerpt(&holder.title(), 2 * MOST_NAME_CHARACTERS)
+            ),
         });
         Some(format!(
             "{amount} was still allocated {when}{}. That need not be a leak: a program may keep memory to the end on purpose. See --metric at-exit.",

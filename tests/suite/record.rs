@@ -196,6 +196,20 @@ fn it_ends_with_the_answer_and_what_was_live_at_exit() {
 }
 
 #[test]
+fn a_small_holder_is_not_called_the_largest_part_of_what_is_left_at_exit() {
+    let why = |known: u64| {
+        let unknown = 100 - known;
+        let exit = format!(
+            "#heapflame format 1\n#heapflame exit 0 100\n#heapflame exit 1 {known} 0x10: keep (app.c:3)\n\
+             #heapflame exit 1 {unknown} 0x20: ???\n"
+        );
+        run("why", peak_of(&["main;keep 500"]) + &exit).ok()
+    };
+    assert!(why(90).contains("the largest part by keep (app.c:3)"), "{}", why(90));
+    assert!(why(10).contains("the largest part without a known holder"), "{}", why(10));
+}
+
+#[test]
 fn a_profile_of_format_1_opens_whole() {
     let text = fixture_text("recorded/format-1.massif");
     assert_eq!(holders("", &text)[1], "cache_reply /opt/demo/cache.c:13 196608");
