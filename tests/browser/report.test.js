@@ -191,6 +191,16 @@ test("a search is literal, ignores case and the zoom, and gives bytes", async ()
   assert.equal(await matched("("), "That is not a valid pattern");
 });
 
+test("a line with several calls counts as one, and of equal lines the first is named", async () => {
+  const calls = [["grow", 10, 480], ["grow", 9, 330], ["grow", 9, 250], ["even", 22, 50], ["even", 21, 50]];
+  const nodes = calls.map(([name, line, bytes], at) => ` n0: ${bytes} 0x${at + 1}0: ${name} (app.c:${line})\n`).join("");
+  const head = "desc: (none)\ncmd: ./app\ntime_unit: i\n#-----------\nsnapshot=0\n#-----------\ntime=1\nmem_heap_B=1160\nmem_heap_extra_B=0\nmem_stacks_B=0\nheap_tree=peak\n";
+  const { page } = await ready(make("lines.html", ["report"], `${head}n5: 1160 (heap allocation functions) malloc/new/new[], --alloc-fns, etc.\n${nodes}`));
+  assert.deepEqual(await page.locator("#table tbody td.quiet").allTextContents(), ["app.c:9", "app.c:21"]);
+  await page.locator("#table tbody button").first().click();
+  assert.deepEqual(await page.locator("#lines td").allTextContents(), ["580 B", "app.c:9", "480 B", "app.c:10"]);
+});
+
 test("the keyboard alone reaches snapshots and boxes", async () => {
   const { page } = await ready(url);
   const tabTo = async (start) => {

@@ -94,6 +94,20 @@ export function overTime(data, metric, groupOf, groups) {
 /** @type {(data: Data, name: number) => string} */
 export const shortName = (data, name) => data.names[name].label.join("");
 
+/**
+ * A line can have several sites. The function that this makes gives the first that it met on the same line.
+ * @type {(data: Data) => (site: number) => number}
+ */
+export function firstOnLine(data) {
+    const known = new Map();
+    return (site) => {
+        const { file, line } = data.sites[site];
+        const key = file > 0 ? `${file}:${line}` : site;
+        if (!known.has(key)) known.set(key, site);
+        return known.get(key);
+    };
+}
+
 /** @type {(data: Data, site: number) => string} */
 export function placeOf(data, site) {
     const { file, line } = data.sites[site];

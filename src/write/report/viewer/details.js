@@ -1,7 +1,7 @@
 // What is known of the function or holder that is selected.
 
 import { amount, exactAmount, percentage, signedAmount } from "../../script/units.js";
-import { overTime, placeOf, shortName } from "./data.js";
+import { firstOnLine, overTime, placeOf, shortName } from "./data.js";
 import { button, element, numberCell, part } from "./dom.js";
 import { addSizes, addUnder, isInFocus, noSizes, ranked } from "./figures.js";
 import { briefPlace } from "./table.js";
@@ -28,17 +28,18 @@ function positionsIn({ data, state }, { sites, holder, heldAt }) {
 }
 
 /**
- * Recursion counts once in each sum. Lines go by site, and callers and callees by name.
+ * Recursion counts once in each sum. Lines go by one of their sites, and callers and callees by name.
  * @type {(view: View) => { total: Sizes, own: Sizes, lines: [number, Sizes][], callers: [number, Sizes][], callees: [number, Sizes][] }}
  */
 function surroundings(view) {
     const [total, own, lines, callers, callees] = [noSizes(), noSizes(), new Map(), new Map(), new Map()];
+    const onLine = firstOnLine(view.data);
     for (const row of view.rows) {
         const positions = positionsIn(view, row);
         if (positions.length === 0) continue;
         addSizes(total, row);
         if (positions.includes(row.sites.length - 1)) addSizes(own, row);
-        for (const site of new Set(positions.map((at) => row.sites[at] ?? row.heldAt))) addUnder(lines, site, row);
+        for (const site of new Set(positions.map((at) => onLine(row.sites[at] ?? row.heldAt)))) addUnder(lines, site, row);
         /** @type {(step: number) => Set<number>} */
         const beside = (step) => new Set(positions.flatMap((at) => (at < 0 ? [] : (view.data.sites[row.sites[at + step]]?.name ?? []))));
         for (const name of beside(-1)) addUnder(callers, name, row);

@@ -2,7 +2,7 @@
 
 import { matcher } from "../../script/matching.js";
 import { discountCrossings } from "./crossings.js";
-import { shortName, weightsAt } from "./data.js";
+import { firstOnLine, shortName, weightsAt } from "./data.js";
 
 /**
  * @typedef {import("./data.js").Data} Data
@@ -43,13 +43,15 @@ export function addUnder(sums, key, more) {
     else sums.set(key, { before: more.before, after: more.after });
 }
 
+/** @type {(sizes: Sizes) => number} */
+const changeOf = ({ before, after }) => Math.abs(after - before);
+
 /**
  * The largest size or change first, and none that is zero.
  * @type {(sums: Map<number, Sizes>) => [number, Sizes][]}
  */
 export function ranked(sums) {
-    const change = (/** @type {Sizes} */ sizes) => Math.abs(sizes.after - sizes.before);
-    return [...sums].filter(([, sizes]) => change(sizes) > 0).sort(([a, ofA], [b, ofB]) => change(ofB) - change(ofA) || a - b);
+    return [...sums].filter(([, sizes]) => changeOf(sizes) > 0).sort(([a, ofA], [b, ofB]) => changeOf(ofB) - changeOf(ofA) || a - b);
 }
 
 /** @type {(data: Data, state: State, stack: Stack) => boolean} */
@@ -111,18 +113,24 @@ export function byFunction({ data, rows }) {
 }
 
 /**
- * The site at which each holder holds or changed the most.
- * @type {(rows: Row[]) => Map<number, number>}
+ * A site on the line at which each holder holds or changed the most. Of equals it is the first line, as in `why`.
+ * @type {(data: Data, rows: Row[]) => Map<number, number>}
  */
-export function heaviestSites(rows) {
+export function heaviestSites(data, rows) {
+    const onLine = firstOnLine(data);
     /** @type {Map<number, Map<number, Sizes>>} */
     const byHolder = new Map();
     for (const row of rows) {
         const sites = byHolder.get(row.holder) ?? new Map();
-        addUnder(sites, row.heldAt, row);
+        addUnder(sites, onLine(row.heldAt), row);
         byHolder.set(row.holder, sites);
     }
-    return new Map([...byHolder].map(([holder, sites]) => [holder, ranked(sites)[0]?.[0] ?? [...sites.keys()][0]]));
+    /** @type {(a: [number, Sizes], b: [number, Sizes]) => number} */
+    const heaviestFirst = ([a, ofA], [b, ofB]) => {
+        const [fileA, fileB] = [a, b].map((site) => data.texts[data.sites[site].file]);
+        return changeOf(ofB) - changeOf(ofA) || (fileA === fileB ? data.sites[a].line - data.sites[b].line : fileA < fileB ? -1 : 1);
+    };
+    return new Map([...byHolder].map(([holder, sites]) => [holder, [...sites].sort(heaviestFirst)[0][0]]));
 }
 
 /**

@@ -52,7 +52,7 @@ function showFinding(view) {
         part("finding").innerHTML = metric.snapshots[state.snapshot].finding;
         return;
     }
-    const sites = heaviestSites(view.allRows);
+    const sites = heaviestSites(data, view.allRows);
     const items = view.leaders.map(([holder, sizes]) => {
         const place = briefPlace(placeOf(data, sites.get(holder) ?? 0));
         return element("li", {}, element("strong", {}, element("code", {}, data.holders[holder].name + (place && ` (${place})`))), ` ${fromTo(view, sizes)}`);

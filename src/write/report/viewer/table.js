@@ -32,7 +32,7 @@ export function drawTable(view, change) {
     const sums = functions?.[state.order === "own" ? "own" : "total"] ?? new Map();
     if (byHolder) view.rows.forEach((row) => addUnder(sums, row.holder, row));
     const other = state.order === "own" ? "total" : "own";
-    const [all, sites] = [ranked(sums), heaviestSites(byHolder ? view.rows : [])];
+    const [all, sites] = [ranked(sums), heaviestSites(data, byHolder ? view.rows : [])];
     const shown = all.slice(0, state.allRows ? MOST_TABLE_ROWS : FEW_ROWS);
     const rows = shown.map(([id, sizes]) => {
         const cells = figuresOf(view, sizes).map(numberCell);
