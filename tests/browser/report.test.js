@@ -186,6 +186,7 @@ test("a search is literal, ignores case and the zoom, and gives bytes", async ()
   assert.equal(await page.textContent("#matched"), "Matched: 1.0 KiB, 25.0%");
   for (const query of ["HashMap::extend", "[part.so]", "std::HashMap"]) assert.equal(await matched(query), "Matched: 3.0 KiB, 75.0%");
   assert.equal(await matched("KiB"), "Matched: 0 B, 0.0%");
+  assert.equal(await matched("/^real/"), "Matched: 1.0 KiB, 25.0%");
   await page.check("#isPattern");
   assert.equal(await matched("^(real|std)"), "Matched: 4.0 KiB, 100.0%");
   assert.equal(await matched("("), "That is not a valid pattern");

@@ -67,8 +67,7 @@ function describe(width) {
 }
 
 window.search = (query) => {
-    const pattern = /^\/(.+)\/$/.exec(query)?.[1];
-    const matches = query === "" ? () => false : matcher(pattern ?? query, pattern !== undefined);
+    const matches = query === "" ? () => false : matcher(query, false);
     const width = highlight(matches ?? (() => false));
     byId("matched").textContent = query === "" ? "" : matches ? describe(width) : "That is not a valid pattern";
     byId("search").textContent = query === "" ? "Search" : "Reset Search";

@@ -1,15 +1,16 @@
 // What a search finds.
 
 /**
- * A test for a name, which ignores case. It is null if the query is not a valid pattern.
+ * A test for a name, which ignores case. Slashes around the query also make it a pattern. Null if that is not valid.
  * @type {(query: string, isPattern: boolean) => ((name: string) => boolean) | null}
  */
 export function matcher(query, isPattern) {
     // A finding writes tokio::task::spawn as tokio::spawn.
     const abridged = (/** @type {string} */ name) => /^(\w+::)(?:\w+::)+(\w+)/.exec(name)?.slice(1).join("") ?? "";
-    if (!isPattern) return (name) => [name, abridged(name)].some((text) => text.toLowerCase().includes(query.toLowerCase()));
+    const slashed = /^\/(.+)\/$/.exec(query)?.[1];
+    if (!isPattern && slashed === undefined) return (name) => [name, abridged(name)].some((text) => text.toLowerCase().includes(query.toLowerCase()));
     try {
-        const pattern = new RegExp(query, "i");
+        const pattern = new RegExp(slashed ?? query, "i");
         return (name) => pattern.test(name);
     } catch {
         return null;
