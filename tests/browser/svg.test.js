@@ -78,6 +78,18 @@ test("a search says when boxes that are not drawn may match too", async () => {
   assert.deepEqual(await answers(["--min-width", "0"]), ["Matched: 97.7 KiB, 66.7%", "Matched: 1 B, 0.0%", "Matched: 146.5 KiB, 100.0%"]);
 });
 
+test("a search in a diff gives both sizes, inside folds too", async () => {
+  const deep = Array.from({ length: 60 }, (_, level) => `std::step${level}`).join(";");
+  const sides = [`main;${deep};grow 100\nmain;shrink 700\nmain;same 50\n`, `main;${deep};grow 900\nmain;shrink 200\nmain;same 50\n`].map((stacks, side) => {
+    fs.writeFileSync(path.join(folder, `side${side}`), stacks);
+    return path.join(folder, `side${side}`);
+  });
+  const { page, errors } = await visit(make("d.svg", ["diff", "--unit", "bytes", ...sides]));
+  const matched = await page.evaluate(() => ["step30", "shrink", "same", "main"].map((query) => (window.search(query), document.getElementById("matched").textContent)));
+  const expected = ["+800 B, from 100 B to 900 B", "-500 B, from 700 B to 200 B", "0 B, from 50 B to 50 B", "+300 B, from 850 B to 1.1 KiB"];
+  assert.deepEqual([matched, errors], [expected.map((text) => `Matched: ${text}`), []]);
+});
+
 test("a long name stays on its line, clear of the match", async () => {
   const { page } = await visit(make("p.svg", [], `main;${"long".repeat(200)} 5\n`));
   await page.evaluate(() => window.search("long"));

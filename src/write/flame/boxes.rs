@@ -20,7 +20,7 @@ const DEFAULT_MIN_WIDTH: f64 = 0.01;
 const BOX_BYTES: usize = 260;
 
 /// Before and after; a plain graph has only the second.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Weights {
     pub before: u64,
     pub after: u64,
@@ -37,6 +37,16 @@ impl Weights {
     /// The sum of the stacks' larger sides, which can pass 64 bits.
     pub fn width(self) -> u128 {
         u128::from(self.after) + u128::from(self.shrinkage)
+    }
+}
+
+/// As search.js reads them: the later size, and then the earlier unless it is 0.
+impl std::fmt::Display for Weights {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.before {
+            0 => write!(f, "{}", self.after),
+            before => write!(f, "{} {before}", self.after),
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use html_escape::{encode_double_quoted_attribute, encode_text};
 
 use super::{
-    boxes::{Block, Boxes},
+    boxes::{Block, Boxes, Weights},
     folding::{self, Shown},
     layout::{self, Place},
     words::{Searchable, Words},
@@ -49,6 +49,7 @@ struct Face {
     outline: Outline,
     searchable: Searchable,
     under: usize,
+    weights: Weights,
 }
 
 impl Face {
@@ -66,6 +67,7 @@ impl Face {
             outline,
             searchable: words.searchable(shown),
             under: shown.under,
+            weights: shown.block.weights,
         }
     }
 }
@@ -95,8 +97,7 @@ pub(in crate::write) struct Graph {
     row_height: usize,
     pub(super) text_fill: Option<&'static str>,
     total: u64,
-    /// What widths count, unless they are of a diff or have been scaled down.
-    unit: Option<Unit>,
+    unit: Unit,
     is_partial: bool,
     /// Of the boxes that have any width, each with its position in `faces`.
     places: Vec<(usize, Place)>,
@@ -142,8 +143,7 @@ impl Graph {
             row_height: row_height as usize,
             text_fill: None,
             total: layout.total,
-            unit: (blocks[0].weights.before == 0 && layout.total == stacks.total)
-                .then(|| stacks.unit()),
+            unit: stacks.unit(),
             is_partial,
             places: layout.places,
             faces,
@@ -178,9 +178,7 @@ impl Graph {
         let total = if is_scripted {
             format!(
                 r#" total_samples="{}" data-unit="{}" data-partial="{}""#,
-                self.total,
-                self.unit.map(|unit| unit.to_string()).unwrap_or_default(),
-                self.is_partial
+                self.total, self.unit, self.is_partial
             )
         } else {
             String::new()
@@ -217,7 +215,8 @@ impl Graph {
         // Twice the distance from a box's top, since it may end in a half.
         let text_drop = (height as f64 + page.font_size * 0.7).round() as usize;
         for &(index, Place { x, width: share, row, start, weight }) in places {
-            let Face { tooltip, label, fill, outline, searchable, under } = &self.faces[index];
+            let Face { tooltip, label, fill, outline, searchable, under, weights } =
+                &self.faces[index];
             let y = row * self.row_height;
             svg.push_str("<g");
             if is_scripted {
@@ -234,6 +233,10 @@ impl Graph {
                         encode_double_quoted_attribute(members)
                     ),
                 };
+                // A diff's widths, and those that were scaled down, do not give the sizes.
+                if weights.before > 0 || weights.after != weight {
+                    let _ = write!(svg, r#" data-sizes="{weights}""#);
+                }
                 if *under > 0 {
                     let _ = write!(svg, r#" data-under="{under}""#);
                 }

@@ -62,7 +62,7 @@ impl<'a> Words<'a> {
         (Label::whole(&title), tooltip)
     }
 
-    /// For the search: the depth, width and names of each of a fold's frames, in preorder, or else the
+    /// For the search: the depth, sizes and names of each of a fold's frames, in preorder, or else the
     /// length of the name that starts the tooltip, as JavaScript counts it.
     pub fn searchable(&mut self, Shown { block, members, .. }: &Shown) -> Searchable {
         let text = |name: NameId| self.tree.names.get(name).text.as_str();
@@ -75,8 +75,8 @@ impl<'a> Words<'a> {
         for (member, name) in members.iter().filter_map(|member| Some((member, member.name?))) {
             let (text, label) = (text(name), self.label(name).parts().concat());
             let label = if text.contains(&label) { "" } else { &label };
-            let (depth, width) = (member.depth - members[0].depth, member.weights.width());
-            let _ = write!(list, "{depth}\u{2029}{width}\u{2029}{text}\u{2029}{label}\u{2028}");
+            let (depth, sizes) = (member.depth - members[0].depth, member.weights);
+            let _ = write!(list, "{depth}\u{2029}{sizes}\u{2029}{text}\u{2029}{label}\u{2028}");
         }
         list.pop();
         Searchable::Members(list)

@@ -33,3 +33,8 @@ export function signedAmount(difference, unit) {
 export function percentage(part, whole) {
     return `${(whole > 0 ? (100 * part) / whole : 0).toFixed(1)}%`;
 }
+
+/** @type {(sizes: { before: number, after: number }, unit: string) => string} */
+export function fromTo({ before, after }, unit) {
+    return `${signedAmount(after - before, unit)}, from ${amount(before, unit)} to ${amount(after, unit)}`;
+}

@@ -1,6 +1,6 @@
 // Starting the viewer, and drawing the page anew whenever the address changes.
 
-import { amount, percentage, signedAmount } from "../../script/units.js";
+import { amount, fromTo, percentage } from "../../script/units.js";
 import { load, placeOf, shortName, unpacked } from "./data.js";
 import { drawDetails } from "./details.js";
 import { button, element, part } from "./dom.js";
@@ -41,9 +41,6 @@ function showControls({ data, state, metric }) {
     if (field("query").value !== state.query) field("query").value = state.query;
 }
 
-/** @type {(view: View, sizes: import("./figures.js").Sizes) => string} */
-const fromTo = ({ metric: { unit } }, { before, after }) => `${signedAmount(after - before, unit)}, from ${amount(before, unit)} to ${amount(after, unit)}`;
-
 /** @type {(view: View) => void} */
 function showFinding(view) {
     const { data, state, metric, whole } = view;
@@ -55,15 +52,15 @@ function showFinding(view) {
     const sites = heaviestSites(data, view.allRows);
     const items = view.leaders.map(([holder, sizes]) => {
         const place = briefPlace(placeOf(data, sites.get(holder) ?? 0));
-        return element("li", {}, element("strong", {}, element("code", {}, data.holders[holder].name + (place && ` (${place})`))), ` ${fromTo(view, sizes)}`);
+        return element("li", {}, element("strong", {}, element("code", {}, data.holders[holder].name + (place && ` (${place})`))), ` ${fromTo(sizes, metric.unit)}`);
     });
     const caveats = element("div", {});
     caveats.innerHTML = metric.snapshots[state.snapshot].finding;
     const { id } = metric.snapshots[state.base];
     const other = { before: "the earlier profile", after: "the later profile", sum: "the sum" }[id] ?? `snapshot ${id}`;
-    const summary = element("p", {}, `Compared with ${other}, the total is ${fromTo(view, whole)}.`);
+    const summary = element("p", {}, `Compared with ${other}, the total changed by ${fromTo(whole, metric.unit)}.`);
     const [changeBelow, changeInAll] = [view.below, whole].map(({ before, after }) => Math.abs(after - before));
-    const note = `Below the threshold, with any stacks that only crossed it: ${fromTo(view, view.below)}.`;
+    const note = `Below the threshold, with any stacks that only crossed it: ${fromTo(view.below, metric.unit)}.`;
     const crossing = changeBelow > 0 && changeBelow * 100 >= changeInAll ? element("p", { class: "caveat" }, note) : "";
     part("finding").replaceChildren(element("ol", {}, ...items), summary, crossing, ...caveats.querySelectorAll(".caveat"));
 }
@@ -88,7 +85,7 @@ function showNarrowing({ data, state, total, whole, metric }, change) {
 function showSearch(view) {
     const [result, { unit }] = [searchResult(view), view.metric];
     const size = (/** @type {import("./figures.js").Sizes} */ { after }) => `${amount(after, unit)}, ${percentage(after, view.total.after)}`;
-    const found = result && `Matched: ${view.compares ? fromTo(view, result.sizes) : size(result.sizes)}`;
+    const found = result && `Matched: ${view.compares ? fromTo(result.sizes, unit) : size(result.sizes)}`;
     part("matched").textContent = view.state.query === "" ? "" : (found ?? "That is not a valid pattern");
     field("query").setAttribute("aria-invalid", String(!result));
     return result?.isFound ?? [];
