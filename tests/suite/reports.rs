@@ -135,10 +135,9 @@ fn a_report_compares_two_files() {
     let folder =
         Folder::with(&[("old", &peak_of(&["main;f 5"])), ("new", &peak_of(&["main;f 9"]))]);
     folder.run("report --base old new -o r.html -o r.md").ok();
-    assert!(
-        folder.read("r.html").contains("5 B to 9 B of heap (+4 B")
-            && folder.read("r.md").contains("## What changed")
-    );
+    assert!(folder.read("r.html").contains("5 B to 9 B of heap (+4 B"));
+    let markdown = folder.read("r.md");
+    assert_eq!(markdown.lines().nth(2), Some("## What changed"), "{markdown}");
     folder.run("report --base old new -o old -f html").fails(2, "it is an input");
 }
 

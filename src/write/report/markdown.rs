@@ -23,6 +23,13 @@ impl Report {
         };
         let mut blocks = vec![format!("# {}", markdown_text(&self.title))];
         blocks.extend(self.preface().iter().map(|words| markdown_text(words)));
+        let mut growth = self.growth.as_ref().map(|(picture, table)| {
+            let link = attach("-growth.svg", picture.static_svg().into());
+            format!("{}\n\n![Growth]({link})", table.markdown().trim_end())
+        });
+        if let Some(change) = growth.take_if(|_| self.is_diff) {
+            blocks.push(format!("## What changed\n\n{change}\n\n## The later profile"));
+        }
         blocks.push(self.explanation().markdown_holders(LEADING_HOLDERS));
         blocks.push("## The run".to_owned());
         let opening = self.explanation().stacks();
@@ -59,18 +66,8 @@ impl Report {
             attach("-flame.svg", self.flame_graph.static_svg().into())
         ));
         blocks.push(Table::top_by(opening, RankBy::Holder, TABLE_ROWS).markdown_body());
-        if let Some((picture, table)) = &self.growth {
-            blocks.push(format!(
-                "## {}\n\n{}",
-                if self.is_diff {
-                    "What changed"
-                } else {
-                    "What grew from the first tree to the peak"
-                },
-                table.markdown()
-            ));
-            blocks
-                .push(format!("![Growth]({})", attach("-growth.svg", picture.static_svg().into())));
+        if let Some(growth) = growth {
+            blocks.push(format!("## What grew from the first tree to the peak\n\n{growth}"));
         }
         let blocks: Vec<&str> = blocks.iter().map(|block| block.trim_end()).collect();
         (blocks.join("\n\n") + "\n", files)
