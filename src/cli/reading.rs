@@ -96,7 +96,8 @@ impl ReadArgs {
         for input in &inputs[1..] {
             if !profile.is_dump() {
                 return Err(Failure::usage(
-                    "this command takes one profile, or several jemalloc, gperftools or pprof dumps of one process",
+                    "this command takes one profile, or several jemalloc, gperftools or pprof dumps of one process. \
+                     To compare two, use `diff OLD NEW` or `report --base OLD NEW`",
                 ));
             }
             let dump = open(input)?;

@@ -138,6 +138,7 @@ fn a_report_compares_two_files() {
     assert!(folder.read("r.html").contains("5 B to 9 B of heap (+4 B"));
     let markdown = folder.read("r.md");
     assert_eq!(markdown.lines().nth(2), Some("## What changed"), "{markdown}");
+    folder.run("report old new").fails(2, "report --base OLD NEW");
     folder.run("report --base old new -o old -f html").fails(2, "it is an input");
 }
 
