@@ -4,10 +4,10 @@
 use crate::support::*;
 
 const MASSIF: &str = "valgrind -q --tool=massif --threshold=0 --massif-out-file=p";
-const LEAK: &str = "cache_reply cache.c:13";
+pub const LEAK: &str = "cache_reply cache.c:13";
 const UNPROVEN: &str = "matched by addresses alone";
 
-fn cache(script: &str) -> Folder {
+pub fn cache(script: &str) -> Folder {
     let folder = Folder::with(&[("cache.c", &fixture_text("programs/cache.c"))]);
     folder.sh(script);
     folder

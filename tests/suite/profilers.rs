@@ -1,14 +1,13 @@
 //! A leaking program under each real profiler, held against that profiler's own tools.
 #![cfg(all(target_os = "linux", feature = "symbols"))]
 
-use crate::support::*;
+use crate::{
+    binaries::{LEAK, cache},
+    support::*,
+};
 
-const LEAK: &str = "cache_reply cache.c:13";
-
-fn cache(script: &str) -> Folder {
-    let folder = Folder::with(&[("cache.c", &fixture_text("programs/cache.c"))]);
-    folder.sh(&format!("cc -g -O2 cache.c -o app; {script}"));
-    folder
+fn built(script: &str) -> Folder {
+    cache(&format!("cc -g -O2 cache.c -o app; {script}"))
 }
 
 fn our_total(folder: &Folder, arguments: &str) -> u64 {
@@ -21,7 +20,7 @@ const FIRST_TOTAL: &str = "sed -n 's/^Total: \\([0-9]*\\) B/\\1/p'";
 #[test]
 #[ignore = "needs heaptrack"]
 fn heaptrack() {
-    let folder = cache(
+    let folder = built(
         "heaptrack -o run ./app; heaptrack_print -f run.* --flamegraph-cost-type peak -F theirs; mv run.* p",
     );
     assert_eq!(folder.first_holder("p").0, LEAK);
@@ -34,7 +33,7 @@ fn heaptrack() {
 #[test]
 #[ignore = "needs jemalloc"]
 fn jemalloc() {
-    let folder = cache(
+    let folder = built(
         "MALLOC_CONF=prof:true,prof_final:true,lg_prof_sample:14,lg_prof_interval:19 LD_PRELOAD=libjemalloc.so.2 ./app; cp jeprof.*.f.heap p",
     );
     assert_eq!(folder.first_holder("p").0, LEAK);
@@ -61,7 +60,7 @@ fn jemalloc() {
 #[test]
 #[ignore = "needs gperftools"]
 fn tcmalloc() {
-    let folder = cache(
+    let folder = built(
         "HEAPPROFILE=p HEAP_PROFILE_INUSE_INTERVAL=1000000 LD_PRELOAD=libtcmalloc.so.4 ./app",
     );
     assert_eq!(folder.first_holder(&folder.sh("ls p.*")).0, LEAK);

@@ -138,12 +138,6 @@ fn a_mistyped_command_gets_a_suggestion() {
     assert!(!folder.run("massif.out").err.contains("did you mean"));
 }
 
-fn of_tree(arguments: &str, nodes: &str) -> String {
-    let tree = format!("{nodes}\n")
-        .replace("ROOT", "(heap allocation functions) malloc/new/new[], --alloc-fns, etc.");
-    run(arguments, massif(&[("peak", &tree)])).ok()
-}
-
 #[test]
 fn inlined_methods_with_one_name_are_one_holder_only_if_one_call_leads_to_both() {
     let profile = |second_call: u32, bytes: u32| {
@@ -163,12 +157,9 @@ fn inlined_methods_with_one_name_are_one_holder_only_if_one_call_leads_to_both()
 
 #[test]
 fn a_derived_clone_passes_to_its_caller() {
-    let text = of_tree(
-        "why",
-        "n1: 900 ROOT
- n1: 900 0x109100: <alloc::string::String as core::clone::Clone>::clone (string.rs:2352)
-  n1: 900 0x109200: clone (store.rs:3)\n   n0: 900 0x109200: app::main (main.rs:5)",
-    );
+    let stack = "app::main@109200 (main.rs:5);clone@109200 (store.rs:3);\
+        <alloc::string::String as core::clone::Clone>::clone@109100 (string.rs:2352) 900";
+    let text = run("why", massif(&[("peak", &placed(&[stack]))])).ok();
     assert!(text.contains("1. app::main (main.rs:5) holds"), "{text}");
 }
 
