@@ -5,7 +5,10 @@ use std::{collections::BTreeSet, fs, path::Path};
 /// Fails unless every line of `tests/released/<list>` is still offered. With `RELEASE=1`, what is
 /// new is added to the list instead of being passed over.
 pub fn assert_kept(list: &str, offered: impl IntoIterator<Item = String>) {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released").join(list);
+    let mut folders = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors();
+    let mut path =
+        folders.find(|folder| folder.join("tests/released").is_dir()).unwrap().to_owned();
+    path.extend(["tests/released", list]);
     let offered: BTreeSet<String> = offered.into_iter().collect();
     let released = fs::read_to_string(&path).unwrap();
     let broken: Vec<&str> = released.lines().filter(|line| !offered.contains(*line)).collect();

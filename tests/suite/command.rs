@@ -47,7 +47,7 @@ fn a_failed_run_harms_no_file() {
     folder.run("bad -o old.svg").fails(1, "bad: ");
     folder.run("p.folded -o old.svg -o absent/x.svg").fails(1, "cannot write absent/x.svg");
     folder.run("p.folded -o old.svg -o ./p.folded").fails(2, "never overwritten");
-    let mut redirected = Command::new(env!("CARGO_BIN_EXE_heapflame"));
+    let mut redirected = std::process::Command::new(env!("CARGO_BIN_EXE_heapflame"));
     redirected
         .arg("-o")
         .arg(folder.path("p.folded"))
@@ -83,7 +83,7 @@ fn a_closed_pipe_ends_quietly() {
     for arguments in [&["-f", "svg"][..], &["-f", "folded"], &["-f", "speedscope"]] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
-        let mut command = Command::new(env!("CARGO_BIN_EXE_heapflame"));
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_heapflame"));
         let output = command
             .arg(fixture("leak.massif"))
             .args(arguments)
@@ -141,7 +141,7 @@ fn there_may_be_more_inputs_than_open_files() {
     for number in 0..100 {
         std::fs::write(folder.path(&format!("m.{number}")), peak_of(&["main 7"])).unwrap();
     }
-    let mut shell = assert_cmd::Command::new("sh");
+    let mut shell = Command::new("sh");
     let script = r#"ulimit -n 20; "$0" top m.* -o top.json && "$0" top m.* -f json -o m.99"#;
     shell.current_dir(folder.path("")).args(["-c", script, env!("CARGO_BIN_EXE_heapflame")]);
     finish(&mut shell).fails(2, "never overwritten");

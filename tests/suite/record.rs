@@ -59,12 +59,8 @@ fn the_diff_of_a_recorded_leak_has_the_leak_on_top() {
 fn the_program_keeps_its_streams_arguments_and_status() {
     let folder =
         with_main(r#"printf("%c %s", getchar(), words[1]); fputs("oops", stderr); exit(7);"#);
-    let result = finish(
-        folder
-            .command()
-            .args(["record", "--valgrind-arg=--stacks=yes", "--", "./app", "-o $HOME"])
-            .write_stdin("x"),
-    );
+    let arguments = ["record", "--valgrind-arg=--stacks=yes", "--", "./app", "-o $HOME"];
+    let result = finish_with_input(folder.command().args(arguments), "x");
     assert_eq!((result.status, result.out.as_str()), (7, "x -o $HOME"), "{}", result.err);
     result.says("oops").says("wrote heapflame-app.svg");
     let names = folder.names();
@@ -90,7 +86,7 @@ fn an_interrupted_run_is_drawn_and_a_killed_one_explained() {
         let folder = with_main(
             r#"free(malloc(1)); printf("%d\n", getpid()); fflush(stdout); for (;;) sleep(1);"#,
         );
-        let mut command = Command::new(env!("CARGO_BIN_EXE_heapflame"));
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_heapflame"));
         command
             .args(["record", "--checkpoint", "0", "-o", "p.folded", "--", "./app"])
             .current_dir(folder.path(""))
@@ -301,7 +297,7 @@ fn it_is_a_runner_for_cargo() {
         env!("CARGO_BIN_EXE_heapflame")
     );
     for command in ["run", "test"] {
-        let mut cargo = assert_cmd::Command::new(env!("CARGO"));
+        let mut cargo = std::process::Command::new(env!("CARGO"));
         cargo
             .args([command, "--offline", "--target-dir", "target", "--config", &runner])
             .current_dir(folder.path(""));

@@ -154,7 +154,8 @@ fn no_escape_sequence_reaches_any_output() {
 fn a_piped_tree_past_the_limit_is_refused_within_a_gibibyte() {
     let script =
         r#"ulimit -v 1048576; { cat; yes " n0: 0 0x1: $(printf %0999d 0) (a.c:1)"; } | "$0""#;
-    let mut shell = assert_cmd::Command::new("sh");
-    shell.args(["-c", script, env!("CARGO_BIN_EXE_heapflame")]).write_stdin(peak_of(&["main 5"]));
-    finish(&mut shell).fails(1, "limit of 671,088,640 bytes in one tree");
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", script, env!("CARGO_BIN_EXE_heapflame")]);
+    finish_with_input(&mut shell, peak_of(&["main 5"]))
+        .fails(1, "limit of 671,088,640 bytes in one tree");
 }

@@ -1,4 +1,8 @@
-use std::path::{Path, PathBuf};
+use std::{
+    io::Write,
+    path::{Path, PathBuf},
+    process::{Command, Stdio},
+};
 
 use heapflame::{Profile, ReadOptions, Selection, Stacks, Transform};
 
@@ -145,12 +149,21 @@ impl Run {
     }
 }
 
-pub fn command() -> assert_cmd::Command {
-    assert_cmd::Command::new(env!("CARGO_BIN_EXE_heapflame"))
+pub fn command() -> Command {
+    Command::new(env!("CARGO_BIN_EXE_heapflame"))
 }
 
-pub fn finish(command: &mut assert_cmd::Command) -> Run {
-    let output = command.output().unwrap();
+pub fn finish(command: &mut Command) -> Run {
+    finish_with_input(command, "")
+}
+
+pub fn finish_with_input(command: &mut Command, input: impl AsRef<[u8]>) -> Run {
+    let command = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref().to_vec());
+    // The command may end without reading it all.
+    std::thread::spawn(move || stdin.write_all(&input));
+    let output = child.wait_with_output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
     Run {
         status: output.status.code().unwrap(),
@@ -161,7 +174,7 @@ pub fn finish(command: &mut assert_cmd::Command) -> Run {
 
 /// Runs the command with its input piped in. The arguments are split at blanks.
 pub fn run(arguments: &str, input: impl AsRef<[u8]>) -> Run {
-    finish(command().args(arguments.split_whitespace()).write_stdin(input.as_ref()))
+    finish_with_input(command().args(arguments.split_whitespace()), input)
 }
 
 /// A folder to run the command in.
@@ -178,7 +191,7 @@ impl Folder {
         self.0.path().join(name)
     }
 
-    pub fn command(&self) -> assert_cmd::Command {
+    pub fn command(&self) -> Command {
         let mut command = command();
         command.current_dir(self.0.path());
         command
@@ -191,7 +204,7 @@ impl Folder {
     /// Runs a script that has to succeed, and gives its output.
     #[track_caller]
     pub fn sh(&self, script: &str) -> String {
-        finish(assert_cmd::Command::new("sh").args(["-ec", script]).current_dir(self.0.path())).ok()
+        finish(Command::new("sh").args(["-ec", script]).current_dir(self.0.path())).ok()
     }
 
     /// The largest holder, as `name file:line`, and what went to standard error.
