@@ -42,33 +42,22 @@
 mod analysis;
 #[cfg(feature = "symbols")]
 mod binary;
-mod cells;
-mod error;
 mod input;
-mod interner;
-mod limits;
-mod number;
+mod message;
 mod parallel;
-mod pprof;
 mod profile;
 mod read;
-mod source_folder;
-mod stack_table;
 mod symbol;
 mod text;
 mod transform;
-mod unit;
-mod warning;
 mod write;
 
 pub use analysis::{Diff, Explanation, Function, HolderChange};
 
-pub use error::{Error, ErrorKind, Result};
+pub use message::{Error, ErrorKind, Result, Warning};
 pub use profile::{InputFormat, Metric, Profile, Selection, Snapshot, Tree};
 pub use read::ReadOptions;
 pub use symbol::{Owner, demangle};
-pub use text::printable;
+pub use text::{Unit, printable};
 pub use transform::{Frame, Granularity, Holder, Pattern, Stacks, Transform};
-pub use unit::Unit;
-pub use warning::Warning;
 pub use write::{Colors, Picture, RankBy, Report, Style, Table, Theme, write_speedscope};

@@ -4,12 +4,10 @@ use std::{borrow::Cow, collections::BTreeSet, sync::Arc};
 
 use crate::{
     Error, Owner, Result, Stacks, Transform, Tree, Warning,
-    profile::{Finding, FrameSource},
-    stack_table::StackId,
-    text::{listed, without_build_hash},
+    message::Warnings,
+    profile::{Finding, FrameSource, StackId},
+    text::{listed, percent, without_build_hash},
     transform::NameId,
-    unit::percent,
-    warning::Warnings,
 };
 
 /// A comparison of two trees, from one profile or from two. Stacks match by their frames' names,

@@ -10,8 +10,8 @@ use super::{
 };
 use crate::{
     Holder, Profile, Result, Selection, Stacks, Transform, Warning,
+    analysis::SourceFolder,
     profile::{Chosen, Finding, FrameKind, Lack, Series, drawable},
-    source_folder::SourceFolder,
     symbol::Owner,
     text::base_name,
     transform::Site,

@@ -4,8 +4,7 @@ use foldhash::HashSet;
 
 use crate::{
     Tree, Warning,
-    profile::{DepthLimit, Finding, Lack, Marker},
-    stack_table::Sample,
+    profile::{DepthLimit, Finding, Lack, Marker, Sample},
     symbol::{demangle, is_entry_point},
 };
 

@@ -6,7 +6,7 @@ use super::{Diff, Explanation, at_exit::AtExit, explanation::spread_out};
 use crate::{
     Error, ErrorKind, Profile, Result, Selection, Snapshot, Stacks, Transform, Tree, Warning,
     profile::{Role, drawable},
-    unit::with_commas,
+    text::with_commas,
 };
 
 /// A reader can tell no more apart on a timeline.

@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::holder_keys;
 use crate::{
     Owner, Stacks,
-    stack_table::{StackId, StackInterner, StackTable},
+    profile::{StackId, StackInterner, StackTable},
     transform::{CallTree, HolderKey, Holding, NameId, SiteId},
 };
 

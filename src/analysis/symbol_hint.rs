@@ -25,8 +25,8 @@ impl Stacks {
         use crate::{
             binary::executables,
             profile::{FrameKind, FrameSource},
+            text::rough_share,
             transform::Site,
-            unit::rough_share,
         };
 
         let is_vague = |site: &Site| {

@@ -2,9 +2,9 @@
 
 use crate::{
     Owner, Stacks, Warning,
-    stack_table::StackId,
+    profile::StackId,
+    text::rough_share,
     transform::{Holding, NameId, Subtree},
-    unit::rough_share,
 };
 
 /// A function's share of some [`Stacks`].

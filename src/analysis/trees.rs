@@ -5,8 +5,7 @@ use std::sync::Arc;
 use super::gaps;
 use crate::{
     Error, Profile, Result, Selection, Tree, Warning,
-    profile::{Chosen, Finding, Lack, Role, exceeds_by_a_percent},
-    stack_table::Sample,
+    profile::{Chosen, Finding, Lack, Role, Sample, exceeds_by_a_percent},
 };
 
 impl Profile {

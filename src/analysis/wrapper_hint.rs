@@ -6,8 +6,8 @@ use crate::{
     Stacks, Unit, Warning,
     profile::Marker,
     symbol::{Owner, ShortName, Wrapping, wrapping_by_name},
+    text::percent,
     transform::{NameId, Subtree},
-    unit::percent,
 };
 
 impl Stacks {

@@ -1,8 +1,7 @@
 //! The addresses that a profile has, and what each is worth as evidence.
 
 use crate::{
-    profile::{Frame, FrameKind, LocationId, Tables},
-    stack_table::StackId,
+    profile::{Frame, FrameKind, LocationId, StackId, Tables},
     symbol::{ShortName, demangle},
 };
 

@@ -18,7 +18,7 @@ use super::{
     section::{Budget, Content, Section},
     verdicts::Flaw,
 };
-use crate::{input::PlainFile, limits, text::decode};
+use crate::{input::PlainFile, message::limits, text::decode};
 
 /// The most that one of the tables among the headers can take.
 const MOST_HEADER_BYTES: u64 = 4 << 20;

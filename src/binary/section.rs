@@ -215,7 +215,7 @@ impl gimli::Reader for Cursor<'_> {
             return Ok(Cow::Borrowed(bytes));
         }
         // Only names and paths are read whole.
-        let mut bytes = vec![0; self.len().min(crate::limits::DEMANGLED_BYTES)];
+        let mut bytes = vec![0; self.len().min(crate::message::limits::DEMANGLED_BYTES)];
         { *self }.read_across_pages(&mut bytes)?;
         Ok(Cow::Owned(bytes))
     }

@@ -14,7 +14,7 @@ use flate2::bufread::GzDecoder;
 use liblzma::stream as xz;
 
 use super::stream::Stream;
-use crate::{Error, ErrorKind, Result, limits, parallel};
+use crate::{Error, ErrorKind, Result, message::limits, parallel};
 
 const BLOCK_BYTES: usize = 256 << 10;
 

@@ -1,6 +1,6 @@
 //! Text that has to be kept in memory, because its input cannot be read again.
 
-use crate::{Error, ErrorKind, Result, limits};
+use crate::{Error, ErrorKind, Result, message::limits};
 
 /// Adds to the text, within the limit. Left to itself a `Vec` would double far past the limit,
 /// and abort where memory is capped.

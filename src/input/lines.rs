@@ -6,7 +6,7 @@ use super::{
     Aside, Bytes, Mender, OtherFormat, PlainFile,
     aside::{Asides, FindOtherFormat},
 };
-use crate::{Result, limits, text::decode};
+use crate::{Result, message::limits, text::decode};
 
 pub(crate) struct Lines<'a> {
     /// Stands just after the current line.

@@ -9,7 +9,7 @@ use quoted_printable::ParseMode;
 use regex::Regex;
 
 use super::{Margin, Signature};
-use crate::{Result, limits, text::decode};
+use crate::{Result, message::limits, text::decode};
 
 static COLOUR: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\x1b(?:\[[0-9;:?]*[A-Za-z]|\(B)").expect("the pattern is valid"));

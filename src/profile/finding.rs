@@ -3,7 +3,7 @@
 use super::{InputFormat, Lack, Snapshot, TreeState};
 use crate::{
     Unit, Warning,
-    unit::{percent, rough_share},
+    text::{percent, rough_share},
 };
 
 #[derive(Clone, Debug)]

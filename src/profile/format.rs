@@ -1,6 +1,6 @@
 //! The formats, by name.
 
-use crate::{Error, unit};
+use crate::{Error, text};
 
 /// A format that heapflame reads. It parses from, and displays as, its name on the command line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,7 +46,7 @@ const NAMES: [(InputFormat, &str); 11] = [
 
 impl std::fmt::Display for InputFormat {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(unit::name_of(&NAMES, *self))
+        f.write_str(text::name_of(&NAMES, *self))
     }
 }
 
@@ -54,6 +54,6 @@ impl std::str::FromStr for InputFormat {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        unit::named(&NAMES, &name.replace("ms-print", "ms_print"))
+        text::named(&NAMES, &name.replace("ms-print", "ms_print"))
     }
 }

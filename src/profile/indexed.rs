@@ -7,7 +7,7 @@ use super::{
     TreeSlot,
     selection::{self, Choice, Chosen},
 };
-use crate::{Error, Result, Warning, parallel, stack_table::merge_samples, warning::Warnings};
+use crate::{Error, Result, Warning, message::Warnings, parallel, profile::merge_samples};
 
 /// A smaller tree is not worth passing between threads, and several larger ones take too much memory.
 const SHARED_TREE_BYTES: std::ops::Range<u64> = 64 << 10..128 << 20;

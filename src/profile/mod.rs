@@ -4,14 +4,17 @@ mod about;
 mod finding;
 mod format;
 mod indexed;
+mod interner;
 mod lack;
 mod location;
 mod naming;
 mod origin;
+pub(crate) mod pprof;
 mod resolve;
 mod selection;
 mod series;
 mod snapshot;
+mod stack_table;
 mod tables;
 mod tree;
 
@@ -20,6 +23,7 @@ pub(crate) use finding::Finding;
 pub use format::InputFormat;
 pub(crate) use indexed::Measured;
 pub use indexed::Profile;
+pub(crate) use interner::Interner;
 pub(crate) use lack::Lack;
 pub(crate) use location::{
     Frame, FrameId, FrameKind, Label, LocationId, Marker, Module, is_executable,
@@ -32,6 +36,7 @@ pub use selection::Selection;
 pub(crate) use selection::{Chosen, drawable, exceeds_by_a_percent};
 pub use snapshot::{Metric, Snapshot};
 pub(crate) use snapshot::{Time, TimeUnit, TreeState};
+pub(crate) use stack_table::{Sample, StackId, StackInterner, StackTable, merge_samples};
 pub(crate) use tables::Tables;
 pub use tree::Tree;
 pub(crate) use tree::{Parsing, Role, TreeSamples, TreeSlot, Unparsed};

@@ -5,7 +5,7 @@ use std::{borrow::Cow, collections::BTreeSet, path::PathBuf, sync::Arc, time::Sy
 use foldhash::HashMap;
 
 use super::{Frame, LocationId, Module, Tables};
-use crate::warning::Warnings;
+use crate::message::Warnings;
 
 /// Where names may be taken from.
 #[derive(Clone, Debug, Default)]

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::{Finding, Profile, Series, Snapshot, Time, TimeUnit, TreeSlot, origin::Place};
 use crate::{
-    Result, limits,
-    stack_table::{StackId, merge_samples},
+    Result,
+    message::limits,
+    profile::{StackId, merge_samples},
 };
 
 impl Profile {

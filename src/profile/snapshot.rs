@@ -1,6 +1,6 @@
 //! One moment of a run, without its stacks.
 
-use crate::unit::{Unit, with_commas};
+use crate::text::{Unit, with_commas};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum TimeUnit {
@@ -30,11 +30,11 @@ impl TimeUnit {
     ];
 
     pub fn from_code(code: &str) -> Self {
-        crate::unit::named(&Self::CODES, code).unwrap_or_default()
+        crate::text::named(&Self::CODES, code).unwrap_or_default()
     }
 
     pub fn code(self) -> &'static str {
-        crate::unit::name_of(&Self::CODES, self)
+        crate::text::name_of(&Self::CODES, self)
     }
 
     pub fn format(self, time: Time) -> String {
@@ -64,7 +64,7 @@ impl Default for Time {
 
 impl Time {
     pub fn parse(text: &str) -> Option<Self> {
-        match crate::number::parse_count(text.as_bytes()) {
+        match crate::text::parse_count(text.as_bytes()) {
             Some(whole) => whole.ok().map(Self::Whole),
             None => text.parse().ok().filter(|time| (0.0..1e20).contains(time)).map(Self::Decimal),
         }

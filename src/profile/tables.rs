@@ -7,9 +7,8 @@ use foldhash::{HashMap, HashSet};
 use super::location::{Frame, FrameId, FrameKind, Label, Location, LocationId, Marker, Module};
 use crate::{
     Result,
-    interner::Interner,
-    limits,
-    stack_table::{StackId, StackInterner, StackTable},
+    message::limits,
+    profile::{Interner, StackId, StackInterner, StackTable},
     text::decode,
 };
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{About, Finding, Marker, Naming, Series, Snapshot, Tables, TimeUnit};
-use crate::{Result, Warning, stack_table::Sample, warning::Warnings};
+use crate::{Result, Warning, message::Warnings, profile::Sample};
 
 /// What a reader makes of one tree.
 #[derive(Clone, Debug, Default)]

@@ -12,10 +12,8 @@ use super::{
 use crate::{
     Error, InputFormat, Metric, Result, Snapshot, Unit,
     input::{Aside, Lines, Margin, may_be_cut_record},
-    number::parse_count,
-    profile::{FrameId, FrameKind, Series, Time, TimeUnit},
-    stack_table::{StackId, merge_samples},
-    text::{decode, is_digits},
+    profile::{FrameId, FrameKind, Series, StackId, Time, TimeUnit, merge_samples},
+    text::{decode, is_digits, parse_count},
 };
 
 const DAY: u64 = 86_400;

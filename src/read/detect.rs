@@ -8,7 +8,7 @@ use super::{
 use crate::{
     InputFormat, Result,
     input::{Bytes, Lines, Margin, Mender, OtherFormat, Signature},
-    limits,
+    message::limits,
 };
 
 const SAMPLE_BYTES: usize = 64 << 10;

@@ -13,8 +13,8 @@ use super::{
 use crate::{
     Error, ErrorKind, InputFormat, Metric, Result, Unit,
     input::{Aside, Lines, hold},
+    message::Warnings,
     profile::{DepthLimit, FrameId, FrameSource, Lack, Marker},
-    warning::Warnings,
 };
 
 const FIRST_KEY: &str = "\"dhatFileVersion\"";

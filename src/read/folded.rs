@@ -10,10 +10,8 @@ use super::{
 use crate::{
     Error, InputFormat, Metric, Result, Unit,
     input::{Aside, Lines, Margin, may_be_cut_record},
-    number::parse_count,
-    profile::{Frame, FrameKind, Marker},
-    stack_table::StackId,
-    text::{END_OF_NAME, is_digits},
+    profile::{Frame, FrameKind, Marker, StackId},
+    text::{END_OF_NAME, is_digits, parse_count},
 };
 
 /// The stack and the weight's digits.

@@ -16,11 +16,9 @@ use super::{
 use crate::{
     Error, InputFormat, Metric, Result, Unit,
     input::{Aside, Lines, Margin, may_be_cut_record},
-    limits,
-    number::parse_count,
-    profile::{Frame, FrameId, FrameKind, Label, Module},
-    stack_table::Sample,
-    text::is_digits,
+    message::limits,
+    profile::{Frame, FrameId, FrameKind, Label, Module, Sample},
+    text::{is_digits, parse_count},
 };
 
 fn pattern(source: &str) -> Regex {

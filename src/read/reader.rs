@@ -5,9 +5,8 @@ pub(super) use crate::profile::Measured;
 use crate::{
     Error, InputFormat, Metric, Result, Snapshot,
     input::{Bytes, Lines, Signature},
-    profile::{About, Tables, TreeSamples, TreeSlot, TreeState},
-    stack_table::{Sample, StackId, merge_samples},
-    warning::Warnings,
+    message::Warnings,
+    profile::{About, Sample, StackId, Tables, TreeSamples, TreeSlot, TreeState, merge_samples},
 };
 
 /// How one format, or a family of them, is recognised and read.
@@ -40,7 +39,7 @@ impl Measured {
 
     /// Adds a snapshot that weighs what the tally does.
     pub(super) fn push(&mut self, snapshot: Snapshot, mut tally: Tally) -> Result<()> {
-        crate::limits::SNAPSHOTS.check(self.snapshots.len() + 1)?;
+        crate::message::limits::SNAPSHOTS.check(self.snapshots.len() + 1)?;
         self.metric.total =
             self.metric.total.checked_add(tally.total).ok_or_else(Error::overflow)?;
         merge_samples(&mut tally.samples);

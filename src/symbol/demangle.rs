@@ -5,7 +5,7 @@ use std::{
     fmt::{self, Write},
 };
 
-use crate::limits::DEMANGLED_BYTES;
+use crate::message::limits::DEMANGLED_BYTES;
 
 /// Deep enough for a hundred nested templates.
 const CPP_RECURSION: u32 = 512;

@@ -1,10 +1,7 @@
 //! Whose code a frame is, and what there is to judge that by.
 
 use super::short::ShortName;
-use crate::{
-    profile::{FrameKind, LocationId},
-    stack_table::StackTable,
-};
+use crate::profile::{FrameKind, LocationId, StackTable};
 
 /// Whose code a frame is. `docs/holders.md` says how that is decided.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -17,9 +17,8 @@ use super::{
 };
 use crate::{
     Error, InputFormat, Result, Tree,
-    profile::Marker,
-    stack_table::{Sample, StackId},
-    warning::Warnings,
+    message::Warnings,
+    profile::{Marker, Sample, StackId},
 };
 
 impl Transform {

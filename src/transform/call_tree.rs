@@ -8,10 +8,7 @@ use super::{
     options::Granularity,
     site::{Site, SiteId},
 };
-use crate::{
-    profile::FrameKind,
-    stack_table::{Sample, StackId, StackInterner, StackTable, merge_samples},
-};
+use crate::profile::{FrameKind, Sample, StackId, StackInterner, StackTable, merge_samples};
 
 /// The stacks of one or more [`Stacks`](crate::Stacks), which differ only in their samples.
 ///

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::site::{Site, SiteId};
 use crate::{
-    stack_table::{Sample, StackId, StackTable, merge_samples},
+    profile::{Sample, StackId, StackTable, merge_samples},
     symbol::Program,
 };
 

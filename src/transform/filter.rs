@@ -6,10 +6,7 @@ use super::{
     patterns::{Matches, Role},
     site::SiteId,
 };
-use crate::{
-    profile::Marker,
-    stack_table::{StackId, StackTable},
-};
+use crate::profile::{Marker, StackId, StackTable};
 
 /// What the filters that drop stacks have met so far in one.
 #[derive(Clone, Copy, Default)]

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::site::SiteId;
-use crate::{stack_table::StackId, symbol::Owner, text::base_name};
+use crate::{profile::StackId, symbol::Owner, text::base_name};
 
 /// A function that holds some of the weight: the innermost of a stack that is the program's own and
 /// not an allocator wrapper. `docs/holders.md` has the whole definition.

@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use super::name::Name;
 use crate::{
-    cells::{cells, truncate},
     profile::FrameKind,
     symbol::{ShortName, is_closure},
-    text::{base_name, excerpt},
+    text::{base_name, cells, excerpt, truncate},
 };
 
 /// No picture has room for more.

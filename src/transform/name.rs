@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::{interner::Interner, profile::FrameKind};
+use crate::profile::{FrameKind, Interner};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct NameId(pub u32);

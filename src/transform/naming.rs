@@ -9,8 +9,7 @@ use super::{
     site::{Site, SiteId},
 };
 use crate::{
-    profile::{FrameKind, Marker},
-    stack_table::{StackId, StackTable},
+    profile::{FrameKind, Marker, StackId, StackTable},
     symbol::{Owner, go_package, is_go_file, is_source_file, package},
     text::{base_name, without_build_hash},
 };

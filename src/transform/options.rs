@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use crate::{Error, unit};
+use crate::{Error, text};
 
 /// What makes two frames the same.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -29,7 +29,7 @@ impl FromStr for Granularity {
             (Self::Address, "address"),
             (Self::Module, "module"),
         ];
-        unit::named(&names, name)
+        text::named(&names, name)
     }
 }
 

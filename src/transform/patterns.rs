@@ -6,7 +6,7 @@ use super::{
     options::{Pattern, Transform},
     site::{Site, SiteId},
 };
-use crate::warning::Warnings;
+use crate::message::Warnings;
 
 /// An option that takes patterns.
 #[derive(Clone, Copy, PartialEq, Eq)]

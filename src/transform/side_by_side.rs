@@ -12,8 +12,7 @@ use super::{
 };
 use crate::{
     Error, Result,
-    profile::{Finding, FrameKind, Role, Series},
-    stack_table::{Sample, StackId, StackTable, merge_samples},
+    profile::{Finding, FrameKind, Role, Sample, Series, StackId, StackTable, merge_samples},
     symbol::Owner,
 };
 

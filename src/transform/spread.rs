@@ -10,8 +10,7 @@ use super::{
 };
 use crate::{
     Tree, parallel,
-    profile::{Frame, FrameKind, LocationId, Marker, Role, Tables},
-    stack_table::{Sample, StackId, StackTable},
+    profile::{Frame, FrameKind, LocationId, Marker, Role, Sample, StackId, StackTable, Tables},
     symbol::{Owner, Program, Reference, is_allocator},
 };
 

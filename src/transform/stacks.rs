@@ -5,10 +5,9 @@ use std::sync::{Arc, OnceLock};
 use super::{call_tree::CallTree, holder::Holder};
 use crate::{
     Error, Metric, Result, Snapshot, Unit, Warning,
-    profile::{About, Finding, Role},
-    stack_table::Sample,
-    unit::percent,
-    warning::Warnings,
+    message::Warnings,
+    profile::{About, Finding, Role, Sample},
+    text::percent,
 };
 
 /// One snapshot's call stacks, named and merged, ready to be drawn or written.

@@ -6,11 +6,7 @@
 //! The report's `crossings.js` follows the same rule.
 
 use super::{draft::Draft, site::SiteId};
-use crate::{
-    interner::Interner,
-    profile::Marker,
-    stack_table::{StackId, StackInterner, StackTable},
-};
+use crate::profile::{Interner, Marker, StackId, StackInterner, StackTable};
 
 /// Both trees laid over each other, with their stacks merged by function.
 struct Overlay {

@@ -10,7 +10,7 @@ use super::{
     site::{Site, SiteId},
 };
 use crate::{
-    stack_table::{StackId, StackTable},
+    profile::{StackId, StackTable},
     symbol::{Owner, is_scaffolding},
 };
 

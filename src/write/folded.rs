@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::whole::check_size;
-use crate::{Diff, Stacks, stack_table::StackId, text::END_OF_NAME};
+use crate::{Diff, Stacks, profile::StackId, text::END_OF_NAME};
 
 impl Stacks {
     /// Writes folded stacks, which inferno, flamegraph.pl and speedscope read.

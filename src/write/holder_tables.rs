@@ -4,7 +4,7 @@ use super::{
     json::{HolderChangeRow, Json},
     table::{Cell, Table, columns},
 };
-use crate::{Holder, HolderChange, Stacks, Unit, unit::percent};
+use crate::{Holder, HolderChange, Stacks, Unit, text::percent};
 
 /// The last columns of both tables.
 fn names(holder: &Holder) -> [String; 3] {

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use html_escape::{encode_double_quoted_attribute, encode_text};
 
 use super::style::{Ink, Style};
-use crate::cells::{cells, fitting_length, truncate, truncate_start};
+use crate::text::{cells, fitting_length, truncate, truncate_start};
 
 pub(super) const MARGIN: f64 = 10.0;
 pub(super) const FONT_FAMILY: &str = "DejaVu Sans Mono";

@@ -12,9 +12,7 @@ use prost::Message;
 use super::whole::check_size;
 use crate::{
     InputFormat, Stacks, Unit,
-    interner::Interner,
-    pprof,
-    profile::Module,
+    profile::{Interner, Module, pprof},
     text::hex,
     transform::{CallTree, SiteId},
 };

@@ -12,8 +12,7 @@ use serde::Serialize;
 use super::whole::check_size;
 use crate::{
     Diff, Stacks, Unit,
-    profile::Role,
-    stack_table::{Sample, StackId},
+    profile::{Role, Sample, StackId},
     transform::Name,
 };
 

@@ -4,7 +4,7 @@ use std::{ops::RangeInclusive, str::FromStr};
 
 use inferno::flamegraph::Palette;
 
-use crate::{Error, Result, symbol::Owner, unit};
+use crate::{Error, Result, symbol::Owner, text};
 
 /// The page that a picture is meant for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -21,7 +21,7 @@ impl FromStr for Theme {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        unit::named(&[(Self::Light, "light"), (Self::Dark, "dark")], name)
+        text::named(&[(Self::Light, "light"), (Self::Dark, "dark")], name)
     }
 }
 

@@ -8,8 +8,7 @@ use super::{
 use crate::{
     Diff, Metric, Profile, Stacks, Unit,
     profile::{Series, TimeUnit, TreeState},
-    text::{excerpt, listed},
-    unit::{percent, with_commas},
+    text::{excerpt, listed, percent, with_commas},
 };
 
 const BAR_WIDTH: u128 = 20;
@@ -31,7 +30,7 @@ impl std::str::FromStr for RankBy {
     type Err = crate::Error;
 
     fn from_str(name: &str) -> crate::Result<Self> {
-        crate::unit::named(
+        crate::text::named(
             &[(Self::Own, "own"), (Self::Total, "total"), (Self::Holder, "holder")],
             name,
         )

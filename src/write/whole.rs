@@ -2,7 +2,7 @@
 
 use std::io;
 
-use crate::{limits, stack_table::StackId, transform::CallTree};
+use crate::{message::limits, profile::StackId, transform::CallTree};
 
 pub(super) fn check_size(
     tree: &CallTree,

@@ -10,13 +10,11 @@ use super::{
 };
 use crate::{
     Explanation, Holder, Unit,
-    analysis::{Point, Trend},
+    analysis::{Point, Quote, Trend, Wanted},
     profile::Finding,
-    source_folder::{Quote, Wanted},
     symbol::Owner,
-    text::excerpt,
+    text::{excerpt, percent, rough_share},
     transform::HeldLine,
-    unit::{percent, rough_share},
 };
 
 const MOST_NAME_CHARACTERS: usize = 100;

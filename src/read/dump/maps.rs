@@ -1,7 +1,8 @@
 //! The memory map at the end of a dump: `/proc/self/maps`, or lines of `START-END: PATH`.
 
 use crate::{
-    Result, limits,
+    Result,
+    message::limits,
     profile::{Module, Origin},
 };
 

@@ -20,7 +20,7 @@ use super::{
 use crate::{
     Error, InputFormat, Metric, Result, Unit, Warning,
     input::{Aside, Lines},
-    limits,
+    message::limits,
     profile::{DepthLimit, Frame, FrameSource, LocationId},
 };
 

@@ -6,9 +6,12 @@ use foldhash::HashMap;
 
 use super::replay::{Blocks, Kind};
 use crate::{
-    Error, ErrorKind, Result, Snapshot, limits,
-    profile::{Frame, LocationId, Module, Parsing, Tables, TreeSamples, Unparsed},
-    stack_table::{Sample, StackId, merge_samples},
+    Error, ErrorKind, Result, Snapshot,
+    message::limits,
+    profile::{
+        Frame, LocationId, Module, Parsing, Sample, StackId, Tables, TreeSamples, Unparsed,
+        merge_samples,
+    },
     text::decode,
 };
 

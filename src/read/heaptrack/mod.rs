@@ -20,10 +20,9 @@ use super::{
 use crate::{
     Error, ErrorKind, InputFormat, Metric, Result, Snapshot, Unit,
     input::Bytes,
-    limits,
+    message::{Warnings, limits},
     profile::{DepthLimit, FrameSource, Series, TimeUnit, TreeSlot, TreeState},
     text::{decode, excerpt},
-    warning::Warnings,
 };
 
 /// heaptrack keeps 64 frames, of which the first two are its own.

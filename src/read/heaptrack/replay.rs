@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use crate::{
-    Error, ErrorKind, Result, Snapshot, limits,
+    Error, ErrorKind, Result, Snapshot,
+    message::limits,
     profile::{Time, TreeState},
 };
 

@@ -6,7 +6,11 @@ use memchr::memmem;
 use regex::Regex;
 
 use super::line::{Dialect, NodeLine};
-use crate::{number::parse_count, read::label, symbol::is_entry_point, text::decode};
+use crate::{
+    read::label,
+    symbol::is_entry_point,
+    text::{decode, parse_count},
+};
 
 const RAW_NODE: &str = r"n[0-9]+: [0-9]+ ";
 const REPORT_NODE: &str = r"(?:-> ?)?(?:100|[0-9]{1,2})\.[0-9]{2}% \([0-9,]+B\) ";

@@ -8,9 +8,12 @@ use super::{
     text::TreeText,
 };
 use crate::{
-    Error, Result, Snapshot, limits, parallel,
-    profile::{FrameId, Marker, Parsing, Tables, TreeSamples, Unparsed},
-    stack_table::{Sample, StackId, merge_samples},
+    Error, Result, Snapshot,
+    message::limits,
+    parallel,
+    profile::{
+        FrameId, Marker, Parsing, Sample, StackId, Tables, TreeSamples, Unparsed, merge_samples,
+    },
 };
 
 /// Fewer nodes are not worth a second thread.

@@ -1,7 +1,7 @@
 //! The header of one snapshot in a raw file.
 
 use super::line::Field;
-use crate::{Error, Result, Snapshot, number::parse_count, profile::Time, warning::Warnings};
+use crate::{Error, Result, Snapshot, message::Warnings, profile::Time, text::parse_count};
 
 /// As far as it has been read. A field is `None` until its line has come, or if that is unreadable.
 pub(super) struct Header {

@@ -12,10 +12,9 @@ use super::{
 use crate::{
     Error, InputFormat, ReadOptions, Result, Snapshot,
     input::Lines,
-    limits,
-    number::parse_count,
+    message::limits,
     profile::{Tables, Time, TimeUnit, TreeState},
-    text::decode,
+    text::{decode, parse_count},
 };
 
 /// After this many lines of other text, a tree is taken to have ended.

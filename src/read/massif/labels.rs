@@ -3,9 +3,8 @@
 use super::line::is_threshold;
 use crate::{
     Result,
-    interner::Interner,
-    limits,
-    profile::{FrameId, Marker, Tables},
+    message::limits,
+    profile::{FrameId, Interner, Marker, Tables},
     read::label,
     text::decode,
 };

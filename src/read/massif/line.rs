@@ -3,7 +3,11 @@
 use std::ops::RangeInclusive;
 
 use super::recorded;
-use crate::{InputFormat, number::parse_count, read::label, text::decode};
+use crate::{
+    InputFormat,
+    read::label,
+    text::{decode, parse_count},
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Dialect {

@@ -9,12 +9,13 @@ use super::{
     text::TreeText,
 };
 use crate::{
-    Snapshot, parallel,
+    Snapshot,
+    message::Warnings,
+    parallel,
     profile::{FrameId, Tables, TreeState},
     read::label,
     symbol::is_entry_point,
     text::decode,
-    warning::Warnings,
 };
 
 const WRAPPED: &str = "this frame's name is cut short or wrapped onto the next line";

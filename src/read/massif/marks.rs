@@ -4,7 +4,7 @@ use super::{
     line::{Dialect, Line, NodeLine},
     node::{Node, Separator},
 };
-use crate::number::parse_count;
+use crate::text::parse_count;
 
 const MOST_MARK_BYTES: usize = 24;
 const MOST_MARK_WORDS: usize = 2;

@@ -7,7 +7,7 @@ use super::{
     node::{Break, Node, Separator},
     text::TreeText,
 };
-use crate::{Error, Result, input::Aside, limits, read::label, text::decode};
+use crate::{Error, Result, input::Aside, message::limits, read::label, text::decode};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Root {

@@ -2,15 +2,13 @@
 
 use crate::{
     Error, ErrorKind, Metric, Result, Unit, Warning,
-    interner::Interner,
-    limits,
-    profile::{About, Finding, FrameId, Marker, Module, Recorded, Tables},
+    message::{Warnings, limits},
+    profile::{About, Finding, FrameId, Interner, Marker, Module, Recorded, Tables},
     read::{
         label,
         reader::{Measured, Tally},
     },
     text::from_hex,
-    warning::Warnings,
 };
 
 pub(super) const PREFIX: &str = "#heapflame ";

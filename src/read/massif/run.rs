@@ -2,9 +2,9 @@
 
 use super::{recorded::Comments, text::TreeText};
 use crate::{
-    InputFormat, Result, Selection, Snapshot, limits,
+    InputFormat, Result, Selection, Snapshot,
+    message::{Warnings, limits},
     profile::{About, Tables, TreeSlot, TreeState, Unparsed},
-    warning::Warnings,
 };
 
 pub(super) struct Run {

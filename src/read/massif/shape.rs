@@ -1,7 +1,7 @@
 //! The shape of a tree whose nodes are in preorder.
 
 use super::{node::Node, text::TreeText};
-use crate::{Result, limits};
+use crate::{Result, message::limits};
 
 /// Each node's depth, which in preorder settles its parent.
 #[derive(Default)]

@@ -6,7 +6,8 @@ use super::line::{Dialect, NodeLine, implied_total};
 use crate::{
     Result,
     input::{Lines, PlainFile, hold},
-    limits, parallel,
+    message::limits,
+    parallel,
 };
 
 /// Small, so that the labels stay in the cache beside it.

@@ -20,8 +20,8 @@ use super::{
 use crate::{
     Error, ErrorKind, InputFormat, Metric, Result, Selection, Unit,
     input::{Bytes, hold},
-    limits, pprof,
-    profile::{FrameSource, Origin},
+    message::limits,
+    profile::{FrameSource, Origin, pprof},
 };
 
 pub(super) const READER: Reader = Reader {

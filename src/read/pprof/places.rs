@@ -5,8 +5,10 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use crate::{
-    Error, ErrorKind, Result, limits, pprof, printable,
-    profile::{Frame, LocationId, Marker, Module, Tables},
+    Error, ErrorKind, Result,
+    message::limits,
+    printable,
+    profile::{Frame, LocationId, Marker, Module, Tables, pprof},
     text::{decode, from_hex},
 };
 

@@ -8,8 +8,9 @@ use std::{cmp::Reverse, collections::BinaryHeap, ops::AddAssign};
 
 use super::key::{Key, MOST_KEYED, Mark};
 use crate::{
-    Result, Stacks, limits,
-    stack_table::{StackId, StackTable},
+    Result, Stacks,
+    message::limits,
+    profile::{StackId, StackTable},
     symbol::{Owner, Wrapping},
     transform::{CallTree, NameId, SiteId},
 };

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     Diff, HolderChange, Result, Style,
-    stack_table::{Sample, StackId},
+    profile::{Sample, StackId},
     symbol::Owner,
     write::page::Page,
 };

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     Result, Stacks, Style,
     symbol::Owner,
-    unit::{percent, rough_share},
+    text::{percent, rough_share},
     write::{page::Page, style::TEXT_ON_PALETTE},
 };
 

@@ -8,11 +8,9 @@ use serde::Serialize;
 use super::parts::{LEADING_HOLDERS, Report};
 use crate::{
     Owner, Stacks,
-    analysis::{Course, Packed},
-    interner::Interner,
+    analysis::{Course, Packed, Quote, SourceFolder, Wanted},
     parallel,
-    profile::{FrameKind, Marker, Series},
-    source_folder::{Quote, SourceFolder, Wanted},
+    profile::{FrameKind, Interner, Marker, Series},
     symbol::Wrapping,
     transform::{CallTree, HolderKey, Label},
 };

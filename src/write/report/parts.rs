@@ -6,7 +6,7 @@ use crate::{
     Diff, Error, Explanation, Owner, Profile, Result, Selection, Stacks, Transform, Warning,
     analysis::{Course, History, Overview},
     profile::Series,
-    unit::with_commas,
+    text::with_commas,
     write::{Picture, Style, Table, Theme, flame, timeline, write_speedscope},
 };
 

@@ -1,39 +1,4 @@
-//! Turning other people's bytes into text that is safe to show.
-
-use std::borrow::Cow;
-
-/// Spells out control characters (`\n`, `\u{1b}`) and direction overrides, so that the text
-/// cannot steer a terminal or break XML. Every name and message from this crate has been
-/// through it.
-pub fn printable(text: &str) -> Cow<'_, str> {
-    fn is_unsafe(c: char) -> bool {
-        c.is_control()
-            || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
-    }
-    // Checking every byte, without stopping early, is a loop that the compiler vectorises.
-    let is_plain = text.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~'));
-    if is_plain || !text.contains(is_unsafe) {
-        return Cow::Borrowed(text);
-    }
-    let mut safe = String::with_capacity(text.len());
-    for c in text.chars() {
-        if is_unsafe(c) { safe.extend(c.escape_default()) } else { safe.push(c) }
-    }
-    Cow::Owned(safe)
-}
-
-/// Reads UTF-8, taking any byte that is not as Latin-1.
-pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    if let Ok(text) = str::from_utf8(bytes) {
-        return Cow::Borrowed(text);
-    }
-    let mut text = String::with_capacity(bytes.len());
-    for chunk in bytes.utf8_chunks() {
-        text.push_str(chunk.valid());
-        text.extend(chunk.invalid().iter().copied().map(char::from));
-    }
-    Cow::Owned(text)
-}
+//! Shortening names and paths, and making lists of them.
 
 /// At most `most` characters of the text, ending in an ellipsis if some were cut.
 pub(crate) fn excerpt(text: &str, most: usize) -> String {
@@ -60,20 +25,6 @@ pub(crate) fn listed(names: impl IntoIterator<Item = impl AsRef<str>>) -> String
         Some((last, others @ [_, ..])) => format!("{} and {last}", others.join(", ")),
         _ => names.concat(),
     }
-}
-
-pub(crate) fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
-/// `None` unless it is one or more pairs of digits.
-pub(crate) fn from_hex(digits: &str) -> Option<Box<[u8]>> {
-    let byte = |at: usize| u8::from_str_radix(digits.get(at..at + 2)?, 16).ok();
-    (0..digits.len().max(1)).step_by(2).map(byte).collect()
-}
-
-pub(crate) fn is_digits(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// Cargo and rustup name what they build `libstd-0123456789abcdef.so`.

@@ -16,7 +16,7 @@ impl Limit {
 
     #[cold]
     pub fn exceeded(&self) -> Error {
-        let most = crate::unit::with_commas(self.most as u64);
+        let most = crate::text::with_commas(self.most as u64);
         Error::new(ErrorKind::TooLarge, format!("past the limit of {most} {}", self.counted))
     }
 }
