@@ -22,7 +22,7 @@ impl Stacks {
             |id: NameId| wrapping_by_name(ShortName::new(name(id)).last()) != Wrapping::No;
         let mut wrappers = vec![top];
         let mut callers = self.callers(&wrappers);
-        // Massif folds small callers into one line, which stands for several.
+        // Massif merges small callers into one line, which stands for several.
         let count: usize = callers
             .iter()
             .map(|&(id, _)| 1 + usize::from(name(id) == Marker::BelowThreshold.name()))

@@ -1,7 +1,7 @@
 //! The addresses that a profile has, and what each is worth as evidence.
 
 use crate::{
-    profile::{Frame, FrameKind, LocationId, StackId, Tables},
+    profile::{FrameKind, LocationId, SourceFrame, StackId, Tables},
     symbol::{ShortName, demangle},
 };
 
@@ -25,7 +25,7 @@ pub(super) struct Wanted<'a> {
     pub address: u64,
     pub standing: Standing,
     /// What the profile says of the function that the call is in.
-    pub outermost: &'a Frame,
+    pub outermost: &'a SourceFrame,
 }
 
 impl Wanted<'_> {

@@ -13,11 +13,11 @@ use typed_arena::Arena;
 use super::{
     elf::Elf,
     object::Object,
+    outcomes::{Flaw, Outcomes},
     search::{Search, real_path},
     section::{Cursor, Section, with_deep_stack},
-    verdicts::{Flaw, Verdicts},
 };
-use crate::{printable, profile::Frame, text::base_name};
+use crate::{printable, profile::SourceFrame, text::base_name};
 
 /// Hiding fewer saves less than it may cost to start again without.
 const LEAST_HIDDEN_UNITS: usize = 64;
@@ -28,8 +28,8 @@ pub(super) fn frames(
     object: &Object,
     addresses: &[u64],
     search: &Search<'_>,
-    verdicts: &mut Verdicts,
-) -> Vec<Vec<Frame>> {
+    outcomes: &mut Outcomes,
+) -> Vec<Vec<SourceFrame>> {
     let mut found = vec![vec![]; addresses.len()];
     let outcome = with_deep_stack(|| {
         let sections = Arena::new();
@@ -37,7 +37,7 @@ pub(super) fn frames(
             sections: &sections,
             object,
             search,
-            verdicts,
+            outcomes,
             package: None,
             paths: HashMap::default(),
         };
@@ -61,7 +61,7 @@ pub(super) fn frames(
         outcome
     });
     if let Err(flaw) = outcome {
-        verdicts.partly_read.insert(object.debug.path.display().to_string(), flaw);
+        outcomes.partly_read.insert(object.debug.path.display().to_string(), flaw);
     }
     found
 }
@@ -71,7 +71,7 @@ struct Parts<'a> {
     sections: &'a Arena<Section>,
     object: &'a Object,
     search: &'a Search<'a>,
-    verdicts: &'a mut Verdicts,
+    outcomes: &'a mut Outcomes,
     package: Option<DwarfPackage<Cursor<'a>>>,
     /// Each source path, as DWARF has it and as frames do.
     paths: HashMap<String, Arc<str>>,
@@ -92,9 +92,9 @@ impl<'a> Parts<'a> {
             match self.search.shared_dwarf(debug, &name, &id) {
                 Some(shared) => {
                     dwarf.load_sup(|id| self.section(&shared, Some(id.name())))?;
-                    self.verdicts.used.insert(shared.path.clone());
+                    self.outcomes.used.insert(shared.path.clone());
                 }
-                None => _ = self.verdicts.missing_parts.insert(base_name(&name).to_owned()),
+                None => _ = self.outcomes.missing_parts.insert(base_name(&name).to_owned()),
             }
         }
         let written = real_path(&self.object.file.path).with_added_extension("dwp");
@@ -111,7 +111,7 @@ impl<'a> Parts<'a> {
         let file = Elf::open(path).ok()?;
         let load = |id: SectionId| self.section(&file, id.dwo_name()).map_err(|_| gimli::Error::Io);
         let package = DwarfPackage::load(load, self.section(&file, None).ok()?).ok()?;
-        self.verdicts.used.insert(path.to_owned());
+        self.outcomes.used.insert(path.to_owned());
         Some(package)
     }
 
@@ -119,7 +119,7 @@ impl<'a> Parts<'a> {
         &mut self,
         context: &Context<Cursor<'a>>,
         address: u64,
-    ) -> gimli::Result<Vec<Frame>> {
+    ) -> gimli::Result<Vec<SourceFrame>> {
         let mut lookup = context.find_frames(address);
         let mut found = loop {
             match lookup {
@@ -140,11 +140,11 @@ impl<'a> Parts<'a> {
                     .or_insert_with(|| printable(&plain_path(path)).into())
                     .clone()
             });
-            frames.push(Frame {
+            frames.push(SourceFrame {
                 symbol: printable(&name.unwrap_or_default()).into(),
                 line: line.filter(|&line| line > 0 && file.is_some()),
                 file: file.unwrap_or_default(),
-                ..Frame::default()
+                ..SourceFrame::default()
             });
         }
         Ok(frames)
@@ -160,11 +160,11 @@ impl<'a> Parts<'a> {
         let written: PathBuf = load.comp_dir.iter().chain(&load.path).filter_map(text).collect();
         for path in self.search.split_dwarf_paths(self.object, &written) {
             if let Some(unit) = self.open_unit(&path, load) {
-                self.verdicts.used.insert(path);
+                self.outcomes.used.insert(path);
                 return Some(unit);
             }
         }
-        self.verdicts.missing_parts.insert(base_name(&written.to_string_lossy()).to_owned());
+        self.outcomes.missing_parts.insert(base_name(&written.to_string_lossy()).to_owned());
         None
     }
 

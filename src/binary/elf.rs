@@ -15,8 +15,8 @@ use ::object::{
 
 use super::{
     calls::Machine,
+    outcomes::Flaw,
     section::{Budget, Content, Section},
-    verdicts::Flaw,
 };
 use crate::{input::PlainFile, message::limits, text::decode};
 

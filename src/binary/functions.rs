@@ -5,7 +5,7 @@ use std::ops::Range;
 use ::object::{LittleEndian as LE, elf};
 use gimli::{BaseAddresses, CieOrFde, EhFrame, Reader, UnwindSection};
 
-use super::{elf::Elf, section::Section, verdicts::Flaw};
+use super::{elf::Elf, outcomes::Flaw, section::Section};
 
 pub(super) struct Symbol {
     pub addresses: Range<u64>,

@@ -1,7 +1,7 @@
 //! The frames that one object has at some addresses, from the best source that it has for each.
 
-use super::{dwarf, functions::is_mangled, object::Object, search::Search, verdicts::Verdicts};
-use crate::{printable, profile::Frame};
+use super::{dwarf, functions::is_mangled, object::Object, outcomes::Outcomes, search::Search};
+use crate::{printable, profile::SourceFrame};
 
 /// For each address, innermost first. None where not even its function is known.
 pub(super) fn frames(
@@ -9,10 +9,10 @@ pub(super) fn frames(
     addresses: &[u64],
     reads_dwarf: bool,
     search: &Search<'_>,
-    verdicts: &mut Verdicts,
-) -> Vec<Vec<Frame>> {
+    outcomes: &mut Outcomes,
+) -> Vec<Vec<SourceFrame>> {
     let mut all = match reads_dwarf {
-        true => dwarf::frames(object, addresses, search, verdicts),
+        true => dwarf::frames(object, addresses, search, outcomes),
         false => vec![vec![]; addresses.len()],
     };
     for (frames, &address) in all.iter_mut().zip(addresses) {

@@ -2,14 +2,14 @@
 //!
 //! Both lists are one location's, innermost first.
 
-use crate::{profile::Frame, text::base_name};
+use crate::{profile::SourceFrame, text::base_name};
 
-fn is_in_same_file(given: &Frame, found: &Frame) -> bool {
+fn is_in_same_file(given: &SourceFrame, found: &SourceFrame) -> bool {
     base_name(&given.file) == base_name(&found.file)
 }
 
 /// Whether the two put the call on different lines of one file, as a build from edited source does.
-pub(super) fn contradicts(given: &[&Frame], found: &[Frame]) -> bool {
+pub(super) fn contradicts(given: &[&SourceFrame], found: &[SourceFrame]) -> bool {
     let (Some(given), Some(found)) = (given.first(), found.first()) else { return false };
     is_in_same_file(given, found)
         && given.line.zip(found.line).is_some_and(|(ours, theirs)| ours != theirs)
@@ -17,10 +17,10 @@ pub(super) fn contradicts(given: &[&Frame], found: &[Frame]) -> bool {
 
 /// `None` where the profile's frames have to stay as they are.
 pub(super) fn merge(
-    given: &[&Frame],
-    mut found: Vec<Frame>,
+    given: &[&SourceFrame],
+    mut found: Vec<SourceFrame>,
     trusts_lines: bool,
-) -> Option<Vec<Frame>> {
+) -> Option<Vec<SourceFrame>> {
     let outermost = given.last()?;
     let has_lines = given.iter().any(|frame| frame.line.is_some());
     let adds_lines = found.iter().any(|frame| frame.line.is_some());
@@ -59,14 +59,14 @@ pub(super) fn merge(
 mod tests {
     use super::*;
 
-    fn frames(text: &str) -> Vec<Frame> {
+    fn frames(text: &str) -> Vec<SourceFrame> {
         let frame = |words: &str| {
             let words: Vec<&str> = words.split(':').collect();
-            Frame {
+            SourceFrame {
                 symbol: words[0].into(),
                 file: words[1].into(),
                 line: words[2].parse().ok(),
-                ..Frame::default()
+                ..SourceFrame::default()
             }
         };
         text.split(' ').map(frame).collect()

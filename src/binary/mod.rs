@@ -2,23 +2,23 @@
 //!
 //! `addresses` lists what the profile asks for, `search` finds files, `placing` decides whether one
 //! is the file that ran, `lookup` reads its names, and `merge` puts those with the profile's.
-//! `finding` and `stage` run these for each module.
+//! `finder` and `stage` run these for each module.
 
 mod addresses;
 mod calls;
 mod choice;
 mod dwarf;
 mod elf;
-mod finding;
+mod finder;
 mod functions;
 mod lookup;
 mod merge;
 mod object;
+mod outcomes;
 mod placing;
 mod search;
 mod section;
 mod stage;
-mod verdicts;
 
 pub(crate) use search::executables;
 pub(crate) use stage::name_locations;

@@ -5,7 +5,7 @@ use std::{cell::OnceCell, rc::Rc};
 use super::{
     elf::Elf,
     functions::{Symbols, Unwound},
-    verdicts::Flaw,
+    outcomes::Flaw,
 };
 
 pub(super) struct Object {

@@ -10,7 +10,7 @@ use super::{
     elf::Elf,
     functions::is_mangled,
     object::Object,
-    verdicts::Flaw,
+    outcomes::Flaw,
 };
 use crate::{profile::Module, symbol::demangle};
 

@@ -14,7 +14,7 @@ use walkdir::WalkDir;
 use super::{
     elf::Elf,
     object::Object,
-    verdicts::{Flaw, Verdicts},
+    outcomes::{Flaw, Outcomes},
 };
 use crate::{
     profile::{About, Module, Sources},
@@ -104,10 +104,10 @@ impl<'a> Search<'a> {
             .clone()
     }
 
-    pub fn object(&self, path: &Path, verdicts: &mut Verdicts) -> Result<Rc<Object>, Flaw> {
+    pub fn object(&self, path: &Path, outcomes: &mut Outcomes) -> Result<Rc<Object>, Flaw> {
         let open = || {
             let file = self.file(path)?;
-            let debug = self.debug_file(&file, verdicts);
+            let debug = self.debug_file(&file, outcomes);
             Object::new(file, debug).map(Rc::new)
         };
         self.objects.borrow_mut().entry(real_path(path)).or_insert_with(open).clone()
@@ -204,7 +204,7 @@ impl<'a> Search<'a> {
     }
 
     /// The separate file with a stripped one's DWARF or, failing that, its symbols.
-    fn debug_file(&self, file: &Elf, verdicts: &mut Verdicts) -> Option<Rc<Elf>> {
+    fn debug_file(&self, file: &Elf, outcomes: &mut Outcomes) -> Option<Rc<Elf>> {
         if file.has_dwarf() {
             return None;
         }
@@ -242,7 +242,7 @@ impl<'a> Search<'a> {
             }
         }
         for (path, flaw) in flawed.into_iter().filter(|(path, _)| expected.contains(path)) {
-            verdicts.reject(&path, flaw);
+            outcomes.reject(&path, flaw);
         }
         with_symbols
     }

@@ -6,13 +6,13 @@ use foldhash::HashMap;
 
 use super::{
     addresses::{self, Wanted},
-    finding::{Finder, Group, Placed},
+    finder::{Finder, Group, Placed},
     lookup, merge,
+    outcomes::Outcomes,
     placing::Placement,
-    verdicts::Verdicts,
 };
 use crate::{
-    profile::{About, Detail, Frame, FrameSource, Module, Named, Naming, Tables},
+    profile::{About, Detail, FrameSource, Module, Named, Naming, SourceFrame, Tables},
     symbol::is_runtime_object,
 };
 
@@ -33,7 +33,7 @@ pub(crate) fn name_locations(about: &About, tables: &Tables) -> Naming {
     let mut finder = Finder::place_all(about, &groups, loose);
     look_up(&mut finder, tables, &mut naming);
     finder.judge_given();
-    naming.warnings = finder.verdicts.warnings();
+    naming.warnings = finder.outcomes.warnings();
     naming
 }
 
@@ -69,24 +69,24 @@ fn look_up(finder: &mut Finder<'_>, tables: &Tables, naming: &mut Naming) {
         let reads_dwarf =
             object.debug.has_dwarf() && (!is_runtime_object(name) || finder.search.is_given(name));
         let frames =
-            lookup::frames(object, &addresses, reads_dwarf, &finder.search, &mut finder.verdicts);
-        let found: HashMap<u64, Vec<Frame>> = addresses.into_iter().zip(frames).collect();
+            lookup::frames(object, &addresses, reads_dwarf, &finder.search, &mut finder.outcomes);
+        let found: HashMap<u64, Vec<SourceFrame>> = addresses.into_iter().zip(frames).collect();
         for placed in same {
-            name_members(&mut finder.verdicts, placed, &found, tables, naming);
+            name_members(&mut finder.outcomes, placed, &found, tables, naming);
         }
     }
 }
 
 fn name_members(
-    verdicts: &mut Verdicts,
+    outcomes: &mut Outcomes,
     placed: &Placed<'_>,
-    found: &HashMap<u64, Vec<Frame>>,
+    found: &HashMap<u64, Vec<SourceFrame>>,
     tables: &Tables,
     naming: &mut Naming,
 ) {
     let Placed { object, module, placement: Placement { members, is_proven } } = placed;
     let given =
-        |wanted: &Wanted<'_>| -> Vec<&Frame> { tables.frames_at(wanted.location).collect() };
+        |wanted: &Wanted<'_>| -> Vec<&SourceFrame> { tables.frames_at(wanted.location).collect() };
     let is_edited = !is_proven
         && members
             .iter()
@@ -109,8 +109,8 @@ fn name_members(
     naming.details.insert(module.identity(), detail);
     let path = object.file.path.display().to_string();
     if is_edited {
-        verdicts.edited.insert(path);
+        outcomes.edited.insert(path);
     } else if !is_proven && !is_runtime_object(module.name()) {
-        verdicts.unproven.insert(path);
+        outcomes.unproven.insert(path);
     }
 }

@@ -64,7 +64,7 @@ pub(crate) struct FrameId(pub u32);
 
 /// A function, and the line in it that made a call. An empty text means that it is not known.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Frame {
+pub(crate) struct SourceFrame {
     pub kind: FrameKind,
     pub symbol: Arc<str>,
     pub file: Arc<str>,
@@ -76,7 +76,7 @@ pub(crate) struct Frame {
     pub is_marked_inlined: bool,
 }
 
-impl Frame {
+impl SourceFrame {
     pub fn named(kind: FrameKind, name: &str) -> Self {
         Self { kind, symbol: name.into(), ..Self::default() }
     }
@@ -162,14 +162,14 @@ pub(crate) struct Location {
 
 /// What one label in the input says: a frame, and where its location is.
 #[derive(Default)]
-pub(crate) struct Label {
-    pub frame: Frame,
+pub(crate) struct FrameLabel {
+    pub frame: SourceFrame,
     pub address: Option<u64>,
     pub module: Option<Module>,
 }
 
-impl From<Frame> for Label {
-    fn from(frame: Frame) -> Self {
+impl From<SourceFrame> for FrameLabel {
+    fn from(frame: SourceFrame) -> Self {
         Self { frame, ..Self::default() }
     }
 }

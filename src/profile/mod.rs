@@ -26,7 +26,7 @@ pub use indexed::Profile;
 pub(crate) use interner::Interner;
 pub(crate) use lack::Lack;
 pub(crate) use location::{
-    Frame, FrameId, FrameKind, Label, LocationId, Marker, Module, is_executable,
+    FrameId, FrameKind, FrameLabel, LocationId, Marker, Module, SourceFrame, is_executable,
 };
 #[cfg(feature = "symbols")]
 pub(crate) use naming::{Detail, Named};

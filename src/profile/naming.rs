@@ -4,7 +4,7 @@ use std::{borrow::Cow, collections::BTreeSet, path::PathBuf, sync::Arc, time::Sy
 
 use foldhash::HashMap;
 
-use super::{Frame, LocationId, Module, Tables};
+use super::{LocationId, Module, SourceFrame, Tables};
 use crate::message::Warnings;
 
 /// Where names may be taken from.
@@ -23,7 +23,7 @@ pub(crate) struct Sources {
 pub(crate) struct Named {
     pub module: Arc<Module>,
     /// Never empty. Innermost first.
-    pub frames: Box<[Frame]>,
+    pub frames: Box<[SourceFrame]>,
 }
 
 /// How much a module's file said about it.

@@ -17,11 +17,11 @@ pub(crate) struct Origin {
     /// The file name without its number.
     pub stem: String,
     /// For each snapshot, in order.
-    pub places: Vec<Place>,
+    pub orders: Vec<DumpOrder>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Place {
+pub(crate) struct DumpOrder {
     pub nanoseconds: Option<u64>,
     /// From the file's name.
     pub number: Option<u64>,
@@ -33,7 +33,7 @@ impl Origin {
     pub fn new(fingerprint: Option<String>, nanoseconds: Option<u64>) -> Self {
         Self {
             fingerprint,
-            places: vec![Place { nanoseconds, ..Place::default() }],
+            orders: vec![DumpOrder { nanoseconds, ..DumpOrder::default() }],
             ..Self::default()
         }
     }
@@ -58,9 +58,9 @@ impl Origin {
             }
         };
         self.stem = stem.to_owned();
-        self.places
+        self.orders
             .iter_mut()
-            .for_each(|place| (place.number, place.allocated) = (digits.parse().ok(), allocated));
+            .for_each(|order| (order.number, order.allocated) = (digits.parse().ok(), allocated));
     }
 
     pub fn is_same_process(&self, other: &Self) -> bool {
@@ -73,7 +73,7 @@ impl Origin {
                     && stacks.is_none_or(|(a, b)| a == b)
                     && (self.is_of_program || prefixes.is_none_or(|(a, b)| a == b))
             }
-            _ => self.stem == other.stem && self.places[0].number.is_some(),
+            _ => self.stem == other.stem && self.orders[0].number.is_some(),
         }
     }
 }

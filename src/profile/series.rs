@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Finding, Profile, Series, Snapshot, Time, TimeUnit, TreeSlot, origin::Place};
+use super::{Finding, Profile, Series, Snapshot, Time, TimeUnit, TreeSlot, origin::DumpOrder};
 use crate::{
     Result,
     message::limits,
@@ -33,11 +33,11 @@ impl Profile {
         let origin = about.origin.get_or_insert_default();
         origin.fingerprint = origin.fingerprint.take().or_else(|| theirs.fingerprint.clone());
         let mut positions = vec![];
-        for &place in &theirs.places {
-            let is_placed = place.nanoseconds.or(place.number).is_some();
-            let later = origin.places.iter().position(|&known| is_placed && known > place);
-            positions.push(later.unwrap_or(origin.places.len()));
-            origin.places.insert(positions[positions.len() - 1], place);
+        for &order in &theirs.orders {
+            let is_placed = order.nanoseconds.or(order.number).is_some();
+            let later = origin.orders.iter().position(|&known| is_placed && known > order);
+            positions.push(later.unwrap_or(origin.orders.len()));
+            origin.orders.insert(positions[positions.len() - 1], order);
         }
         let add = |snapshots: &mut Vec<Snapshot>,
                    slots: &mut Vec<TreeSlot>,
@@ -46,7 +46,7 @@ impl Profile {
                 snapshots.insert(position, snapshot);
                 slots.insert(position, renumbered(slot, &ids));
             }
-            date(snapshots, &origin.places)
+            date(snapshots, &origin.orders)
         };
         about.time_unit = add(&mut self.snapshots, &mut self.slots, (dump.snapshots, dump.slots));
         self.others.retain_mut(|ours| {
@@ -65,14 +65,14 @@ impl Profile {
         if !origin.stem.is_empty() && origin.stem == theirs.stem {
             about.name = format!("{}*", crate::printable(&origin.stem));
         }
-        let falls = |pair: &[Place]| {
+        let falls = |pair: &[DumpOrder]| {
             pair[0]
                 .allocated
                 .zip(pair[1].allocated)
                 .is_some_and(|(earlier, later)| later < earlier - earlier / 10)
         };
         about.findings =
-            Vec::from_iter(origin.places.windows(2).any(falls).then_some(Finding::SeveralRuns));
+            Vec::from_iter(origin.orders.windows(2).any(falls).then_some(Finding::SeveralRuns));
         about.damaged |= dump.about.damaged;
         about.sample_period = about.sample_period.max(dump.about.sample_period);
         for metric in self.metrics.iter_mut().chain([&mut about.metric]) {
@@ -95,15 +95,15 @@ fn renumbered(mut slot: TreeSlot, ids: &[StackId]) -> TreeSlot {
 }
 
 /// A snapshot has its file's number, where those rise, and else its position.
-fn date(snapshots: &mut [Snapshot], places: &[Place]) -> TimeUnit {
+fn date(snapshots: &mut [Snapshot], orders: &[DumpOrder]) -> TimeUnit {
     let has_numbers =
-        places[0].number.is_some() && places.windows(2).all(|pair| pair[0].number < pair[1].number);
+        orders[0].number.is_some() && orders.windows(2).all(|pair| pair[0].number < pair[1].number);
     let start =
-        places[0].nanoseconds.filter(|_| places.iter().all(|place| place.nanoseconds.is_some()));
-    for ((snapshot, place), position) in snapshots.iter_mut().zip(places).zip(0..) {
-        let number = place.number.filter(|_| has_numbers).unwrap_or(position);
+        orders[0].nanoseconds.filter(|_| orders.iter().all(|order| order.nanoseconds.is_some()));
+    for ((snapshot, order), position) in snapshots.iter_mut().zip(orders).zip(0..) {
+        let number = order.number.filter(|_| has_numbers).unwrap_or(position);
         let time = start
-            .zip(place.nanoseconds)
+            .zip(order.nanoseconds)
             .map_or(number, |(start, now)| now.saturating_sub(start) / 1_000_000);
         *snapshot = Snapshot { number, time: Time::Whole(time), undated: false, ..*snapshot };
     }

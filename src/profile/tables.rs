@@ -4,7 +4,9 @@ use std::{borrow::Cow, sync::Arc};
 
 use foldhash::{HashMap, HashSet};
 
-use super::location::{Frame, FrameId, FrameKind, Label, Location, LocationId, Marker, Module};
+use super::location::{
+    FrameId, FrameKind, FrameLabel, Location, LocationId, Marker, Module, SourceFrame,
+};
 use crate::{
     Result,
     message::limits,
@@ -14,7 +16,7 @@ use crate::{
 
 /// Where a frame's label says that it is.
 #[derive(Clone, Debug)]
-struct Place {
+struct Whereabouts {
     address: Option<u64>,
     module: Option<Arc<Module>>,
     /// The latest location that started with the frame, which is nearly always the only one.
@@ -25,10 +27,10 @@ struct Place {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Tables {
-    /// The text of each label. It, `frames` and `places` are in the order of [`FrameId`].
+    /// The text of each label. It, `frames` and `whereabouts` are in the order of [`FrameId`].
     labels: Interner<u8>,
-    frames: Vec<Frame>,
-    places: Vec<Place>,
+    frames: Vec<SourceFrame>,
+    whereabouts: Vec<Whereabouts>,
     modules: HashSet<Arc<Module>>,
     /// The frames of each location. It and `locations` are in the order of
     /// [`LocationId`].
@@ -42,7 +44,7 @@ impl Default for Tables {
         let mut tables = Self {
             labels: Interner::default(),
             frames: vec![],
-            places: vec![],
+            whereabouts: vec![],
             modules: HashSet::default(),
             location_frames: Interner::default(),
             locations: vec![],
@@ -50,7 +52,7 @@ impl Default for Tables {
         };
         for marker in Marker::ALL {
             tables.labels.intern(marker.name().as_bytes());
-            tables.push_label(Frame::named(FrameKind::Marker(marker), marker.name()).into());
+            tables.push_label(SourceFrame::named(FrameKind::Marker(marker), marker.name()).into());
             tables.intern_location(&[marker.frame()]);
         }
         tables
@@ -62,7 +64,7 @@ impl Tables {
     pub fn intern_label(
         &mut self,
         text: &[u8],
-        parse: impl FnOnce(&str) -> Label,
+        parse: impl FnOnce(&str) -> FrameLabel,
     ) -> Result<FrameId> {
         let (id, is_new) = self.labels.intern(text);
         if is_new {
@@ -77,7 +79,9 @@ impl Tables {
     pub fn intern_named(&mut self, kind: FrameKind, name: &str) -> Result<FrameId> {
         // No line holds a newline, so this key cannot be a label's.
         let key = format!("\n{kind:?}{name}");
-        self.intern_label(key.as_bytes(), |_| Frame::named(kind, &crate::printable(name)).into())
+        self.intern_label(key.as_bytes(), |_| {
+            SourceFrame::named(kind, &crate::printable(name)).into()
+        })
     }
 
     /// The stack of these frames, which come outermost first.
@@ -118,14 +122,14 @@ impl Tables {
         &mut self,
         address: Option<u64>,
         module: Option<&Module>,
-        mut frames: Vec<Frame>,
+        mut frames: Vec<SourceFrame>,
     ) -> Result<LocationId> {
         limits::DEPTH.check(frames.len())?;
         if frames.is_empty() {
             let offset = address.and_then(|address| {
                 module.map_or(Some(address), |module| module.offset_of(address))
             });
-            frames.push(Frame { offset, ..Frame::default() });
+            frames.push(SourceFrame { offset, ..SourceFrame::default() });
         }
         let (path, range) =
             module.map_or(("", None), |module| (&*module.path, module.range.as_ref()));
@@ -140,7 +144,7 @@ impl Tables {
                     *text = safe.into();
                 }
             }
-            ids.push(self.intern_label(key.as_bytes(), |_| Label {
+            ids.push(self.intern_label(key.as_bytes(), |_| FrameLabel {
                 frame,
                 address,
                 module: module.cloned(),
@@ -208,15 +212,15 @@ impl Tables {
 
     /// The address that a frame's label gave.
     pub fn address(&self, frame: FrameId) -> Option<u64> {
-        self.places[frame.0 as usize].address
+        self.whereabouts[frame.0 as usize].address
     }
 
     /// Whether a frame's label gave neither a source file nor a module.
     pub fn is_nowhere(&self, frame: FrameId) -> bool {
-        self.frame(frame).file.is_empty() && self.places[frame.0 as usize].module.is_none()
+        self.frame(frame).file.is_empty() && self.whereabouts[frame.0 as usize].module.is_none()
     }
 
-    pub fn frame(&self, id: FrameId) -> &Frame {
+    pub fn frame(&self, id: FrameId) -> &SourceFrame {
         &self.frames[id.0 as usize]
     }
 
@@ -225,7 +229,7 @@ impl Tables {
     }
 
     /// At least one, innermost first. All but the last were inlined.
-    pub fn frames_at(&self, id: LocationId) -> impl Iterator<Item = &Frame> {
+    pub fn frames_at(&self, id: LocationId) -> impl Iterator<Item = &SourceFrame> {
         self.location_frames.get(id.0).iter().map(|&frame| self.frame(frame))
     }
 
@@ -247,7 +251,7 @@ impl Tables {
         self.stacks.table.make_room(count);
     }
 
-    fn push_label(&mut self, Label { frame, address, module }: Label) {
+    fn push_label(&mut self, FrameLabel { frame, address, module }: FrameLabel) {
         let module = module.map(|module| match self.modules.get(&module) {
             Some(known) => known.clone(),
             None => {
@@ -257,7 +261,7 @@ impl Tables {
             }
         });
         self.frames.push(frame);
-        self.places.push(Place {
+        self.whereabouts.push(Whereabouts {
             address,
             module,
             location: LocationId::default(),
@@ -267,7 +271,7 @@ impl Tables {
 
     #[inline]
     fn intern_location(&mut self, frames: &[FrameId]) -> LocationId {
-        let Place { location, is_alone, .. } = self.places[frames[0].0 as usize];
+        let Whereabouts { location, is_alone, .. } = self.whereabouts[frames[0].0 as usize];
         let is_latest = match frames {
             [_] => is_alone,
             _ => self.location_frames.get(location.0).iter().eq(frames),
@@ -277,11 +281,11 @@ impl Tables {
 
     fn find_location(&mut self, frames: &[FrameId]) -> LocationId {
         let (id, is_new) = self.location_frames.intern(frames);
-        let first = &mut self.places[frames[0].0 as usize];
+        let first = &mut self.whereabouts[frames[0].0 as usize];
         (first.location, first.is_alone) = (LocationId(id), frames.len() == 1);
         if is_new {
-            let Place { address, module, .. } =
-                self.places[frames[frames.len() - 1].0 as usize].clone();
+            let Whereabouts { address, module, .. } =
+                self.whereabouts[frames[frames.len() - 1].0 as usize].clone();
             self.locations.push(Location { address, module });
         }
         LocationId(id)

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     Error, InputFormat, Metric, Result, Unit,
     input::{Aside, Lines, Margin, may_be_cut_record},
-    profile::{Frame, FrameKind, Marker, StackId},
+    profile::{FrameKind, Marker, SourceFrame, StackId},
     text::{END_OF_NAME, is_digits, parse_count},
 };
 
@@ -129,7 +129,7 @@ pub(super) fn read(lines: &mut Lines<'_>, options: &ReadOptions) -> Result<Readi
                 None => reading
                     .tables
                     .intern_label(name.as_bytes(), |name| {
-                        Frame::named(FrameKind::Code, name).into()
+                        SourceFrame::named(FrameKind::Code, name).into()
                     })
                     .map_err(at_this_line)?,
             });

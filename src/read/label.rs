@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::{
-    profile::{Label, Module},
+    profile::{FrameLabel, Module},
     text::is_digits,
 };
 
@@ -27,9 +27,9 @@ pub(super) fn split_last_group(text: &str) -> Option<(&str, &str)> {
     None
 }
 
-pub(super) fn parse(label: &str) -> Label {
+pub(super) fn parse(label: &str) -> FrameLabel {
     let (address, rest) = split_address(label);
-    let mut parsed = Label { address, ..Label::default() };
+    let mut parsed = FrameLabel { address, ..FrameLabel::default() };
     let rest = without_remark(rest).unwrap_or(rest);
     let symbol = split_location(rest, &mut parsed).unwrap_or(rest);
     // `--sym-offsets=yes` writes `function+82`.
@@ -44,7 +44,7 @@ pub(super) fn parse(label: &str) -> Label {
 /// Whether a frame's label ends as Valgrind ends one, rather than having been cut.
 pub(super) fn has_location(label: &str) -> bool {
     let rest = split_address(label).1;
-    split_location(rest, &mut Label::default()).is_some() || without_remark(rest).is_some()
+    split_location(rest, &mut FrameLabel::default()).is_some() || without_remark(rest).is_some()
 }
 
 /// `load (app.c:5) <-- here`, up to the end of its location.
@@ -70,7 +70,7 @@ fn split_address(label: &str) -> (Option<u64>, &str) {
 }
 
 /// Fills in the label's file and line, or its module, and gives the text before it.
-fn split_location<'a>(text: &'a str, label: &mut Label) -> Option<&'a str> {
+fn split_location<'a>(text: &'a str, label: &mut FrameLabel) -> Option<&'a str> {
     // A path may hold a bracket that nothing closes.
     let unbalanced = || {
         text.strip_suffix(')')?
@@ -123,7 +123,7 @@ mod tests {
             ("0x1: f (a.c:4)  <-- this (I think)", "f", "a.c", Some(4), ""),
             ("no address", "no address", "", None, ""),
         ] {
-            let Label { frame, module, .. } = parse(label);
+            let FrameLabel { frame, module, .. } = parse(label);
             assert_eq!(
                 (&*frame.symbol, &*frame.file, frame.line, &*module.unwrap_or_default().path),
                 (symbol, file, line, object),

@@ -17,7 +17,7 @@ use crate::{
     Error, InputFormat, Metric, Result, Unit,
     input::{Aside, Lines, Margin, may_be_cut_record},
     message::limits,
-    profile::{Frame, FrameId, FrameKind, Label, Module, Sample},
+    profile::{FrameId, FrameKind, FrameLabel, Module, Sample, SourceFrame},
     text::{is_digits, parse_count},
 };
 
@@ -127,13 +127,16 @@ fn microseconds(milliseconds: &str) -> Result<u64> {
     parse_count(milliseconds.replace('.', "").as_bytes()).unwrap_or(Ok(0))
 }
 
-fn frame(line: &str) -> Option<Label> {
+fn frame(line: &str) -> Option<FrameLabel> {
     let (symbol, object) = split_last_group(line).filter(|(symbol, _)| !symbol.is_empty())?;
     let is_object = object == "inlined" || object.starts_with(['/', '[']);
     let is_inlined = object == "inlined";
     let object = if is_inlined || object == "[unknown]" { "" } else { object };
-    let frame = Frame { is_marked_inlined: is_inlined, ..Frame::named(FrameKind::Code, symbol) };
-    is_object.then(|| Label { frame, address: None, module: Module::at(object) })
+    let frame = SourceFrame {
+        is_marked_inlined: is_inlined,
+        ..SourceFrame::named(FrameKind::Code, symbol)
+    };
+    is_object.then(|| FrameLabel { frame, address: None, module: Module::at(object) })
 }
 
 const METRICS: [(&str, Unit, &str); 7] = [

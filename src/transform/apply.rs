@@ -6,7 +6,7 @@ use super::{
     align,
     call_tree::CallTree,
     draft::Draft,
-    filter, naming,
+    filter, granularity,
     options::{Granularity, Transform},
     owners,
     patterns::{self, Matches},
@@ -98,7 +98,7 @@ impl Transform {
         if self.tidy {
             tidy::apply(&mut draft);
         }
-        let (names, name_of) = naming::apply(&mut draft, self);
+        let (names, name_of) = granularity::apply(&mut draft, self);
 
         let call_tree = Arc::new(CallTree::new(
             draft.stacks,

@@ -3,7 +3,7 @@
 use super::{
     draft::Draft,
     options::Transform,
-    patterns::{Matches, Role},
+    patterns::{Matches, Purpose},
     site::SiteId,
 };
 use crate::profile::{Marker, StackId, StackTable};
@@ -30,12 +30,12 @@ pub(super) fn kept(
     let all_met = stacks.scan(Met::default(), |inner, _, site| {
         // The filters do not see the wrappers that `--alloc-fn` removes.
         let inner = if inner.caller { inner } else { Met::default() };
-        let has = |role| matches.has(site, role);
+        let has = |purpose| matches.has(site, purpose);
         Met {
-            focus: inner.focus || has(Role::Focus),
-            ignore: inner.ignore || has(Role::Ignore),
-            show_from: inner.show_from || (has(Role::ShowFrom) && !has(Role::Hide)),
-            caller: inner.caller || !has(Role::AllocFn),
+            focus: inner.focus || has(Purpose::Focus),
+            ignore: inner.ignore || has(Purpose::Ignore),
+            show_from: inner.show_from || (has(Purpose::ShowFrom) && !has(Purpose::Hide)),
+            caller: inner.caller || !has(Purpose::AllocFn),
         }
     });
     let is_kept = |met: Met| {
@@ -50,7 +50,7 @@ pub(super) fn kept(
 pub(super) fn charges_any(stacks: &StackTable<SiteId>, matches: &Matches) -> bool {
     stacks
         .iter()
-        .any(|(_, callee, site)| callee == StackId::EMPTY && matches.has(site, Role::AllocFn))
+        .any(|(_, callee, site)| callee == StackId::EMPTY && matches.has(site, Purpose::AllocFn))
 }
 
 /// A stack as far as it has been cut.
@@ -66,7 +66,7 @@ struct Cut {
 pub(super) fn cut_frames(draft: &mut Draft, transform: &Transform, matches: &Matches) {
     if !transform.alloc_fn.is_empty() {
         // A wrapper with no known caller keeps its bytes.
-        draft.drop_frames(|call| call.is_innermost && matches.has(call.frame, Role::AllocFn));
+        draft.drop_frames(|call| call.is_innermost && matches.has(call.frame, Purpose::AllocFn));
     }
     if transform.hide.is_empty()
         && transform.show_from.is_empty()
@@ -77,14 +77,14 @@ pub(super) fn cut_frames(draft: &mut Draft, transform: &Transform, matches: &Mat
     draft.rewrite(
         Cut::default(),
         |stacks, mut cut, site, _| {
-            if matches.has(site, Role::Hide) {
+            if matches.has(site, Purpose::Hide) {
                 return cut;
             }
-            if !cut.is_pruned && matches.has(site, Role::PruneFrom) {
+            if !cut.is_pruned && matches.has(site, Purpose::PruneFrom) {
                 (cut.stack, cut.is_pruned) = (StackId::EMPTY, true);
             }
             cut.stack = stacks.push(cut.stack, site);
-            if matches.has(site, Role::ShowFrom) {
+            if matches.has(site, Purpose::ShowFrom) {
                 cut.shown = Some(cut.stack);
             }
             cut

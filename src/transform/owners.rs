@@ -6,23 +6,24 @@ use foldhash::HashMap;
 
 use super::{
     draft::Draft,
-    patterns::{Matches, Role},
+    patterns::{Matches, Purpose},
     site::{Site, SiteId, Symbol},
 };
 use crate::{
-    profile::{Frame, FrameKind},
+    profile::{FrameKind, SourceFrame},
     symbol::{Evidence, Owner, Wrapping, functions_of_closures},
 };
 
 pub(super) fn settle(draft: &mut Draft, matches: &Matches) {
     for part in &draft.parts {
         let sites = &mut draft.sites[part.sites.clone()];
-        let has =
-            |offset: usize, role| matches.has(SiteId((part.sites.start + offset) as u32), role);
+        let has = |offset: usize, purpose| {
+            matches.has(SiteId((part.sites.start + offset) as u32), purpose)
+        };
         let frames: Vec<_> = sites.iter().map(Site::evidence).collect();
         let given = |offset: usize| match frames[offset].kind {
-            FrameKind::Code if has(offset, Role::Own) => Some(Owner::Program),
-            FrameKind::Code if has(offset, Role::Library) => Some(Owner::Library),
+            FrameKind::Code if has(offset, Purpose::Own) => Some(Owner::Program),
+            FrameKind::Code if has(offset, Purpose::Library) => Some(Owner::Library),
             _ => None,
         };
         let owners = part.program.owners(&frames, given);
@@ -33,7 +34,7 @@ pub(super) fn settle(draft: &mut Draft, matches: &Matches) {
             .collect();
         for (offset, site) in sites.iter_mut().enumerate() {
             (site.owner, site.is_owner_guessed) = (owners[offset], is_guessed[offset]);
-            if site.frame.kind == FrameKind::Code && has(offset, Role::AllocFn) {
+            if site.frame.kind == FrameKind::Code && has(offset, Purpose::AllocFn) {
                 site.wrapping = Wrapping::Always;
             } else if site.frame.kind == FrameKind::Code && !site.frame.symbol.is_empty() {
                 site.wrapping = part.program.wrapping(&site.symbol.short);
@@ -50,7 +51,7 @@ pub(super) fn find_closures(draft: &mut Draft) {
             let (symbol, address) = (draft.sites[index].symbol.clone(), draft.sites[index].address);
             let mut own = functions_of_closures(&symbol.name).filter_map(|name| {
                 *functions.entry(name.to_owned()).or_insert_with(|| {
-                    let frame = Frame::named(FrameKind::Code, name);
+                    let frame = SourceFrame::named(FrameKind::Code, name);
                     let site = Site::new(frame.clone(), Arc::new(Symbol::of(&frame, "")));
                     let is_own = name == "main"
                         || part.program.owner(&Evidence { address, ..site.evidence() }, &[])

@@ -10,7 +10,7 @@ use crate::message::Warnings;
 
 /// An option that takes patterns.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Role {
+pub(super) enum Purpose {
     AllocFn,
     Focus,
     Ignore,
@@ -21,47 +21,47 @@ pub(super) enum Role {
     Library,
 }
 
-fn options(transform: &Transform) -> [(Role, &'static str, &[Pattern]); 8] {
+fn options(transform: &Transform) -> [(Purpose, &'static str, &[Pattern]); 8] {
     [
-        (Role::AllocFn, "--alloc-fn", &transform.alloc_fn),
-        (Role::Focus, "--focus", &transform.focus),
-        (Role::Ignore, "--ignore", &transform.ignore),
-        (Role::Hide, "--hide", &transform.hide),
-        (Role::ShowFrom, "--show-from", &transform.show_from),
-        (Role::PruneFrom, "--prune-from", &transform.prune_from),
-        (Role::Own, "--own", &transform.own),
-        (Role::Library, "--library", &transform.library),
+        (Purpose::AllocFn, "--alloc-fn", &transform.alloc_fn),
+        (Purpose::Focus, "--focus", &transform.focus),
+        (Purpose::Ignore, "--ignore", &transform.ignore),
+        (Purpose::Hide, "--hide", &transform.hide),
+        (Purpose::ShowFrom, "--show-from", &transform.show_from),
+        (Purpose::PruneFrom, "--prune-from", &transform.prune_from),
+        (Purpose::Own, "--own", &transform.own),
+        (Purpose::Library, "--library", &transform.library),
     ]
 }
 
-fn patterns(transform: &Transform) -> impl Iterator<Item = (Role, &'static str, &Pattern)> {
+fn patterns(transform: &Transform) -> impl Iterator<Item = (Purpose, &'static str, &Pattern)> {
     options(transform)
         .into_iter()
-        .flat_map(|(role, flag, list)| list.iter().map(move |pattern| (role, flag, pattern)))
+        .flat_map(|(purpose, flag, list)| list.iter().map(move |pattern| (purpose, flag, pattern)))
 }
 
 pub(super) struct Matches {
-    /// For each site, a bit for each [`Role`] that has a pattern that matches it.
-    roles: Vec<u8>,
+    /// For each site, a bit for each [`Purpose`] that has a pattern that matches it.
+    purposes: Vec<u8>,
     /// For each pattern, the first and the last site that it matches.
     spans: Vec<Option<(usize, usize)>>,
 }
 
 impl Matches {
     pub fn find(transform: &Transform, sites: &[Site]) -> Self {
-        let mut matches = Self { roles: vec![0; sites.len()], spans: vec![] };
-        for (role, _, Pattern(pattern)) in patterns(transform) {
-            let by_place = !matches!(role, Role::AllocFn | Role::PruneFrom);
+        let mut matches = Self { purposes: vec![0; sites.len()], spans: vec![] };
+        for (purpose, _, Pattern(pattern)) in patterns(transform) {
+            let by_place = !matches!(purpose, Purpose::AllocFn | Purpose::PruneFrom);
             let is_at = |place: &str| by_place && !place.is_empty() && pattern.is_match(place);
             let mut span: Option<(usize, usize)> = None;
-            for (index, (site, roles)) in sites.iter().zip(&mut matches.roles).enumerate() {
+            for (index, (site, purposes)) in sites.iter().zip(&mut matches.purposes).enumerate() {
                 let function = site.function(transform.no_demangle);
-                let is_named = match role {
-                    Role::Own | Role::Library => names_function(pattern, function, site),
+                let is_named = match purpose {
+                    Purpose::Own | Purpose::Library => names_function(pattern, function, site),
                     _ => pattern.is_match(function),
                 };
                 if is_named || is_at(&site.frame.file) || is_at(site.object()) {
-                    *roles |= 1 << role as u8;
+                    *purposes |= 1 << purpose as u8;
                     span = Some((span.map_or(index, |(first, _)| first), index));
                 }
             }
@@ -70,8 +70,8 @@ impl Matches {
         matches
     }
 
-    pub fn has(&self, site: SiteId, role: Role) -> bool {
-        self.roles[site.index()] & (1 << role as u8) != 0
+    pub fn has(&self, site: SiteId, purpose: Purpose) -> bool {
+        self.purposes[site.index()] & (1 << purpose as u8) != 0
     }
 
     /// Notes the patterns that had no effect. `charged_any` if some stack ends in an `--alloc-fn`.
@@ -83,13 +83,13 @@ impl Matches {
         sides: Option<[&Range<usize>; 2]>,
     ) -> Warnings {
         let mut warnings = Warnings::default();
-        for ((role, flag, pattern), &span) in patterns(transform).zip(&self.spans) {
+        for ((purpose, flag, pattern), &span) in patterns(transform).zip(&self.spans) {
             let Some((first, last)) = span else {
                 warnings.note(flag, format!("{flag} '{pattern}' matches nothing"));
                 continue;
             };
             let is_alone = |side: &&Range<usize>| side.contains(&first) && side.contains(&last);
-            if matches!(role, Role::Focus | Role::Ignore | Role::ShowFrom)
+            if matches!(purpose, Purpose::Focus | Purpose::Ignore | Purpose::ShowFrom)
                 && let Some(side) = sides.and_then(|sides| sides.iter().position(is_alone))
             {
                 let (other, causes) = (
@@ -100,7 +100,7 @@ impl Matches {
                     flag,
                     format!("{flag} '{pattern}' matches nothing in the {other} profile: {causes}"),
                 );
-            } else if role == Role::AllocFn && !charged_any {
+            } else if purpose == Purpose::AllocFn && !charged_any {
                 let words = "matches nothing at the allocating end of a stack; add the wrappers that it calls";
                 warnings.note(flag, format!("{flag} '{pattern}' {words}"));
             }
@@ -111,8 +111,9 @@ impl Matches {
 
 /// The filters in use, as they were typed.
 pub(super) fn describe(transform: &Transform) -> Option<String> {
-    let filters = patterns(transform)
-        .filter(|(role, ..)| !matches!(role, Role::AllocFn | Role::Own | Role::Library));
+    let filters = patterns(transform).filter(|(purpose, ..)| {
+        !matches!(purpose, Purpose::AllocFn | Purpose::Own | Purpose::Library)
+    });
     let words: Vec<String> =
         filters.map(|(_, flag, pattern)| format!("{flag} '{pattern}'")).collect();
     (!words.is_empty()).then(|| words.join(" "))

@@ -3,7 +3,7 @@
 use std::{borrow::Cow, sync::Arc};
 
 use crate::{
-    profile::{Frame, FrameKind, Marker, Module},
+    profile::{FrameKind, Marker, Module, SourceFrame},
     symbol::{Evidence, Owner, ShortName, Wrapping, demangle, package},
     text::base_name,
 };
@@ -31,7 +31,7 @@ pub(crate) struct Symbol {
 }
 
 impl Symbol {
-    pub fn of(frame: &Frame, object: &str) -> Self {
+    pub fn of(frame: &SourceFrame, object: &str) -> Self {
         let name: Cow<'_, str> = match (&*frame.symbol, object) {
             ("", "") => {
                 frame.offset.map_or("[unknown]".into(), |address| format!("{address:#x}").into())
@@ -53,7 +53,7 @@ impl Symbol {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Site {
-    pub frame: Frame,
+    pub frame: SourceFrame,
     pub symbol: Arc<Symbol>,
     pub address: Option<u64>,
     pub module: Option<Arc<Module>>,
@@ -75,12 +75,12 @@ pub(crate) struct Site {
 impl Site {
     /// A site that is not code.
     pub fn named(kind: FrameKind, name: &str, owner: Owner) -> Self {
-        let frame = Frame::named(kind, name);
+        let frame = SourceFrame::named(kind, name);
         let symbol = Arc::new(Symbol::of(&frame, ""));
         Self { owner, ..Self::new(frame, symbol) }
     }
 
-    pub fn new(frame: Frame, symbol: Arc<Symbol>) -> Self {
+    pub fn new(frame: SourceFrame, symbol: Arc<Symbol>) -> Self {
         Self {
             frame,
             symbol,

@@ -10,7 +10,9 @@ use super::{
 };
 use crate::{
     Tree, parallel,
-    profile::{Frame, FrameKind, LocationId, Marker, Role, Sample, StackId, StackTable, Tables},
+    profile::{
+        FrameKind, LocationId, Marker, Role, Sample, SourceFrame, StackId, StackTable, Tables,
+    },
     symbol::{Owner, Program, Reference, is_allocator},
 };
 
@@ -122,7 +124,7 @@ impl Draft {
         symbols: &mut Symbols<'a>,
     ) -> Range<u32> {
         let (location, first) = (tree.tables.location(id), self.sites.len() as u32);
-        let (frames, module): (Vec<&Frame>, _) =
+        let (frames, module): (Vec<&SourceFrame>, _) =
             match tree.naming.as_ref().and_then(|naming| naming.get(id)) {
                 Some(named) => (named.frames.iter().collect(), Some(&named.module)),
                 None => (tree.tables.frames_at(id).collect(), location.module.as_ref()),

@@ -1,6 +1,6 @@
 //! Keeping Massif's threshold from passing for growth.
 //!
-//! A caller that one tree shows may be folded into a threshold node in the other. Where at least
+//! A caller that one tree shows may be merged into a threshold node in the other. Where at least
 //! half of its weight could have been in that node, it is moved below the threshold on the side
 //! that shows it, so that both sides say the same about it. No weight is moved between sides.
 //! The report's `crossings.js` follows the same rule.

@@ -2,7 +2,7 @@
 
 use crate::{
     InputFormat,
-    profile::Frame,
+    profile::SourceFrame,
     text::{is_digits, without_jeprof_suffix},
 };
 
@@ -27,7 +27,7 @@ pub(super) enum Line<'a> {
     Total(Counts),
     /// jemalloc's share of one thread in a total.
     Thread,
-    GoFrame(u64, Option<Frame>),
+    GoFrame(u64, Option<SourceFrame>),
     GoStatistics,
     SymbolsStart,
     MapsStart,
@@ -95,13 +95,18 @@ fn go_frame(text: &str) -> Option<Line<'_>> {
     let frame = rest.split_once("+0x").and_then(|(name, rest)| {
         let (file, line) = rest.split_once([' ', '\t'])?.1.trim().rsplit_once(':')?;
         let line = line.parse().ok().filter(|&line| line > 0);
-        Some(Frame { symbol: name.trim().into(), file: file.into(), line, ..Frame::default() })
+        Some(SourceFrame {
+            symbol: name.trim().into(),
+            file: file.into(),
+            line,
+            ..SourceFrame::default()
+        })
     });
     Some(Line::GoFrame(address(word)?, frame))
 }
 
 /// `0x55d0c outer--inlined`, with the frames innermost first.
-pub(super) fn symbol(text: &str) -> Option<(u64, Vec<Frame>)> {
+pub(super) fn symbol(text: &str) -> Option<(u64, Vec<SourceFrame>)> {
     let (word, mut rest) = text.split_once(' ')?;
     let mut names = vec![];
     while let Some((at, _)) =
@@ -116,7 +121,9 @@ pub(super) fn symbol(text: &str) -> Option<(u64, Vec<Frame>)> {
             && !name.starts_with("0x")
             && !name.bytes().all(|byte| byte.is_ascii_hexdigit() && name.len() == 16)
     });
-    let frame =
-        |name: &&str| Frame { symbol: without_jeprof_suffix(name).into(), ..Frame::default() };
+    let frame = |name: &&str| SourceFrame {
+        symbol: without_jeprof_suffix(name).into(),
+        ..SourceFrame::default()
+    };
     Some((address(word)?, names.iter().rev().map(frame).collect()))
 }

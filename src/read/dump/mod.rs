@@ -21,7 +21,7 @@ use crate::{
     Error, InputFormat, Metric, Result, Unit, Warning,
     input::{Aside, Lines},
     message::limits,
-    profile::{DepthLimit, Frame, FrameSource, LocationId},
+    profile::{DepthLimit, FrameSource, LocationId, SourceFrame},
 };
 
 pub(super) const READER: Reader = Reader {
@@ -66,7 +66,7 @@ struct Parser {
     rows: Vec<Row>,
     address_count: usize,
     /// From `jeprof --raw`, innermost first.
-    symbols: HashMap<u64, Vec<Frame>>,
+    symbols: HashMap<u64, Vec<SourceFrame>>,
     symbol_bytes: usize,
     maps: Maps,
 }

@@ -9,7 +9,7 @@ use crate::{
     Error, ErrorKind, Result, Snapshot,
     message::limits,
     profile::{
-        Frame, LocationId, Module, Parsing, Sample, StackId, Tables, TreeSamples, Unparsed,
+        LocationId, Module, Parsing, Sample, SourceFrame, StackId, Tables, TreeSamples, Unparsed,
         merge_samples,
     },
     text::decode,
@@ -19,7 +19,7 @@ use crate::{
 struct Address {
     address: u64,
     module: Arc<str>,
-    frames: Vec<Frame>,
+    frames: Vec<SourceFrame>,
 }
 
 /// The file numbers each list from 1, and means none by 0.
@@ -71,16 +71,16 @@ impl Calls {
         let frame = |fields: &[u64]| {
             let field = |index: usize| fields.get(index).copied().unwrap_or(0);
             let line = u32::try_from(field(2)).ok().filter(|&line| line > 0);
-            Ok(Frame {
+            Ok(SourceFrame {
                 symbol: self.string(field(0))?,
                 file: self.string(field(1))?,
                 line,
-                ..Frame::default()
+                ..SourceFrame::default()
             })
         };
-        let mut frames = frames.chunks(3).map(frame).collect::<Result<Vec<Frame>>>()?;
+        let mut frames = frames.chunks(3).map(frame).collect::<Result<Vec<SourceFrame>>>()?;
         if frames.is_empty() {
-            frames.push(Frame::default());
+            frames.push(SourceFrame::default());
         }
         self.addresses.push(Address { address, module: self.string(module)?, frames });
         Ok(())

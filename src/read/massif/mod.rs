@@ -4,11 +4,10 @@
 //! no child counts, and has lost the rest of any name that holds a `#`.
 //!
 //! The peak is known only at the end, so one pass indexes the snapshots and notes where each
-//! tree is. A tree is parsed when it is asked for: `text` to `nodes` to `parents` to `fold`.
+//! tree is. A tree is parsed when it is asked for: `text` to `nodes` to `parents` to `samples`.
 
 mod bars;
 mod flattened;
-mod fold;
 mod header;
 mod indentation;
 mod index;
@@ -22,6 +21,7 @@ mod parents;
 mod recorded;
 mod remedy;
 mod run;
+mod samples;
 mod shape;
 mod text;
 mod xtree;

@@ -8,7 +8,7 @@ use crate::{
     Error, ErrorKind, Result,
     message::limits,
     printable,
-    profile::{Frame, LocationId, Marker, Module, Tables, pprof},
+    profile::{LocationId, Marker, Module, SourceFrame, Tables, pprof},
     text::{decode, from_hex},
 };
 
@@ -66,7 +66,7 @@ pub(super) fn intern_locations(
         let symbol = if name.is_empty() { strings.get(function.system_name)? } else { name };
         functions.insert(
             function.id,
-            Frame { symbol, file: strings.get(function.filename)?, ..Frame::default() },
+            SourceFrame { symbol, file: strings.get(function.filename)?, ..SourceFrame::default() },
         );
     }
     let mut locations = HashMap::default();
@@ -79,13 +79,13 @@ pub(super) fn intern_locations(
                 ))
             };
             let function = functions.get(&line.function_id).ok_or_else(lacking)?;
-            Ok(Frame {
+            Ok(SourceFrame {
                 line: u32::try_from(line.line).ok().filter(|&line| line > 0),
                 ..function.clone()
             })
         };
         let lines = location.lines.iter().filter(|line| line.function_id != 0);
-        let frames = lines.map(frame).collect::<Result<Vec<Frame>>>()?;
+        let frames = lines.map(frame).collect::<Result<Vec<SourceFrame>>>()?;
         let marker = Marker::ALL
             .into_iter()
             .find(|marker| matches!(&frames[..], [only] if *only.symbol == *marker.name()));

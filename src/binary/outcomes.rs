@@ -76,7 +76,7 @@ impl Flaw {
 }
 
 #[derive(Default)]
-pub(super) struct Verdicts {
+pub(super) struct Outcomes {
     /// Each with the most telling of its flaws.
     rejected: BTreeMap<PathBuf, Flaw>,
     pub used: BTreeSet<PathBuf>,
@@ -93,7 +93,7 @@ pub(super) struct Verdicts {
     pub unnamed: BTreeSet<String>,
 }
 
-impl Verdicts {
+impl Outcomes {
     pub fn reject(&mut self, path: &Path, flaw: Flaw) {
         if flaw != Flaw::Absent {
             let known = self.rejected.entry(path.to_owned()).or_insert(flaw);

@@ -12,9 +12,9 @@ use super::{
     addresses::Wanted,
     choice::{Candidate, choose},
     object::Object,
+    outcomes::{Flaw, Outcomes},
     placing::{self, Placement},
     search::{Search, executables, real_path},
-    verdicts::{Flaw, Verdicts},
 };
 use crate::{
     profile::{About, FrameSource, Module, is_executable},
@@ -46,7 +46,7 @@ pub(super) struct Placed<'a> {
 pub(super) struct Finder<'a> {
     about: &'a About,
     pub search: Search<'a>,
-    pub verdicts: Verdicts,
+    pub outcomes: Outcomes,
     /// The locations without a module that no file has claimed yet. Valgrind names no module where it
     /// knows the line.
     loose: Vec<Wanted<'a>>,
@@ -61,7 +61,7 @@ impl<'a> Finder<'a> {
         let mut finder = Self {
             about,
             search,
-            verdicts: Verdicts::default(),
+            outcomes: Outcomes::default(),
             loose,
             placed: vec![],
             given_flaws: HashMap::default(),
@@ -98,7 +98,7 @@ impl<'a> Finder<'a> {
         }
         let is_placed = self.place(group, self.search.in_folders(&module.path), in_place);
         if !is_placed && group.has_nameless() && self.about.frame_source == FrameSource::Addresses {
-            self.verdicts.unnamed.insert(name.to_owned());
+            self.outcomes.unnamed.insert(name.to_owned());
         }
     }
 
@@ -171,13 +171,13 @@ impl<'a> Finder<'a> {
             chosen.as_ref().is_some_and(|chosen| chosen.is_same_build(other))
         };
         let (copies, others): (Vec<_>, Vec<_>) = fitting.into_iter().partition(is_copy);
-        self.verdicts.used.extend(copies.into_iter().map(|copy| copy.path));
+        self.outcomes.used.extend(copies.into_iter().map(|copy| copy.path));
         flawed.extend(others.into_iter().map(|other| (other.path, flaw)));
         for (path, flaw) in flawed {
             let has_name = path.file_name().is_some_and(|name| name == group.module.name());
             if !self.search.given.contains(&path) {
                 if chosen.is_none() && self.is_worth_saying(group, &path, flaw) {
-                    self.verdicts.reject(&path, flaw);
+                    self.outcomes.reject(&path, flaw);
                 }
             } else if has_name
                 || flaw > Flaw::OtherBuildId
@@ -190,7 +190,7 @@ impl<'a> Finder<'a> {
     }
 
     fn is_worth_saying(&mut self, group: &Group<'a>, path: &Path, flaw: Flaw) -> bool {
-        let object = self.search.object(path, &mut self.verdicts).ok();
+        let object = self.search.object(path, &mut self.outcomes).ok();
         let would_add = |object: &Rc<Object>| object.debug.has_dwarf() || group.has_nameless();
         match flaw {
             Flaw::Script => false,
@@ -212,7 +212,7 @@ impl<'a> Finder<'a> {
         path: &Path,
         is_in_place: bool,
     ) -> Result<Candidate<'a>, Flaw> {
-        let object = self.search.object(path, &mut self.verdicts)?;
+        let object = self.search.object(path, &mut self.outcomes)?;
         let placement = placing::place(&object, &group.module, &group.inside, &self.loose)?;
         Ok(Candidate { path: path.to_owned(), object, placement, is_in_place })
     }
@@ -224,7 +224,7 @@ impl<'a> Finder<'a> {
             && candidate.is_newer_than(self.about.sources.profile_time)
             && !is_runtime_object(group.module.name())
         {
-            self.verdicts.newer.insert(candidate.object.file.path.display().to_string());
+            self.outcomes.newer.insert(candidate.object.file.path.display().to_string());
         }
         let Candidate { path, object, placement, .. } = candidate;
         let claimed: HashSet<_> =
@@ -235,7 +235,7 @@ impl<'a> Finder<'a> {
         if group.inside.is_empty() {
             module.path = crate::printable(&real_path(&path).to_string_lossy()).into();
         }
-        self.verdicts.used.extend([path, object.file.path.clone(), object.debug.path.clone()]);
+        self.outcomes.used.extend([path, object.file.path.clone(), object.debug.path.clone()]);
         if object.debug.has_dwarf() || group.has_nameless() {
             self.placed.push(Placed { object, module: module.into(), placement });
         }
@@ -243,7 +243,7 @@ impl<'a> Finder<'a> {
 
     fn is_used(&self, path: &Path) -> bool {
         let path = real_path(path);
-        self.verdicts.used.iter().any(|used| real_path(used).starts_with(&path))
+        self.outcomes.used.iter().any(|used| real_path(used).starts_with(&path))
     }
 
     /// Rejects each file and folder that the user named and that nothing used.
@@ -256,7 +256,7 @@ impl<'a> Finder<'a> {
                 (false, Err(flaw)) => flaw,
                 _ if sources.serves_several && !used.is_empty() => continue,
                 (true, _)
-                    if self.verdicts.rejects_any_in(path)
+                    if self.outcomes.rejects_any_in(path)
                         || self.placed.iter().any(|placed| placed.object.debug.has_dwarf()) =>
                 {
                     continue;
@@ -266,7 +266,7 @@ impl<'a> Finder<'a> {
                 (_, Ok(file)) if !file.has_code => Flaw::NoCode,
                 _ => self.given_flaws.get(path).copied().unwrap_or(Flaw::Misfit),
             };
-            self.verdicts.reject(path, flaw);
+            self.outcomes.reject(path, flaw);
         }
     }
 }
