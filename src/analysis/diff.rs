@@ -4,8 +4,8 @@ use std::{borrow::Cow, collections::BTreeSet, sync::Arc};
 
 use crate::{
     Error, Owner, Result, Stacks, Transform, Tree, Warning,
-    message::Warnings,
-    profile::{Finding, FrameSource, StackId},
+    message::{Topic, Warnings, advice},
+    profile::{FrameSource, StackId},
     text::{listed, percent, without_build_hash},
     transform::NameId,
 };
@@ -28,17 +28,15 @@ impl Diff {
     pub fn new(before: &Tree, after: &Tree, transform: &Transform) -> Result<Self> {
         let mut trees = [before.clone(), after.clone()];
         if before.about.format != after.about.format {
-            let (before, after) = (before.about.format, after.about.format);
-            trees[1].add_finding(Finding::MixedFormats { before, after });
+            trees[1].warn(Topic::MixedFormats(
+                [before, after].map(|tree| tree.about.format.to_string()),
+            ));
         }
 
         if let (Some(old), Some(new)) = (before.about.program(), after.about.program())
             && without_build_hash(old) != without_build_hash(new)
         {
-            trees[1].add_finding(Finding::DifferentPrograms {
-                before: old.to_owned(),
-                after: new.to_owned(),
-            });
+            trees[1].warn(Topic::DifferentPrograms([old, new].map(str::to_owned)));
         }
 
         keep_common_names(&mut trees);
@@ -64,13 +62,13 @@ impl Diff {
         };
         before.check_comparable(&after)?;
         if before.about.id != after.about.id && has_vanished(&before, &after) {
-            let finding = Finding::Vanished {
+            let vanished = Topic::Vanished {
                 before: before.unfiltered,
                 after: after.unfiltered,
                 unit: after.unit(),
             };
-            finding.note().into_iter().for_each(|note| after.warnings.push(note));
-            after.findings.push(finding);
+            after.warnings.push(vanished.clone());
+            after.caveats.push(vanished.into());
         }
         let warnings =
             Warnings(Warning::summarise(before.warnings().iter().chain(after.warnings())));
@@ -186,10 +184,10 @@ fn keep_common_names(trees: &mut [Tree; 2]) {
     }
     if !dropped.is_empty() {
         let message = format!(
-            "{} could be named on only one side, so neither side takes names from it; pass both builds with --binary",
+            "{} could be named on only one side, so neither side takes names from it",
             listed(&dropped)
         );
-        trees[1].content.warnings.push(Warning::caution("one side", message));
+        trees[1].warn(Warning::caution("one side", message).advise(advice::BOTH_BUILDS));
     }
 }
 

@@ -11,7 +11,8 @@ use super::{
 use crate::{
     Holder, Profile, Result, Selection, Stacks, Transform, Warning,
     analysis::SourceFolder,
-    profile::{Chosen, Finding, FrameKind, Lack, Series, drawable},
+    message::{Share, Topic},
+    profile::{Chosen, FrameKind, Series, drawable},
     symbol::Owner,
     text::base_name,
     transform::Site,
@@ -37,7 +38,7 @@ pub struct Explanation {
     /// Trees of the run, in order. It is empty where there are too few.
     history: Arc<[Stacks]>,
     /// What the profile cannot show, the weightiest first.
-    pub(crate) findings: Vec<Finding>,
+    pub(crate) caveats: Vec<Warning>,
     pub(crate) at_exit: Option<Arc<AtExit>>,
     pub(crate) source: Option<SourceFolder>,
 }
@@ -68,13 +69,12 @@ impl Explanation {
 
     /// `run` has snapshots of the same profile, in order.
     pub(crate) fn with_history(stacks: Stacks, run: &[Stacks]) -> Self {
-        let mut findings = stacks.findings.clone();
-        findings.extend(missing_names(&stacks, stacks.holders()));
-        findings.retain(|finding| finding.caveat().is_some());
-        findings.sort_by_key(|finding| std::cmp::Reverse(finding.weight()));
+        let mut caveats = stacks.caveats.clone();
+        caveats.extend(missing_names(&stacks, stacks.holders()));
+        caveats.sort_by_key(|caveat| std::cmp::Reverse(caveat.weight()));
         let history =
             if stacks.about.series == Series::Moments { run.into() } else { Arc::default() };
-        Self { stacks, history, findings, at_exit: None, source: None }
+        Self { stacks, history, caveats, at_exit: None, source: None }
     }
 
     /// The same for another snapshot of the run.
@@ -94,14 +94,8 @@ impl Explanation {
 
     /// The warnings of the stacks, less those that the text and the Markdown already have.
     pub fn warnings(&self) -> Vec<Warning> {
-        let told: Vec<String> =
-            self.findings.iter().filter_map(Finding::note).map(|note| note.to_string()).collect();
-        self.stacks
-            .warnings()
-            .iter()
-            .filter(|warning| !told.contains(&warning.to_string()))
-            .cloned()
-            .collect()
+        let untold = |warning: &&Warning| !self.caveats.contains(warning);
+        self.stacks.warnings().iter().filter(untold).cloned().collect()
     }
 
     /// The stacks that it explains.
@@ -170,7 +164,7 @@ fn stacks_at(positions: Vec<usize>, profile: &mut Profile, transform: &Transform
 
 /// Finds something where over a tenth of the weight has a holder without a name, a line or a
 /// certain owner.
-pub(super) fn missing_names(stacks: &Stacks, holders: &[Holder]) -> Vec<Finding> {
+pub(super) fn missing_names(stacks: &Stacks, holders: &[Holder]) -> Vec<Warning> {
     let (mut without_lines, mut guessed) = (0, 0);
     let mut without_symbols: HashMap<&str, u64> = HashMap::default();
     // Folded stacks have names and nothing else, however the program was built.
@@ -189,18 +183,18 @@ pub(super) fn missing_names(stacks: &Stacks, holders: &[Holder]) -> Vec<Finding>
     let module = without_symbols
         .iter()
         .max_by_key(|&(name, weight)| (weight, name))
-        .map(|(name, _)| name.to_string());
-    let lacks = [
-        (Lack::Symbols, without_symbols.values().sum()),
-        (Lack::Lines, without_lines),
-        (Lack::Paths, guessed),
-    ];
-    let finding = |(lack, weight): (Lack, u64)| Finding::MissingNames {
-        lack,
-        weight,
-        total: stacks.total,
-        module: module.clone().filter(|name| !name.is_empty()),
-        remedy: stacks.about.remedy(lack),
-    };
-    lacks.into_iter().filter(|&(_, weight)| weight > stacks.total / 10).map(finding).collect()
+        .map(|(name, _)| name.to_string())
+        .filter(|name| !name.is_empty());
+    let total = stacks.total;
+    [
+        (Topic::NoSymbols { module }, without_symbols.values().sum()),
+        (Topic::NoLines, without_lines),
+        (Topic::GuessedOwner, guessed),
+    ]
+    .into_iter()
+    .filter(|&(_, weight)| weight > total / 10)
+    .map(|(topic, weight)| {
+        stacks.about.warning(topic, Some(Share { weight, total, snapshot: None }))
+    })
+    .collect()
 }

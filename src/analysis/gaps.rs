@@ -4,28 +4,29 @@ use foldhash::HashSet;
 
 use crate::{
     Tree, Warning,
-    profile::{DepthLimit, Finding, Lack, Marker, Sample},
+    message::{Advice, Share, Topic},
+    profile::{DepthLimit, Marker, Sample},
     symbol::{demangle, is_entry_point},
 };
 
 /// Finds something when over a tenth of the weight starts from a false root or from none.
 /// `depths` has the number of locations in each of its stacks.
-pub(super) fn missing_callers(tree: &Tree, depths: &[u16]) -> Vec<Finding> {
+pub(super) fn missing_callers(tree: &Tree, depths: &[u16]) -> Vec<Warning> {
     let mut causes = vec![];
     match tree.about.depth_limit {
         Some(DepthLimit::Recorded(depth)) => {
-            causes.push((Lack::OuterFrames { depth }, weight_cut_at(depth, tree, depths)));
+            causes.push((Topic::CutStacks { depth }, weight_cut_at(depth, tree, depths)));
         }
         Some(DepthLimit::Unrecorded { default, hidden }) => {
             let depth = depths.iter().max().map_or(0, |&deepest| usize::from(deepest)).max(default);
             let weight = weight_with_false_root(depth - hidden, depth > default + 1, tree, depths);
-            causes.push((Lack::OuterFrames { depth }, weight));
+            causes.push((Topic::CutStacks { depth }, weight));
         }
         None => {}
     }
     let threshold = tree.content.threshold;
-    causes.push((Lack::SmallCallers { threshold }, tree.weight_under(Marker::BelowThreshold)));
-    causes.push((Lack::Stack, tree.weight_under(Marker::NoStack)));
+    causes.push((Topic::BelowThreshold { threshold }, tree.weight_under(Marker::BelowThreshold)));
+    causes.push((Topic::NoStack, tree.weight_under(Marker::NoStack)));
 
     let is_large = |weight: u64| u128::from(weight) * 10 > u128::from(tree.snapshot.heap);
     if !is_large(causes.iter().map(|&(_, weight)| weight).sum()) {
@@ -34,16 +35,14 @@ pub(super) fn missing_callers(tree: &Tree, depths: &[u16]) -> Vec<Finding> {
     let one_stands_out = causes.iter().any(|&(_, weight)| is_large(weight));
     causes.retain(|&(_, weight)| is_large(weight) || (!one_stands_out && weight > 0));
     let is_incomplete = tree.warnings().iter().any(Warning::is_damage);
-    let finding = |(lack, weight)| Finding::MissingCallers {
-        snapshot: tree.snapshot,
-        weight,
-        lack,
-        remedy: match lack {
-            Lack::Stack if is_incomplete => Some("get the whole of the profile".to_owned()),
-            _ => tree.about.remedy(lack),
-        },
+    let (total, snapshot) =
+        (tree.snapshot.heap, (!tree.snapshot.undated).then_some(tree.snapshot.number));
+    let warning = |(topic, weight)| {
+        let is_lost = topic == Topic::NoStack && is_incomplete;
+        let warning = tree.about.warning(topic, Some(Share { weight, total, snapshot }));
+        if is_lost { warning.advise(Advice::from("get the whole of the profile")) } else { warning }
     };
-    causes.into_iter().map(finding).collect()
+    causes.into_iter().map(warning).collect()
 }
 
 fn weight_cut_at(limit: usize, tree: &Tree, depths: &[u16]) -> u64 {

@@ -7,6 +7,7 @@ use foldhash::{HashMap, HashMapExt};
 use super::holder_keys;
 use crate::{
     Error, InputFormat, Profile, Result, Stacks, Warning,
+    message::advice,
     profile::{FrameKind, Marker, Series},
     transform::{CallTree, HolderKey, Holding, Label},
 };
@@ -35,18 +36,17 @@ impl<'a> History<'a> {
     pub fn new(profile: &'a Profile, trees: &[Stacks]) -> Result<Self> {
         let about = &profile.about;
         if about.series == Series::Single {
-            return Err(Error::no_data(match about.format {
+            return Err(match about.format {
                 _ if profile.is_dump() => {
-                    "one dump has no time axis; name several dumps of one process".to_owned()
+                    Error::no_data("one dump has no time axis; name several dumps of one process")
                 }
-                InputFormat::Heaptrack => format!(
+                InputFormat::Heaptrack => Error::no_data(format!(
                     "`{}` is a total for the run; only `live` has a time axis",
                     about.metric.name
-                ),
-                format => format!(
-                    "{format} input has totals but no time axis; use `heapflame top` or a flame graph"
-                ),
-            }));
+                )),
+                format => Error::no_data(format!("{format} input has totals but no time axis"))
+                    .advise(advice::TOP_INSTEAD),
+            });
         }
         if trees
             .iter()

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::{Diff, Explanation, at_exit::AtExit, explanation::spread_out};
 use crate::{
     Error, ErrorKind, Profile, Result, Selection, Snapshot, Stacks, Transform, Tree, Warning,
+    message::advice,
     profile::{Role, drawable},
     text::with_commas,
 };
@@ -53,10 +54,8 @@ impl Overview {
         let mut all = transform.apply_all(&trees)?.into_iter();
         let opening = all.as_slice()[0].clone();
         if opening.total == 0 {
-            return Err(Error::no_data(format!(
-                "nothing is left to show of {}; choose another with --snapshot",
-                opening.caption
-            )));
+            return Err(Error::no_data(format!("nothing is left to show of {}", opening.caption))
+                .advise(advice::OTHER_SNAPSHOT));
         }
         let damage =
             all.as_slice().iter().flat_map(Stacks::warnings).filter(|warning| warning.is_damage());

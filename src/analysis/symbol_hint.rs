@@ -1,10 +1,7 @@
 //! Saying when names from the binaries would help, or why they did not.
 
 use super::explanation::missing_names;
-use crate::{
-    Stacks, Warning,
-    profile::{Finding, Lack},
-};
+use crate::{Stacks, Warning, message::Topic};
 
 impl Stacks {
     /// Where much is held by code without a name, suggests `--symbolize` or, if that was used, the
@@ -13,19 +10,16 @@ impl Stacks {
         if !self.was_symbolized {
             return self.suggest_symbolizing();
         }
-        let is_of_symbols = |finding: &Finding| {
-            matches!(finding, Finding::MissingNames { lack: Lack::Symbols, .. })
-        };
-        let finding = missing_names(self, self.holders()).into_iter().find(is_of_symbols)?;
-        Some(Warning::note("symbols", finding.caveat()?))
+        let is_of_symbols = |warning: &Warning| matches!(warning.topic, Topic::NoSymbols { .. });
+        missing_names(self, self.holders()).into_iter().find(is_of_symbols)
     }
 
     #[cfg(feature = "symbols")]
     fn suggest_symbolizing(&self) -> Option<Warning> {
         use crate::{
             binary::executables,
+            message::{Share, advice::binaries},
             profile::{FrameKind, FrameSource},
-            text::rough_share,
             transform::Site,
         };
 
@@ -48,11 +42,9 @@ impl Stacks {
                 weight += held;
             }
         }
-        let share = rough_share(weight, self.total);
-        let message = format!(
-            "{share} is held by code that the profile does not name; pass --symbolize to take names from the binaries"
-        );
-        (weight > self.total / 10).then(|| Warning::note("symbols", message))
+        let share = Some(Share { weight, total: self.total, snapshot: None });
+        (weight > self.total / 10)
+            .then(|| Warning { share, ..Topic::NotSymbolized.into() }.advise(binaries::SYMBOLIZE))
     }
 
     #[cfg(not(feature = "symbols"))]

@@ -2,6 +2,7 @@
 
 use crate::{
     Owner, Stacks, Warning,
+    message::advice,
     profile::StackId,
     text::rough_share,
     transform::{Holding, NameId, Subtree},
@@ -45,10 +46,10 @@ impl Stacks {
         let (size, share) =
             (self.unit().format(largest.size), rough_share(largest.size, self.total));
         let message = format!(
-            "the first row allocates for others; {} holds {size}, {share}. See `heapflame why`, or pass --by holder",
+            "the first row allocates for others; {} holds {size}, {share}",
             largest.title()
         );
-        Some(Warning::note("holder", message))
+        Some(Warning::note("holder", message).advise(advice::SEE_HOLDERS))
     }
 
     pub(crate) fn function(&self, id: NameId, Weights { own, total }: Weights) -> Function {

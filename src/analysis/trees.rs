@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::gaps;
 use crate::{
-    Error, Profile, Result, Selection, Tree, Warning,
-    profile::{Chosen, Finding, Lack, Role, Sample, exceeds_by_a_percent},
+    Error, Profile, Result, Selection, Snapshot, Tree, Unit, Warning,
+    message::{Topic, advice},
+    profile::{Chosen, Role, Sample, TreeState, exceeds_by_a_percent},
 };
 
 impl Profile {
@@ -39,22 +40,15 @@ impl Profile {
             if self.strict {
                 tree.content.warnings.refuse_damage()?;
             }
-            for warning in naming.iter().flat_map(|naming| &naming.warnings.0) {
-                tree.content.warnings.push(warning.clone());
-            }
-            if self.about.damaged || tree.warnings().iter().any(Warning::is_damage) {
-                tree.add_finding(Finding::Incomplete);
-            }
-            self.about.all_findings().for_each(|finding| tree.add_finding(finding));
+            tree.content.warnings.extend(naming.iter().flat_map(|naming| &naming.warnings.0));
+            self.about.all_caveats().filter(Warning::is_note).for_each(|note| tree.warn(note));
             if Some(chosen) == peak {
                 tree.role = Role::Peak;
                 if selection.asks_for_peak() {
                     self.explain_peak(&mut tree);
                 }
             }
-            for finding in gaps::missing_callers(&tree, &depths) {
-                tree.add_finding(finding);
-            }
+            gaps::missing_callers(&tree, &depths).into_iter().for_each(|note| tree.warn(note));
             trees.push(tree);
         }
         Ok(trees)
@@ -73,16 +67,35 @@ impl Profile {
         }
         if !chosen.marked_peak {
             let marked = self.snapshots.iter().rfind(|snapshot| snapshot.marked_peak).copied();
-            tree.add_finding(match (marked, self.about.marked_peak) {
-                (None, Some(number)) => Finding::PeakLeftOut { number, shown: chosen.number },
-                _ => Finding::OtherPeak { chosen, marked, unit },
+            tree.warn(match (marked, self.about.marked_peak) {
+                (None, Some(number)) => Topic::PeakLeftOut { number, shown: chosen.number }.into(),
+                _ => Warning::note("peak", other_peak(&chosen, marked, unit)),
             });
         }
         if let Some(&larger) = self.snapshots.iter().rev().max_by_key(|snapshot| snapshot.heap)
             && exceeds_by_a_percent(larger.heap, chosen.heap)
         {
-            let remedy = self.about.remedy(Lack::LargestTree);
-            tree.add_finding(Finding::LargerSnapshot { larger, unit, remedy });
+            let (number, is_cut) = (larger.number, larger.tree == TreeState::Cut);
+            let warning = self
+                .about
+                .warning(Topic::LargerSnapshot { number, heap: larger.heap, is_cut }, None);
+            tree.warn(if is_cut { warning.advise(advice::draw_cut_tree(number)) } else { warning });
         }
     }
+}
+
+fn other_peak(chosen: &Snapshot, marked: Option<Snapshot>, unit: Unit) -> String {
+    let choice = format!(
+        "using the largest tree, snapshot {} ({})",
+        chosen.number,
+        unit.format(chosen.heap)
+    );
+    let Some(marked) = marked else { return format!("no peak is marked; {choice}") };
+    let heap = unit.format(marked.heap);
+    let flaw = match marked.tree {
+        TreeState::Whole => format!("holds only {heap}"),
+        TreeState::Cut => format!("({heap}) is cut short"),
+        TreeState::Absent => format!("({heap}) has lost its tree"),
+    };
+    format!("Massif's marked peak, snapshot {}, {flaw}; {choice}", marked.number)
 }

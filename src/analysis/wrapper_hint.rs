@@ -4,6 +4,7 @@ use foldhash::HashMap;
 
 use crate::{
     Stacks, Unit, Warning,
+    message::advice,
     profile::Marker,
     symbol::{Owner, ShortName, Wrapping, wrapping_by_name},
     text::percent,
@@ -39,12 +40,11 @@ impl Stacks {
         let pattern: Vec<String> =
             wrappers.iter().map(|&id| regex::escape(name(id)).replace('\'', r"\x27")).collect();
         let message = format!(
-            "{} owns {:.0}% and has many callers; to charge them instead, pass --alloc-fn '^({})$'",
+            "{} owns {:.0}% and has many callers",
             name(top),
             percent(weights.own, self.total),
-            pattern.join("|")
         );
-        Some(Warning::note("wrapper", message))
+        Some(Warning::note("wrapper", message).advise(advice::charge_callers(&pattern.join("|"))))
     }
 
     /// Who calls these functions where the first ends a stack, heaviest first.

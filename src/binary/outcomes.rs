@@ -6,7 +6,11 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use crate::{Warning, message::Warnings, text::listed};
+use crate::{
+    Warning,
+    message::{Advice, Warnings, advice::binaries},
+    text::listed,
+};
 
 /// Why a file cannot be used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,6 +46,14 @@ impl From<io::Error> for Flaw {
 }
 
 impl Flaw {
+    fn advice(self) -> Option<Advice> {
+        match self {
+            Self::NoCode => Some(binaries::WITH_ITS_CODE),
+            Self::Misfit | Self::OtherBuildId => Some(binaries::THE_BUILD_THAT_RAN),
+            _ => None,
+        }
+    }
+
     fn words(self) -> &'static str {
         match self {
             Self::Absent => "it is not there",
@@ -52,7 +64,7 @@ impl Flaw {
             Self::Corrupt => "it is cut short or corrupt; get another copy",
             Self::TooLarge => "it is past the limit of 2 GiB to read from one file",
             Self::NoCode => {
-                "it has only debug information, and belongs to no executable or library that fits; pass that with --binary too"
+                "it has only debug information, and belongs to no executable or library that fits"
             }
             Self::EmptyFolder => "no file in it fits the profile",
             Self::NotLinked => "it is neither an executable nor a library",
@@ -65,12 +77,8 @@ impl Flaw {
             Self::TooFew => {
                 "the profile has too few addresses in it to show that it is the file that ran; `heapflame record` keeps build ids, which need none"
             }
-            Self::Misfit => {
-                "the profile's addresses do not match its code, as after a rebuild; pass the build that ran with --binary"
-            }
-            Self::OtherBuildId => {
-                "its build id does not match, so it is from another build; pass the one that ran with --binary"
-            }
+            Self::Misfit => "the profile's addresses do not match its code, as after a rebuild",
+            Self::OtherBuildId => "its build id does not match, so it is from another build",
         }
     }
 }
@@ -115,7 +123,7 @@ impl Outcomes {
             let each = if paths.len() > 1 { "for each, " } else { "" };
             let message =
                 format!("rejected {} as a source of names: {each}{}", listed(&paths), flaw.words());
-            warnings.push(Warning::caution(flaw.words(), message));
+            warnings.push(Warning::caution(flaw.words(), message).advise(flaw.advice()));
         }
         for (path, flaw) in &self.partly_read {
             let message = format!(
@@ -126,10 +134,10 @@ impl Outcomes {
         }
         if !self.missing_parts.is_empty() {
             let message = format!(
-                "debug information is split off into {}, which cannot be found, so inlined functions may be missing; pass the folder with --binary",
+                "debug information is split off into {}, which cannot be found, so inlined functions may be missing",
                 listed(&self.missing_parts)
             );
-            warnings.push(Warning::caution("split", message));
+            warnings.push(Warning::caution("split", message).advise(binaries::THE_FOLDER));
         }
         if !self.edited.is_empty() {
             let message = format!(
@@ -155,11 +163,8 @@ impl Outcomes {
             warnings.note("unproven", message);
         }
         if !self.unnamed.is_empty() {
-            let message = format!(
-                "frames in {} are only offsets; for names, pass the files that ran, or their folder, with --binary",
-                listed(&self.unnamed)
-            );
-            warnings.note("unnamed", message);
+            let message = format!("frames in {} are only offsets", listed(&self.unnamed));
+            warnings.push(Warning::note("unnamed", message).advise(binaries::THE_FILES_THAT_RAN));
         }
         warnings
     }

@@ -94,10 +94,10 @@ impl Report {
         let report =
             heapflame::Report::new(&mut profile, &selection, &self.shape.transform(), style);
         let report = report.map_err(|error| input.blame(error))?;
-        let printed: Vec<String> = profile.warnings().iter().map(ToString::to_string).collect();
+
         console.warnings(
             &input.name(),
-            report.warnings().iter().filter(|warning| !printed.contains(&warning.to_string())),
+            report.warnings().iter().filter(|warning| !profile.warnings().contains(warning)),
         );
         leave_to_exit(profile);
         Ok(report)

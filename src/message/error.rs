@@ -2,6 +2,8 @@
 
 use std::{fmt, io};
 
+use super::{Advice, Audience};
+
 /// The result of anything in this crate that can fail.
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -52,6 +54,14 @@ impl Error {
 
     pub(crate) fn overflow() -> Self {
         Self::new(ErrorKind::Malformed, "a number or a sum overflows 64 bits")
+    }
+
+    pub(crate) fn advise(mut self, advice: impl Into<Option<Advice>>) -> Self {
+        if let Some(words) = advice.into().as_ref().and_then(|advice| advice.words(Audience::User))
+        {
+            self.message = format!("{}; {}", self.message, crate::printable(words));
+        }
+        self
     }
 
     pub(crate) fn at(mut self, line: u64) -> Self {

@@ -1,11 +1,12 @@
 //! Bounds on the input, listed for users in `docs/input.md`.
 
-use crate::{Error, ErrorKind, Result};
+use super::{Advice, Error, ErrorKind, Result, advice};
 
 /// An upper bound, and the words for what it counts.
 pub(crate) struct Limit {
     pub most: usize,
     counted: &'static str,
+    advice: Option<&'static Advice>,
 }
 
 impl Limit {
@@ -18,11 +19,12 @@ impl Limit {
     pub fn exceeded(&self) -> Error {
         let most = crate::text::with_commas(self.most as u64);
         Error::new(ErrorKind::TooLarge, format!("past the limit of {most} {}", self.counted))
+            .advise(self.advice.cloned())
     }
 }
 
 const fn limit(most: usize, counted: &'static str) -> Limit {
-    Limit { most, counted }
+    Limit { most, counted, advice: None }
 }
 
 const MIB: usize = 1 << 20;
@@ -43,11 +45,13 @@ pub(crate) const METRICS: Limit = limit(64, "sample types");
 pub(crate) const FRAMES: Limit = limit(2_000_000, "distinct frames");
 pub(crate) const NAME_BYTES: Limit = limit(128 * MIB, "bytes of distinct frame names");
 pub(crate) const STACK_FRAMES: Limit = limit(64_000_000, "frames in all distinct stacks together");
-pub(crate) const WRITTEN_FRAMES: Limit = limit(
-    64_000_000,
-    "frames in stacks that are written out whole; draw a picture, or pass --collapse-recursion",
-);
-pub(crate) const BOXES: Limit = limit(4_000_000, "boxes in one picture; raise --min-width");
+pub(crate) const WRITTEN_FRAMES: Limit = Limit {
+    most: 64_000_000,
+    counted: "frames in stacks that are written out whole",
+    advice: Some(&advice::FEWER_FRAMES),
+};
+pub(crate) const BOXES: Limit =
+    Limit { most: 4_000_000, counted: "boxes in one picture", advice: Some(&advice::FEWER_BOXES) };
 pub(crate) const WINDOW_BYTES: Limit =
     limit(256 * MIB, "bytes in a decompressor's window; decompress the file first");
 pub(crate) const PREAMBLE_BYTES: usize = 64 * MIB;

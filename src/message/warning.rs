@@ -1,81 +1,97 @@
-//! What the user should know about a result.
+//! The one type for what the user should know about a result.
 
 use std::fmt;
 
-use crate::{Error, ErrorKind, Result};
+use super::{Advice, Audience, Error, ErrorKind, Result, Share, Topic};
 
 /// Something the user should know about a result: either damage to the input, or a note on how
 /// to read an intact one.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Warning {
-    /// Warnings on one topic are reported once, with a count.
-    topic: &'static str,
-    message: String,
-    level: Level,
-    count: usize,
+    pub(crate) topic: Topic,
+    pub(crate) severity: Severity,
+    pub(crate) share: Option<Share>,
+    pub(crate) advice: Option<Advice>,
+    /// Which of several processes it concerns.
+    pub(crate) process: Option<String>,
+    /// How many like it this one stands for, itself included.
+    pub(crate) count: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Level {
+pub(crate) enum Severity {
     Note,
     /// The input is intact, but something that was to go with it cannot be used.
     Caution,
     /// The input is intact, but the profiler did not see much of the memory.
     Unseen,
+    /// Some of what the profiler wrote is lost.
     Damage,
 }
 
+impl From<Topic> for Warning {
+    fn from(topic: Topic) -> Self {
+        let severity = match topic {
+            Topic::OutsideMalloc { .. } | Topic::LargerAtExit { .. } => Severity::Unseen,
+            _ => Severity::Note,
+        };
+        Self { topic, severity, share: None, advice: None, process: None, count: 1 }
+    }
+}
+
 impl Warning {
-    pub(crate) fn note(topic: &'static str, message: impl AsRef<str>) -> Self {
-        let message = crate::printable(message.as_ref()).into_owned();
-        Self { topic, message, level: Level::Note, count: 1 }
+    pub(crate) fn note(name: &'static str, text: impl Into<String>) -> Self {
+        Topic::Detail { name, text: text.into() }.into()
     }
 
-    pub(crate) fn damage(topic: &'static str, message: impl AsRef<str>) -> Self {
-        Self { level: Level::Damage, ..Self::note(topic, message) }
+    pub(crate) fn caution(name: &'static str, text: impl Into<String>) -> Self {
+        Self { severity: Severity::Caution, ..Self::note(name, text) }
     }
 
-    pub(crate) fn caution(topic: &'static str, message: impl AsRef<str>) -> Self {
-        Self { level: Level::Caution, ..Self::note(topic, message) }
+    pub(crate) fn damage(name: &'static str, text: impl Into<String>) -> Self {
+        Self { severity: Severity::Damage, ..Self::note(name, text) }
     }
 
-    pub(crate) fn unseen(topic: &'static str, message: impl AsRef<str>) -> Self {
-        Self { level: Level::Unseen, ..Self::note(topic, message) }
+    pub(crate) fn advise(self, advice: impl Into<Option<Advice>>) -> Self {
+        Self { advice: advice.into(), ..self }
     }
 
-    /// Whether some of what the profiler wrote is lost.
-    pub(crate) fn is_loss(&self) -> bool {
-        self.level == Level::Damage
+    /// Whether a picture has to carry it, for those who see nothing else.
+    pub(crate) fn is_caveat(&self) -> bool {
+        !matches!(self.topic, Topic::Detail { .. })
+    }
+
+    /// How much weight it concerns. One that is about the whole snapshot outweighs any other.
+    pub(crate) fn weight(&self) -> u64 {
+        match (self.share, &self.topic) {
+            (Some(share), _) => share.weight,
+            (None, Topic::More(_) | Topic::Sampled { .. }) => 0,
+            (None, _) => u64::MAX,
+        }
     }
 
     /// Whether it only says how to read the result, and nothing has gone wrong.
     pub fn is_note(&self) -> bool {
-        self.level == Level::Note
+        self.severity == Severity::Note
     }
 
     /// Whether part of the input is missing or in doubt. With
     /// [`ReadOptions::strict`](crate::ReadOptions::strict) these are errors.
     pub fn is_damage(&self) -> bool {
-        matches!(self.level, Level::Unseen | Level::Damage)
+        matches!(self.severity, Severity::Unseen | Severity::Damage)
     }
 
     /// Keeps the first warning of each kind, with a count of the others.
     pub fn summarise<'a>(warnings: impl IntoIterator<Item = &'a Warning>) -> Vec<Warning> {
         let mut summary = Warnings::default();
-        for warning in warnings {
-            summary.push(warning.clone());
-        }
+        summary.extend(warnings);
         summary.0
     }
 }
 
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)?;
-        match self.count {
-            1 => Ok(()),
-            count => write!(f, " (and {} more like this)", count - 1),
-        }
+        f.write_str(&self.words(Audience::User))
     }
 }
 
@@ -84,28 +100,32 @@ impl fmt::Display for Warning {
 pub(crate) struct Warnings(pub Vec<Warning>);
 
 impl Warnings {
-    pub fn push(&mut self, warning: Warning) {
-        match self.0.iter_mut().find(|known| known.topic == warning.topic) {
-            Some(known) if known.message == warning.message => {}
+    pub fn push(&mut self, warning: impl Into<Warning>) {
+        let warning = warning.into();
+        match self.0.iter_mut().find(|known| known.topic.is_like(&warning.topic)) {
+            Some(known) if (&known.topic, known.share) == (&warning.topic, warning.share) => {}
             Some(known) => known.count += warning.count,
             None => self.0.push(warning),
         }
     }
 
-    pub fn note(&mut self, topic: &'static str, message: impl AsRef<str>) {
-        self.push(Warning::note(topic, message));
+    pub fn extend<'a>(&mut self, warnings: impl IntoIterator<Item = &'a Warning>) {
+        warnings.into_iter().for_each(|warning| self.push(warning.clone()));
     }
 
-    pub fn damage(&mut self, topic: &'static str, message: impl AsRef<str>) {
-        self.push(Warning::damage(topic, message));
+    pub fn note(&mut self, name: &'static str, text: impl Into<String>) {
+        self.push(Warning::note(name, text));
+    }
+
+    pub fn damage(&mut self, name: &'static str, text: impl Into<String>) {
+        self.push(Warning::damage(name, text));
     }
 
     pub fn refuse_damage(&self) -> Result<()> {
-        match self.0.iter().find(|warning| warning.is_damage()) {
-            Some(warning) => {
-                Err(Error::new(ErrorKind::Malformed, format!("{warning} (refused by --strict)")))
-            }
-            None => Ok(()),
-        }
+        let Some(warning) = self.0.iter().find(|warning| warning.is_damage()) else {
+            return Ok(());
+        };
+        let flag = super::advice::flag("strict");
+        Err(Error::new(ErrorKind::Malformed, format!("{warning} (refused by {flag})")))
     }
 }

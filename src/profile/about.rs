@@ -3,15 +3,16 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::{
-    finding::Finding,
     format::InputFormat,
-    lack::Lack,
     location::Module,
     naming::Sources,
     origin::Origin,
     snapshot::{Metric, TimeUnit},
 };
-use crate::text::base_name;
+use crate::{
+    message::{Advice, Share, Topic, Warning},
+    text::base_name,
+};
 
 /// How the snapshots of a file relate to each other.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -50,7 +51,7 @@ pub(crate) enum DepthLimit {
 }
 
 /// A format's advice on how to get what is lacking, if it has any.
-pub(crate) type Remedies = fn(&About, Lack) -> Option<String>;
+pub(crate) type Remedies = fn(&About, &Topic) -> Option<Advice>;
 
 /// Tells one reading of a file from every other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -103,7 +104,7 @@ pub(crate) struct About {
     #[cfg_attr(not(feature = "symbols"), allow(dead_code))]
     pub modules: Vec<Module>,
     /// What holds for every tree.
-    pub findings: Vec<Finding>,
+    pub caveats: Vec<Warning>,
     /// The one that was chosen.
     pub metric: Metric,
     /// Whether any of the input was missing or in doubt.
@@ -131,14 +132,15 @@ impl About {
             origin: None,
             recorded: None,
             modules: vec![],
-            findings: vec![],
+            caveats: vec![],
             metric: Metric::new("", crate::Unit::Count, ""),
             damaged: false,
         }
     }
 
-    pub fn remedy(&self, lack: Lack) -> Option<String> {
-        (self.remedies)(self, lack)
+    /// A warning with this format's advice on it.
+    pub fn warning(&self, topic: Topic, share: Option<Share>) -> Warning {
+        Warning { advice: (self.remedies)(self, &topic), share, ..topic.into() }
     }
 
     /// Massif alone measures overhead and stacks, and may mark a peak that is not the largest.
@@ -148,11 +150,9 @@ impl About {
     }
 
     /// What has to be said of every tree.
-    pub fn all_findings(&self) -> impl Iterator<Item = Finding> {
-        self.findings
-            .iter()
-            .cloned()
-            .chain(self.sample_period.map(|period| Finding::Sampled { period }))
+    pub fn all_caveats(&self) -> impl Iterator<Item = Warning> {
+        let sampled = self.sample_period.map(|period| Topic::Sampled { period }.into());
+        self.caveats.iter().cloned().chain(sampled)
     }
 
     /// The executable as the command names it, if that is known.

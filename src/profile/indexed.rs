@@ -176,7 +176,6 @@ impl Profile {
             role,
             content,
             reference: None,
-            findings: vec![],
         }
     }
 

@@ -1,11 +1,11 @@
 //! The model that every reader fills: snapshots, metrics, locations and stacks.
 
 mod about;
-mod finding;
+
 mod format;
 mod indexed;
 mod interner;
-mod lack;
+
 mod location;
 mod naming;
 mod origin;
@@ -19,12 +19,10 @@ mod tables;
 mod tree;
 
 pub(crate) use about::{About, DepthLimit, FrameSource, Recorded, Series};
-pub(crate) use finding::Finding;
 pub use format::InputFormat;
 pub(crate) use indexed::Measured;
 pub use indexed::Profile;
 pub(crate) use interner::Interner;
-pub(crate) use lack::Lack;
 pub(crate) use location::{
     FrameId, FrameKind, FrameLabel, LocationId, Marker, Module, SourceFrame, is_executable,
 };

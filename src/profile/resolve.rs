@@ -1,10 +1,13 @@
 //! Finding the snapshots that a selection means, or saying why there are none.
 
 use super::{
-    Lack, Profile, Selection, Series, Snapshot, TimeUnit,
+    Profile, Selection, Series, Snapshot, TimeUnit,
     selection::{self, Choice, Chosen},
 };
-use crate::{Error, Result};
+use crate::{
+    Error, Result,
+    message::{Topic, advice},
+};
 
 impl Profile {
     /// What the selection means, in its order, with nothing twice.
@@ -72,31 +75,30 @@ fn nothing_to_draw(profile: &Profile) -> Error {
     }
     let any_tree = profile.snapshots.iter().any(|snapshot| snapshot.has_tree());
     let any_heap = profile.snapshots.iter().any(|snapshot| snapshot.heap > 0);
-    let problem = if any_tree { "every heap tree is empty" } else { "no snapshot has a heap tree" };
+
     let is_one_moment = matches!(profile.snapshots[..], [only] if only.time() > 0.0);
-    match profile.about.remedy(Lack::Trees { any_heap, any_tree, is_one_moment }) {
-        Some(remedy) => Error::no_data(format!("{problem}: {remedy}")),
-        None => Error::no_data(problem),
-    }
+    Error::no_data(
+        profile
+            .about
+            .warning(Topic::NoTrees { any_heap, any_tree, is_one_moment }, None)
+            .to_string(),
+    )
 }
 
 fn empty_metric(profile: &Profile) -> Error {
     let filled = profile.metrics.iter().filter(|metric| metric.total > 0);
     let others: Vec<&str> = filled.map(|metric| metric.name()).collect();
     let name = profile.metric().name();
-    Error::no_data(match others.as_slice() {
-        [_, ..] if name == "at-exit" => format!(
-            "the metric `at-exit` is empty: nothing was still allocated at exit. With --metric, choose one that is not: {}",
-            others.join(", ")
-        ),
-        [] => {
-            format!("nothing was recorded: every number in this {} input is zero", profile.format())
-        }
-        _ => format!(
-            "the metric `{name}` is empty; with --metric, choose one that is not: {}",
-            others.join(", ")
-        ),
-    })
+    if others.is_empty() {
+        let format = profile.format();
+        return Error::no_data(format!(
+            "nothing was recorded: every number in this {format} input is zero"
+        ));
+    }
+    let cause =
+        if profile.metric().is_at_exit() { ": nothing was still allocated at exit" } else { "" };
+    Error::no_data(format!("the metric `{name}` is empty{cause}"))
+        .advise(advice::other_metric(&others))
 }
 
 fn no_such_tree(profile: &Profile, number: u64, exists: bool) -> Error {

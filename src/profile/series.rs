@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Finding, Profile, Series, Snapshot, Time, TimeUnit, TreeSlot, origin::DumpOrder};
+use super::{Profile, Series, Snapshot, Time, TimeUnit, TreeSlot, origin::DumpOrder};
 use crate::{
     Result,
-    message::limits,
+    message::{Topic, limits},
     profile::{StackId, merge_samples},
 };
 
@@ -71,8 +71,9 @@ impl Profile {
                 .zip(pair[1].allocated)
                 .is_some_and(|(earlier, later)| later < earlier - earlier / 10)
         };
-        about.findings =
-            Vec::from_iter(origin.orders.windows(2).any(falls).then_some(Finding::SeveralRuns));
+        about.caveats = Vec::from_iter(
+            origin.orders.windows(2).any(falls).then_some(Topic::SeveralRuns.into()),
+        );
         about.damaged |= dump.about.damaged;
         about.sample_period = about.sample_period.max(dump.about.sample_period);
         for metric in self.metrics.iter_mut().chain([&mut about.metric]) {

@@ -2,8 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{About, Finding, Marker, Naming, Series, Snapshot, Tables, TimeUnit};
-use crate::{Result, Warning, message::Warnings, profile::Sample};
+use super::{About, Marker, Naming, Series, Snapshot, Tables, TimeUnit};
+use crate::{
+    Result, Warning,
+    message::{Topic, Warnings},
+    profile::Sample,
+};
 
 /// What a reader makes of one tree.
 #[derive(Clone, Debug, Default)]
@@ -88,7 +92,6 @@ pub struct Tree {
     pub(crate) content: TreeSamples,
     /// The samples that owners are decided by, whichever snapshot this is: the peak's, if it can be read.
     pub(crate) reference: Option<Arc<[Sample]>>,
-    pub(crate) findings: Vec<Finding>,
 }
 
 impl Tree {
@@ -147,10 +150,17 @@ impl Tree {
         self.content.samples.iter().filter(is_under).map(|sample| sample.weight).sum()
     }
 
-    pub(crate) fn add_finding(&mut self, finding: Finding) {
-        if let Some(note) = finding.note() {
-            self.content.warnings.push(note);
-        }
-        self.findings.push(finding);
+    pub(crate) fn warn(&mut self, warning: impl Into<Warning>) {
+        self.content.warnings.push(warning);
+    }
+
+    /// What a picture of it has to say.
+    pub(crate) fn caveats(&self) -> Vec<Warning> {
+        let is_incomplete = self.about.damaged || self.warnings().iter().any(Warning::is_damage);
+        let mut caveats = Vec::from_iter(is_incomplete.then(|| Topic::Incomplete.into()));
+        // The notes among these are the tree's own too.
+        caveats.extend(self.about.all_caveats().filter(|caveat| !caveat.is_note()));
+        caveats.extend(self.warnings().iter().filter(|warning| warning.is_caveat()).cloned());
+        caveats
     }
 }

@@ -10,8 +10,9 @@ use super::{
     reader::{Measured, Reader, Reading, Syntax, Tally},
 };
 use crate::{
-    Error, InputFormat, Metric, Result, Snapshot, Unit,
+    Error, InputFormat, Metric, Result, Snapshot, Unit, Warning,
     input::{Aside, Lines, Margin, may_be_cut_record},
+    message::advice,
     profile::{FrameId, FrameKind, Series, StackId, Time, TimeUnit, merge_samples},
     text::{decode, is_digits, parse_count},
 };
@@ -287,9 +288,16 @@ fn add_intervals(reading: &mut Reading, intervals: Vec<Interval>) -> Result<()> 
         for sample in &interval.tally.samples {
             let before = latest.insert(sample.stack, sample.weight).unwrap_or(0);
             ever_falls |= sample.weight < before;
-            let weight = sample.weight.checked_sub(if cumulative { before } else { 0 }).ok_or_else(|| {
-                Error::malformed(interval.line, "a count falls in this interval, so the tables are not cumulative; leave out --cumulative")
-            })?;
+            let weight = sample
+                .weight
+                .checked_sub(if cumulative { before } else { 0 })
+                .ok_or_else(|| {
+                    Error::malformed(
+                        interval.line,
+                        "a count falls in this interval, so the tables are not cumulative",
+                    )
+                    .advise(advice::NOT_CUMULATIVE)
+                })?;
             tally.add(sample.stack, weight)?;
         }
         ever_falls |= interval.tally.samples.len() < latest.len();
@@ -300,8 +308,9 @@ fn add_intervals(reading: &mut Reading, intervals: Vec<Interval>) -> Result<()> 
         measured.push(Snapshot { number, time, ..Snapshot::default() }, tally)?;
     }
     if filled >= 3 && !ever_falls {
-        let message = "no count ever falls; if argdist ran with -c, pass --cumulative, or the sum is too high";
-        reading.warnings.note("-c", message);
+        reading
+            .warnings
+            .push(Warning::note("-c", "no count ever falls").advise(advice::CUMULATIVE));
     }
     reading.about.series = Series::Intervals;
     reading.about.time_unit = if has_clock { TimeUnit::Clock } else { TimeUnit::Intervals };

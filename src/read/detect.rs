@@ -6,9 +6,9 @@ use super::{
     unreadable,
 };
 use crate::{
-    InputFormat, Result,
+    InputFormat, Result, Warning,
     input::{Bytes, Lines, Margin, Mender, OtherFormat, Signature},
-    message::limits,
+    message::{advice, limits},
 };
 
 const SAMPLE_BYTES: usize = 64 << 10;
@@ -58,10 +58,9 @@ pub(super) fn read(
 
 fn with_warnings(mut reading: Reading, other: Option<&OtherFormat>, was_cut: bool) -> Reading {
     if let Some(OtherFormat { line, name }) = other {
-        let message = format!(
-            "line {line} starts another kind of profile; to read that, pass --input-format {name}"
-        );
-        reading.warnings.note("other format", message);
+        let note =
+            Warning::note("other format", format!("line {line} starts another kind of profile"));
+        reading.warnings.push(note.advise(advice::read_as(name)));
     }
     if was_cut {
         let message = "the compressed data is cut short; what came before the cut is used";

@@ -13,8 +13,8 @@ use super::{
 use crate::{
     Error, ErrorKind, InputFormat, Metric, Result, Unit,
     input::{Aside, Lines, hold},
-    message::Warnings,
-    profile::{DepthLimit, FrameId, FrameSource, Lack, Marker},
+    message::{Topic, Warnings},
+    profile::{DepthLimit, FrameId, FrameSource, Marker},
 };
 
 const FIRST_KEY: &str = "\"dhatFileVersion\"";
@@ -129,9 +129,9 @@ fn read(lines: &mut Lines<'_>, _: &ReadOptions) -> Result<Reading> {
     if file.mode.starts_with("rust") {
         // It counts the allocator's own frames, and then hides them.
         reading.about.depth_limit = Some(DepthLimit::Unrecorded { default: 10, hidden: 3 });
-        reading.about.remedies = |_, lack| {
+        reading.about.remedies = |_, topic| {
             let remedy = "build the profiler with dhat::Profiler::builder().trim_backtraces(None)";
-            matches!(lack, Lack::OuterFrames { .. }).then(|| remedy.to_owned())
+            matches!(topic, Topic::CutStacks { .. }).then(|| remedy.into())
         };
     } else {
         reading.about.depth_limit = Some(valgrind::DEPTH_LIMIT);

@@ -8,8 +8,9 @@ use super::{
     reader::{Measured, Reading, Tally},
 };
 use crate::{
-    Error, InputFormat, Metric, Result, Unit,
+    Error, InputFormat, Metric, Result, Unit, Warning,
     input::{Aside, Lines, Margin, may_be_cut_record},
+    message::advice,
     profile::{FrameKind, Marker, SourceFrame, StackId},
     text::{END_OF_NAME, is_digits, parse_count},
 };
@@ -161,9 +162,8 @@ pub(super) fn read(lines: &mut Lines<'_>, options: &ReadOptions) -> Result<Readi
         reading.warnings.note("differential", message);
     }
     if options.unit.is_none() {
-        reading
-            .warnings
-            .note("unit", "folded stacks do not say what they count; for bytes, pass --unit bytes");
+        let note = Warning::note("unit", "folded stacks do not say what they count");
+        reading.warnings.push(note.advise(advice::IN_BYTES));
     }
     let metric = Metric::new("weight", options.unit.unwrap_or(Unit::Count), "in all");
     reading.metrics.push(Measured::whole_run(metric, tally)?);

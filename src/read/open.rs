@@ -11,7 +11,8 @@ use super::{
 use crate::{
     Error, ErrorKind, InputFormat, Metric, Profile, Result, Warning,
     input::{Bytes, Progress, Source},
-    profile::{About, Finding, FrameSource, Sources},
+    message::{Severity, Topic, advice},
+    profile::{About, FrameSource, Sources},
 };
 
 impl Profile {
@@ -49,7 +50,10 @@ impl Profile {
 fn read(source: Source<'_>, path: Option<&Path>, options: &ReadOptions) -> Result<Profile> {
     for binary in &options.binaries {
         binary.metadata().map_err(|error| {
-            Error::new(ErrorKind::Io, format!("cannot read --binary {}: {error}", binary.display()))
+            Error::new(
+                ErrorKind::Io,
+                format!("cannot read the binary {}: {error}", binary.display()),
+            )
         })?;
     }
     let Reading { mut about, mut metrics, tables, mut warnings } =
@@ -57,9 +61,9 @@ fn read(source: Source<'_>, path: Option<&Path>, options: &ReadOptions) -> Resul
     if !options.skip_unfit {
         options.refuse_unfit(&[about.format])?;
     }
-    if let Some(finding) = larger_at_exit(&about, &metrics, options) {
-        warnings.push(Warning::unseen("at exit", finding.caveat().unwrap_or_default()));
-        about.findings.push(finding);
+    if let Some(caveat) = larger_at_exit(&about, &metrics, options) {
+        warnings.push(caveat.clone());
+        about.caveats.push(caveat);
     }
     if options.strict {
         warnings.refuse_damage()?;
@@ -71,20 +75,16 @@ fn read(source: Source<'_>, path: Option<&Path>, options: &ReadOptions) -> Resul
     let chosen = metrics.remove(listed.iter().position(is_wanted).ok_or_else(|| {
         let names: Vec<&str> = listed.iter().map(Metric::name).collect();
         let wanted = options.metric.as_deref().unwrap_or_default();
-        let reason = match wanted {
-            "at-exit" if about.format == InputFormat::Massif => {
-                ". `heapflame record` adds it when the program ends, but not to a checkpoint or with --mmap"
-            }
-            _ => "",
-        };
+        let could_be_recorded = wanted == "at-exit" && about.format == InputFormat::Massif;
         Error::no_data(format!(
-            "there is no metric `{wanted}`; this input has {}{reason}",
+            "there is no metric `{wanted}`; this input has {}",
             names.join(", ")
         ))
+        .advise(could_be_recorded.then_some(advice::RECORD_TO_EXIT))
     })?);
     metrics.retain(|other| options.keep_metrics || other.metric.is_at_exit());
     about.metric = chosen.metric;
-    about.damaged = warnings.0.iter().any(Warning::is_loss);
+    about.damaged = warnings.0.iter().any(|warning| warning.severity == Severity::Damage);
     let file_name = path.and_then(Path::file_name).unwrap_or_default().to_string_lossy();
     about.name = options.name.as_deref().unwrap_or(&file_name).to_owned();
     if let Some(origin) = &mut about.origin {
@@ -111,7 +111,8 @@ fn read(source: Source<'_>, path: Option<&Path>, options: &ReadOptions) -> Resul
         warnings.note(
             "binaries",
             format!(
-                "--binary is not used: this {} input has no addresses to look up",
+                "{} is not used: this {} input has no addresses to look up",
+                advice::flag("binary"),
                 about.format
             ),
         );
@@ -134,7 +135,7 @@ fn read(source: Source<'_>, path: Option<&Path>, options: &ReadOptions) -> Resul
 }
 
 /// Massif looks for a peak only before a free, so it misses what a program allocates last and keeps.
-fn larger_at_exit(about: &About, metrics: &[Measured], options: &ReadOptions) -> Option<Finding> {
+fn larger_at_exit(about: &About, metrics: &[Measured], options: &ReadOptions) -> Option<Warning> {
     let [heap, at_exit] = metrics else { return None };
     // Valgrind leaves such functions out of the snapshots alone.
     let is_comparable = !about.recorded.as_ref()?.options.contains("--ignore-fn");
@@ -142,5 +143,5 @@ fn larger_at_exit(about: &About, metrics: &[Measured], options: &ReadOptions) ->
     let bytes = at_exit.metric.total;
     let is_chosen = options.metric.as_ref() == Some(&at_exit.metric.name);
     (is_comparable && !is_chosen && bytes.saturating_sub(peak) > peak / 10)
-        .then_some(Finding::LargerAtExit { bytes })
+        .then(|| Warning::from(Topic::LargerAtExit { bytes }).advise(advice::SEE_AT_EXIT))
 }

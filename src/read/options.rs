@@ -5,7 +5,7 @@ use std::{
     sync::{Arc, atomic::AtomicU64},
 };
 
-use crate::{Error, InputFormat, Result, Selection, Unit};
+use crate::{Error, InputFormat, Result, Selection, Unit, message::advice};
 
 /// How to read a profile. The defaults suit any input.
 #[derive(Clone, Debug)]
@@ -70,16 +70,17 @@ impl ReadOptions {
         use InputFormat::{Argdist, Folded, Massif, MsPrint, Xtree};
         let lacks =
             |fitting: &[InputFormat]| !formats.iter().any(|format| fitting.contains(format));
-        let unfit = if self.unit.is_some() && lacks(&[Folded]) {
-            "--unit is for folded stacks"
+        let (option, fitting) = if self.unit.is_some() && lacks(&[Folded]) {
+            ("unit", "folded stacks")
         } else if self.cumulative && lacks(&[Argdist]) {
-            "--cumulative is for argdist"
+            ("cumulative", "argdist")
         } else if self.profile.is_some_and(|number| number != 1) && lacks(&[Massif, MsPrint, Xtree])
         {
-            "--profile is for Massif"
+            ("profile", "Massif")
         } else {
             return Ok(());
         };
+        let unfit = format!("{} is for {fitting}", advice::flag(option));
         Err(Error::no_data(match formats {
             [only] => format!("{unfit}, and this input is {only}"),
             _ => format!("{unfit}, and none of the inputs is"),

@@ -2,6 +2,7 @@
 
 use crate::{
     Error, ErrorKind, InputFormat,
+    message::advice,
     text::{decode, excerpt},
 };
 
@@ -77,7 +78,8 @@ pub(super) fn refusal(head: &[u8], wanted: Option<InputFormat>, cut: bool) -> Er
         (_, None, _) => "the input is empty".to_owned(),
         _ if is_binary(head) => "this is binary data".to_owned(),
         (_, _, Some(format)) => {
-            format!("found nothing in {format} format; leave out --input-format to detect it")
+            let problem = format!("found nothing in {format} format");
+            return Error::new(ErrorKind::UnknownFormat, problem).advise(advice::DETECT_FORMAT);
         }
         (_, Some(line), None) => {
             format!("this is text in no known format, starting `{}`", excerpt(line, 60))

@@ -2,7 +2,8 @@
 
 use crate::{
     InputFormat,
-    profile::{About, DepthLimit, Lack},
+    message::{Advice, Topic, advice},
+    profile::{About, DepthLimit},
 };
 
 /// Xtrees and DHAT obey `--num-callers` without recording it. Its default of 12 counts `malloc`,
@@ -12,22 +13,20 @@ pub(super) const DEPTH_LIMIT: DepthLimit = DepthLimit::Unrecorded { default: 11,
 const MASSIF_XTREE_EXTRA: usize = 49;
 
 /// Massif has its own option for the depth.
-pub(super) fn remedy(about: &About, lack: Lack) -> Option<String> {
-    match lack {
-        Lack::OuterFrames { depth }
+pub(super) fn remedy(about: &About, topic: &Topic) -> Option<Advice> {
+    match *topic {
+        Topic::CutStacks { depth }
             if about.format == InputFormat::Xtree && depth > MASSIF_XTREE_EXTRA =>
         {
-            Some("rerun Massif with --depth=200, or another tool with --num-callers=500".to_owned())
+            Some("rerun Massif with --depth=200, or another tool with --num-callers=500".into())
         }
-        Lack::OuterFrames { depth } => Some(format!(
-            "rerun Valgrind with --num-callers={}",
-            if depth < 99 { 100 } else { 500 }
-        )),
-        Lack::Stack => Some("try Valgrind's --keep-debuginfo=yes".to_owned()),
-        Lack::Symbols | Lack::Lines => super::remedy::of_build(about, lack),
-        Lack::Paths => {
-            Some("rerun Valgrind with --fullpath-after=, or pass --own or --library".to_owned())
-        }
+        Topic::CutStacks { depth } => Some(
+            format!("rerun Valgrind with --num-callers={}", if depth < 99 { 100 } else { 500 })
+                .into(),
+        ),
+        Topic::NoStack => Some("try Valgrind's --keep-debuginfo=yes".into()),
+        Topic::NoSymbols { .. } | Topic::NoLines => super::remedy::of_build(about, topic),
+        Topic::GuessedOwner => Some(advice::FULL_PATHS),
         _ => None,
     }
 }

@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     Error, InputFormat, Result, Tree,
-    message::Warnings,
+    message::{Warnings, advice},
     profile::{Marker, Sample, StackId},
 };
 
@@ -118,14 +118,14 @@ impl Transform {
 
     fn nothing_left(&self, first: &Tree, unmatched: &Warnings) -> Error {
         let causes: Vec<String> = unmatched.0.iter().map(ToString::to_string).collect();
-        Error::no_data(match self.unfiltered(first) {
-            0 => format!(
-                "the tree of snapshot {} is empty; choose another with --snapshot",
-                first.snapshot.number
-            ),
-            _ if causes.is_empty() => "the filters leave no stack to show".to_owned(),
-            _ => format!("the filters leave no stack to show: {}", causes.join("; ")),
-        })
+        match self.unfiltered(first) {
+            0 => Error::no_data(format!("the tree of snapshot {} is empty", first.snapshot.number))
+                .advise(advice::OTHER_SNAPSHOT),
+            _ if causes.is_empty() => Error::no_data("the filters leave no stack to show"),
+            _ => {
+                Error::no_data(format!("the filters leave no stack to show: {}", causes.join("; ")))
+            }
+        }
     }
 
     fn describe(
@@ -141,7 +141,7 @@ impl Transform {
             metric.meaning += ", overhead and stacks";
         }
         let mut warnings = tree.content.warnings.clone();
-        unmatched.0.iter().for_each(|warning| warnings.push(warning.clone()));
+        warnings.extend(&unmatched.0);
         Stacks {
             tree: call_tree,
             total: samples.iter().map(|sample| sample.weight).sum(),
@@ -156,7 +156,7 @@ impl Transform {
             reversed: self.reverse,
             filters: patterns::describe(self),
             was_symbolized: tree.naming.is_some(),
-            findings: tree.findings.clone(),
+            caveats: tree.caveats(),
             warnings,
             memo: Default::default(),
         }

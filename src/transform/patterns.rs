@@ -6,7 +6,7 @@ use super::{
     options::{Pattern, Transform},
     site::{Site, SiteId},
 };
-use crate::message::Warnings;
+use crate::message::{Warnings, advice::flag};
 
 /// An option that takes patterns.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,21 +23,21 @@ pub(super) enum Purpose {
 
 fn options(transform: &Transform) -> [(Purpose, &'static str, &[Pattern]); 8] {
     [
-        (Purpose::AllocFn, "--alloc-fn", &transform.alloc_fn),
-        (Purpose::Focus, "--focus", &transform.focus),
-        (Purpose::Ignore, "--ignore", &transform.ignore),
-        (Purpose::Hide, "--hide", &transform.hide),
-        (Purpose::ShowFrom, "--show-from", &transform.show_from),
-        (Purpose::PruneFrom, "--prune-from", &transform.prune_from),
-        (Purpose::Own, "--own", &transform.own),
-        (Purpose::Library, "--library", &transform.library),
+        (Purpose::AllocFn, "alloc_fn", &transform.alloc_fn),
+        (Purpose::Focus, "focus", &transform.focus),
+        (Purpose::Ignore, "ignore", &transform.ignore),
+        (Purpose::Hide, "hide", &transform.hide),
+        (Purpose::ShowFrom, "show_from", &transform.show_from),
+        (Purpose::PruneFrom, "prune_from", &transform.prune_from),
+        (Purpose::Own, "own", &transform.own),
+        (Purpose::Library, "library", &transform.library),
     ]
 }
 
 fn patterns(transform: &Transform) -> impl Iterator<Item = (Purpose, &'static str, &Pattern)> {
-    options(transform)
-        .into_iter()
-        .flat_map(|(purpose, flag, list)| list.iter().map(move |pattern| (purpose, flag, pattern)))
+    options(transform).into_iter().flat_map(|(purpose, option, list)| {
+        list.iter().map(move |pattern| (purpose, option, pattern))
+    })
 }
 
 pub(super) struct Matches {
@@ -83,9 +83,10 @@ impl Matches {
         sides: Option<[&Range<usize>; 2]>,
     ) -> Warnings {
         let mut warnings = Warnings::default();
-        for ((purpose, flag, pattern), &span) in patterns(transform).zip(&self.spans) {
+        for ((purpose, option, pattern), &span) in patterns(transform).zip(&self.spans) {
+            let flag = flag(option);
             let Some((first, last)) = span else {
-                warnings.note(flag, format!("{flag} '{pattern}' matches nothing"));
+                warnings.note(option, format!("{flag} '{pattern}' matches nothing"));
                 continue;
             };
             let is_alone = |side: &&Range<usize>| side.contains(&first) && side.contains(&last);
@@ -97,12 +98,12 @@ impl Matches {
                     "it may be below the threshold there, or have another path or none",
                 );
                 warnings.note(
-                    flag,
+                    option,
                     format!("{flag} '{pattern}' matches nothing in the {other} profile: {causes}"),
                 );
             } else if purpose == Purpose::AllocFn && !charged_any {
                 let words = "matches nothing at the allocating end of a stack; add the wrappers that it calls";
-                warnings.note(flag, format!("{flag} '{pattern}' {words}"));
+                warnings.note(option, format!("{flag} '{pattern}' {words}"));
             }
         }
         warnings
@@ -115,7 +116,7 @@ pub(super) fn describe(transform: &Transform) -> Option<String> {
         !matches!(purpose, Purpose::AllocFn | Purpose::Own | Purpose::Library)
     });
     let words: Vec<String> =
-        filters.map(|(_, flag, pattern)| format!("{flag} '{pattern}'")).collect();
+        filters.map(|(_, option, pattern)| format!("{} '{pattern}'", flag(option))).collect();
     (!words.is_empty()).then(|| words.join(" "))
 }
 

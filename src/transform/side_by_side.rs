@@ -11,8 +11,9 @@ use super::{
     stacks::Stacks,
 };
 use crate::{
-    Error, Result,
-    profile::{Finding, FrameKind, Role, Sample, Series, StackId, StackTable, merge_samples},
+    Error, Result, Warning,
+    message::Topic,
+    profile::{FrameKind, Role, Sample, Series, StackId, StackTable, merge_samples},
     symbol::Owner,
 };
 
@@ -24,7 +25,7 @@ impl Stacks {
         let mut combined = Stacks {
             total: 0,
             unfiltered: 0,
-            findings: findings(processes),
+            caveats: caveats(processes),
             memo: Default::default(),
             ..first.clone()
         };
@@ -39,7 +40,7 @@ impl Stacks {
             combined.unfiltered =
                 combined.unfiltered.checked_add(process.unfiltered).ok_or_else(Error::overflow)?;
             combined.total += process.total;
-            process.warnings.0.iter().for_each(|warning| combined.warnings.push(warning.clone()));
+            combined.warnings.extend(process.warnings());
             joined.add(process, index, first.reversed);
         }
         (combined.tree, combined.samples) = joined.finish(&first.tree);
@@ -50,26 +51,25 @@ impl Stacks {
             _ => format!("{count} profiles"),
         };
         if has_moments {
-            combined.findings.insert(0, Finding::DifferentMoments);
+            combined.caveats.insert(0, Topic::DifferentMoments.into());
         }
         Ok(combined)
     }
 }
 
-/// As many of the processes' findings as a picture has room for.
-fn findings(processes: &[Stacks]) -> Vec<Finding> {
-    let mut findings = vec![];
+/// As many of the processes' caveats as a picture has room for.
+fn caveats(processes: &[Stacks]) -> Vec<Warning> {
+    let mut caveats = vec![];
     for process in processes {
-        for finding in process.findings.iter().filter(|finding| finding.caveat().is_some()) {
-            let (process, finding) = (process.process_name(), Box::new(finding.clone()));
-            findings.push(Finding::InProcess { process, finding });
+        for caveat in &process.caveats {
+            caveats.push(Warning { process: Some(process.process_name()), ..caveat.clone() });
         }
     }
-    if findings.len() > 4 {
-        let more = findings.len() - 3;
-        findings.splice(3.., [Finding::More(more)]);
+    if caveats.len() > 4 {
+        let more = caveats.len() - 3;
+        caveats.splice(3.., [Topic::More(more).into()]);
     }
-    findings
+    caveats
 }
 
 /// A call tree in the making. `sites` and `name_of` are in the order of [`SiteId`].

@@ -5,8 +5,8 @@ use std::sync::{Arc, OnceLock};
 use super::{call_tree::CallTree, holder::Holder};
 use crate::{
     Error, Metric, Result, Snapshot, Unit, Warning,
-    message::Warnings,
-    profile::{About, Finding, Role, Sample},
+    message::{Audience, Warnings, advice},
+    profile::{About, Role, Sample},
     text::percent,
 };
 
@@ -32,7 +32,8 @@ pub struct Stacks {
     pub(crate) filters: Option<String>,
     /// Whether names were looked for in the binaries.
     pub(crate) was_symbolized: bool,
-    pub(crate) findings: Vec<Finding>,
+    /// What a picture of them has to say.
+    pub(crate) caveats: Vec<Warning>,
     pub(crate) warnings: Warnings,
     pub(crate) memo: Memo,
 }
@@ -80,9 +81,8 @@ impl Stacks {
             if unit == Unit::Count { "in no known unit".to_owned() } else { unit.to_string() }
         };
         let (ours, theirs) = (words(ours), words(theirs));
-        Err(Error::no_data(format!(
-            "one input counts {ours} and another {theirs}; choose with --metric or --unit"
-        )))
+        Err(Error::no_data(format!("one input counts {ours} and another {theirs}"))
+            .advise(advice::COMMON_UNIT))
     }
 
     /// The program and its file.
@@ -110,7 +110,7 @@ impl Stacks {
     pub(crate) fn subtitles(&self) -> Vec<String> {
         self.filter_note()
             .into_iter()
-            .chain(self.findings.iter().filter_map(Finding::caveat))
+            .chain(self.caveats.iter().map(|caveat| caveat.caveat(Audience::Reader)))
             .collect()
     }
 }

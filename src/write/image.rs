@@ -7,7 +7,7 @@ use krilla_svg::{SurfaceExt, SvgSettings};
 use resvg::{tiny_skia, usvg};
 
 use super::{Picture, page::FONT_FAMILY};
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result, message::advice};
 
 /// 400 MB of pixels.
 const MOST_PIXELS: f64 = 100e6;
@@ -18,18 +18,18 @@ impl Picture {
     /// A PNG with `scale` pixels for each of the picture's.
     pub fn png(&self, scale: f64) -> Result<Vec<u8>> {
         if !(0.1..=100.0).contains(&scale) {
-            return Err(Error::invalid_option("--scale must be from 0.1 to 100"));
+            return Err(Error::invalid_option(advice::flag("scale") + " must be from 0.1 to 100"));
         }
         let (width, height) =
             ((self.page.width * scale).ceil(), (self.page.height.ceil() * scale).ceil());
         let fits = width * height <= MOST_PIXELS && width.max(height) <= MOST_SIDE;
-        let mut pixels = fits.then(|| tiny_skia::Pixmap::new(width as u32, height as u32)).flatten().ok_or_else(|| {
-            let message = format!(
-                "a PNG of {width} by {height} pixels is too large to draw; lower --scale or --width, make it \
-                 shorter with --min-width, --tidy or --collapse-recursion, or write SVG or PDF"
-            );
-            Error::new(ErrorKind::TooLarge, message)
-        })?;
+        let mut pixels = fits
+            .then(|| tiny_skia::Pixmap::new(width as u32, height as u32))
+            .flatten()
+            .ok_or_else(|| {
+                let message = format!("a PNG of {width} by {height} pixels is too large to draw");
+                Error::new(ErrorKind::TooLarge, message).advise(advice::FEWER_PIXELS)
+            })?;
         let stretch = tiny_skia::Transform::from_scale(scale as f32, scale as f32);
         resvg::render(&self.parse()?, stretch, &mut pixels.as_mut());
         pixels.encode_png().map_err(failed)

@@ -4,7 +4,7 @@ use std::{ops::RangeInclusive, str::FromStr};
 
 use inferno::flamegraph::Palette;
 
-use crate::{Error, Result, symbol::Owner, text};
+use crate::{Error, Result, message::advice, symbol::Owner, text};
 
 /// The page that a picture is meant for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -91,17 +91,18 @@ impl Style {
     /// Checks that the numbers are in range. Drawing does this too.
     pub fn validate(&self) -> Result<()> {
         let check =
-            |flag: &str, value: f64, range: RangeInclusive<f64>| match range.contains(&value) {
+            |field: &str, value: f64, range: RangeInclusive<f64>| match range.contains(&value) {
                 true => Ok(()),
                 false => Err(Error::invalid_option(format!(
-                    "{flag} must be from {} to {}",
+                    "{} must be from {} to {}",
+                    advice::flag(field),
                     range.start(),
                     range.end()
                 ))),
             };
-        check("--width", self.width.into(), 200.0..=100_000.0)?;
-        check("--font-size", self.font_size.into(), 4.0..=100.0)?;
-        check("--min-width", self.min_width.unwrap_or(0.0), 0.0..=100.0)
+        check("width", self.width.into(), 200.0..=100_000.0)?;
+        check("font_size", self.font_size.into(), 4.0..=100.0)?;
+        check("min_width", self.min_width.unwrap_or(0.0), 0.0..=100.0)
     }
 
     pub(super) fn ink(&self) -> &'static Ink {

@@ -11,7 +11,7 @@ use super::{
 use crate::{
     Explanation, Holder, Unit,
     analysis::{Point, Quote, Trend, Wanted},
-    profile::Finding,
+    message::{Audience, advice},
     symbol::Owner,
     text::{excerpt, percent, rough_share},
     transform::HeldLine,
@@ -72,21 +72,25 @@ impl Explanation {
             }
             entry.quoted.iter().for_each(|line| text.extend([&margin, line, "\n"]));
         }
-        self.notes(most).for_each(|note| text.extend(["\n", &note, "\n"]));
-        if !self.findings.is_empty() {
+        self.notes(most, Audience::User).for_each(|note| text.extend(["\n", &note, "\n"]));
+        if !self.caveats.is_empty() {
             let _ = writeln!(text, "\n{CANNOT_SHOW}:");
-            self.caveats().for_each(|caveat| text.extend(["- ", &caveat, "\n"]));
+            self.caveats(Audience::User).for_each(|caveat| text.extend(["- ", &caveat, "\n"]));
         }
         text
     }
 
     /// The same as GitHub-flavoured Markdown.
     pub fn markdown(&self, most: usize) -> String {
-        let mut text =
-            format!("{}\n\n{}", markdown_text(&self.stacks.title()), self.markdown_holders(most));
-        if !self.findings.is_empty() {
+        let mut text = format!(
+            "{}\n\n{}",
+            markdown_text(&self.stacks.title()),
+            self.markdown_holders(most, Audience::User)
+        );
+        if !self.caveats.is_empty() {
             let _ = writeln!(text, "\n{CANNOT_SHOW}:\n");
-            self.caveats().for_each(|caveat| text.extend(["- ", &markdown_text(&caveat), "\n"]));
+            self.caveats(Audience::User)
+                .for_each(|caveat| text.extend(["- ", &markdown_text(&caveat), "\n"]));
         }
         text
     }
@@ -97,7 +101,7 @@ impl Explanation {
         Json::Why { total: self.stacks.total, unit: self.stacks.unit().to_string(), holders }.text()
     }
 
-    pub(super) fn markdown_holders(&self, most: usize) -> String {
+    pub(super) fn markdown_holders(&self, most: usize, audience: Audience) -> String {
         let mut text = String::new();
         for (entry, rank) in self.entries(most).zip(1..) {
             let mut margin = format!("{rank}. ");
@@ -117,7 +121,8 @@ impl Explanation {
                 fenced.for_each(|line| text.extend([&indent, line, "\n"]));
             }
         }
-        self.notes(most).for_each(|note| text.extend(["\n", &markdown_text(&note), "\n"]));
+        self.notes(most, audience)
+            .for_each(|note| text.extend(["\n", &markdown_text(&note), "\n"]));
         text
     }
 
@@ -144,17 +149,19 @@ impl Explanation {
         };
         add(plain, self.rest_note(most));
         add(caveat, self.stacks.filter_note());
-        add(plain, self.exit_note());
-        self.caveats().for_each(|text| add(caveat, Some(text + ".")));
+        add(plain, self.exit_note(Audience::Reader));
+        self.caveats(Audience::Reader).for_each(|text| add(caveat, Some(text + ".")));
         html
     }
 
-    fn caveats(&self) -> impl Iterator<Item = String> {
-        self.findings.iter().filter_map(Finding::caveat)
+    fn caveats(&self, audience: Audience) -> impl Iterator<Item = String> {
+        self.caveats.iter().map(move |caveat| caveat.caveat(audience))
     }
 
-    fn notes(&self, most: usize) -> impl Iterator<Item = String> {
-        [self.rest_note(most), self.stacks.filter_note(), self.exit_note()].into_iter().flatten()
+    fn notes(&self, most: usize, audience: Audience) -> impl Iterator<Item = String> {
+        [self.rest_note(most), self.stacks.filter_note(), self.exit_note(audience)]
+            .into_iter()
+            .flatten()
     }
 
     fn rest_note(&self, most: usize) -> Option<String> {
@@ -163,7 +170,7 @@ impl Explanation {
         Some(format!("{} more, with {size}", rest.len()))
     }
 
-    fn exit_note(&self) -> Option<String> {
+    fn exit_note(&self, audience: Audience) -> Option<String> {
         let at_exit = self.at_exit.as_ref()?;
         let amount = at_exit.metric.unit.format(at_exit.metric.total);
         if at_exit.metric.total == 0 {
@@ -178,8 +185,12 @@ impl Explanation {
             ),
         });
         Some(format!(
-            "{amount} was still allocated {when}{}. That need not be a leak: a program may keep memory to the end on purpose. See --metric at-exit.",
-            largest.unwrap_or_default()
+            "{amount} was still allocated {when}{}. That need not be a leak: a program may keep memory to the end on purpose{}.",
+            largest.unwrap_or_default(),
+            advice::SEE_AT_EXIT
+                .words(audience)
+                .map(|words| format!("; {words}"))
+                .unwrap_or_default()
         ))
     }
 

@@ -150,3 +150,12 @@ fn a_source_folder_without_the_programs_files_is_noted() {
     std::fs::write(folder.path("leak.c"), "").unwrap();
     assert!(!folder.run("report profile --source .").ok().contains(words));
 }
+
+#[test]
+fn a_page_and_a_picture_name_no_flag_of_the_command() {
+    let recorded = fixture_text("recorded/format-1.massif");
+    assert!(run("why", &recorded).ok().contains("--metric at-exit"));
+    assert!(!run("report -f html", &recorded).ok().contains("--metric"));
+    let unitless = run("report -f html", "main;load 5\n").says("pass --unit bytes").ok();
+    assert!(unitless.contains("do not say what they count") && !unitless.contains("--unit"));
+}

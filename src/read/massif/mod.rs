@@ -33,8 +33,9 @@ use super::{
     reader::{Measured, Reader, Reading, Syntax},
 };
 use crate::{
-    Error, InputFormat, Metric, Result, Unit,
+    Error, InputFormat, Metric, Result, Unit, Warning,
     input::{Lines, Margin},
+    message::advice,
     profile::{DepthLimit, FrameSource, Series},
 };
 
@@ -72,10 +73,8 @@ fn read(lines: &mut Lines<'_>, options: &ReadOptions) -> Result<Reading> {
         )),
     })?;
     if runs > 1 && options.profile.is_none() {
-        let message = format!(
-            "this text has {runs} Massif profiles; using the first (choose with --profile N)"
-        );
-        run.warnings.damage("profiles", message);
+        let message = format!("this text has {runs} Massif profiles; using the first");
+        run.warnings.push(Warning::damage("profiles", message).advise(advice::OTHER_PROFILE));
     }
     if run.is_xtree() {
         return Ok(xtree::reading(run, tables));

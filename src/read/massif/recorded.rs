@@ -2,8 +2,8 @@
 
 use crate::{
     Error, ErrorKind, Metric, Result, Unit, Warning,
-    message::{Warnings, limits},
-    profile::{About, Finding, FrameId, Interner, Marker, Module, Recorded, Tables},
+    message::{Advice, Topic, Warnings, advice, limits},
+    profile::{About, FrameId, Interner, Marker, Module, Recorded, Tables},
     read::{
         label,
         reader::{Measured, Tally},
@@ -26,7 +26,7 @@ pub(super) struct Comments {
     version: Option<u64>,
     recorded: Recorded,
     modules: Vec<Module>,
-    findings: Vec<Finding>,
+    caveats: Vec<Warning>,
     exit_tree: Vec<ExitNode>,
     labels: Interner<u8>,
     unreadable_line: Option<u64>,
@@ -44,7 +44,7 @@ impl Comments {
         {
             self.unreadable_line.get_or_insert(line);
         }
-        limits::TREE_LINES.check(self.exit_tree.len().max(self.findings.len()))?;
+        limits::TREE_LINES.check(self.exit_tree.len().max(self.caveats.len()))?;
         limits::NAME_BYTES.check(self.labels.item_count())?;
         limits::MODULES.check(self.modules.len())
     }
@@ -60,14 +60,14 @@ impl Comments {
             "options" => value.clone_into(&mut self.recorded.options),
             "static" => self.recorded.is_static = true,
             "signal" => self.recorded.signal = Some(value.parse().ok()?),
-            "checkpoint" => self.findings.push(Finding::Checkpoint {
-                seconds: word().parse().ok()?,
-                was_killed: word() == "killed",
-            }),
-            "outside" => self.findings.push(Finding::OutsideMalloc {
-                bytes: word().parse().ok()?,
-                advice: outside_advice(word()),
-            }),
+            "checkpoint" => self.caveats.push(
+                Topic::Checkpoint { seconds: word().parse().ok()?, was_killed: word() == "killed" }
+                    .into(),
+            ),
+            "outside" => {
+                let outside = Warning::from(Topic::OutsideMalloc { bytes: word().parse().ok()? });
+                self.caveats.push(outside.advise(outside_advice(word())));
+            }
             "module" => {
                 let [start, end, offset] =
                     [word(), word(), word()].map(|digits| u64::from_str_radix(digits, 16).ok());
@@ -114,11 +114,7 @@ impl Comments {
                 format!("line {line}, which `record` added, is cut short or unreadable"),
             );
         }
-        for finding in
-            self.findings.iter().filter(|finding| matches!(finding, Finding::OutsideMalloc { .. }))
-        {
-            warnings.push(Warning::unseen("outside", finding.caveat()?));
-        }
+        warnings.extend(self.caveats.iter().filter(|caveat| caveat.is_damage()));
         let tally = self.tally_at_exit(tables).map_err(|error| {
             warnings.damage("exit", format!("what was live at exit is left out: {error}"));
         });
@@ -126,8 +122,8 @@ impl Comments {
             format!("still allocated when signal {signal} ended the run")
         });
         self.modules.sort_by_key(|module| module.range.as_ref().map(|range| range.start));
-        (about.modules, about.findings, about.recorded) =
-            (self.modules, self.findings, Some(self.recorded));
+        (about.modules, about.caveats, about.recorded) =
+            (self.modules, self.caveats, Some(self.recorded));
         Measured::whole_run(Metric::new("at-exit", Unit::Bytes, &meaning), tally.ok()??).ok()
     }
 
@@ -155,21 +151,13 @@ impl Comments {
     }
 }
 
-fn outside_advice(cause: &str) -> &'static str {
+fn outside_advice(cause: &str) -> Advice {
     match cause {
-        "python" => {
-            "Python has an allocator of its own: record again with PYTHONMALLOC=malloc in the environment"
-        }
-        "go" => "Go has a heap of its own: pass heapflame the file that runtime/pprof writes",
-        "jemalloc" => {
-            "jemalloc is built into the program: pass heapflame jemalloc's own dumps, or build with the system's allocator"
-        }
-        "allocator" => {
-            "An allocator is built into the program: build with the system's, or record with --mmap"
-        }
-        "static" => "The program is linked statically: link it dynamically, or record with --mmap",
-        _ => {
-            "It may be mmap, an allocator of the program's own, large static data or thread stacks: record with --mmap to see who maps it"
-        }
+        "python" => "Python has an allocator of its own, so record again with PYTHONMALLOC=malloc in the environment".into(),
+        "go" => "Go has a heap of its own, so use the file that runtime/pprof writes".into(),
+        "jemalloc" => "jemalloc is built into the program, so use jemalloc's own dumps, or build with the system's allocator".into(),
+        "allocator" => advice::record_pages("an allocator is built into the program, so build with the system's, or"),
+        "static" => advice::record_pages("the program is linked statically, so link it dynamically, or"),
+        _ => advice::record_pages("it may be mmap, an allocator of the program's own, large static data or thread stacks. To see who maps it,"),
     }
 }

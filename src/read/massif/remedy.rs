@@ -2,21 +2,25 @@
 
 use crate::{
     InputFormat,
-    profile::{About, Lack},
+    message::{Advice, Topic, advice},
+    profile::About,
     read::valgrind,
 };
 
 const MOST_DEPTH: usize = 200;
+const STATIC_PROGRAM: &str = "the program is linked statically, so Massif cannot see its calls to malloc; link it dynamically, or";
+const NO_MALLOC: &str =
+    "Massif saw no call to malloc; if the program gets its memory in another way,";
 const OWN_ALLOCATOR: &str = "if the program has its own allocator, rerun Valgrind with \
     --soname-synonyms=somalloc=NONE; if it is linked statically, only --pages-as-heap=yes sees its memory";
 
-pub(super) fn of_massif(about: &About, lack: Lack) -> Option<String> {
-    Some(match lack {
-        Lack::OuterFrames { depth: ..MOST_DEPTH } => {
+pub(super) fn of_massif(about: &About, topic: &Topic) -> Option<Advice> {
+    let remedy = match *topic {
+        Topic::CutStacks { depth: ..MOST_DEPTH } => {
             format!("rerun Valgrind with --depth={MOST_DEPTH}")
         }
-        Lack::OuterFrames { .. } => "Massif's --depth goes no higher".to_owned(),
-        Lack::SmallCallers { threshold } => {
+        Topic::CutStacks { .. } => "Massif's --depth goes no higher".to_owned(),
+        Topic::BelowThreshold { threshold } => {
             let lower = [0.1, 0.01].into_iter().find(|&lower| lower < threshold).unwrap_or(0.0);
             match about.format {
                 InputFormat::MsPrint => {
@@ -25,57 +29,65 @@ pub(super) fn of_massif(about: &About, lack: Lack) -> Option<String> {
                 _ => format!("rerun Valgrind with --threshold={lower}"),
             }
         }
-        Lack::Stack if about.format == InputFormat::MsPrint => {
+        Topic::NoStack if about.format == InputFormat::MsPrint => {
             "lines may have been deleted from the report; read the massif.out file itself"
                 .to_owned()
         }
-        Lack::Stack => "try Valgrind's --threshold=0 and --keep-debuginfo=yes".to_owned(),
-        Lack::Symbols | Lack::Lines | Lack::Paths => return valgrind::remedy(about, lack),
-        Lack::LargestTree if about.damaged => return None,
-        Lack::LargestTree => "rerun Valgrind with --detailed-freq=1".to_owned(),
+        Topic::NoStack => "try Valgrind's --threshold=0 and --keep-debuginfo=yes".to_owned(),
+        Topic::NoSymbols { .. } | Topic::NoLines | Topic::GuessedOwner => {
+            return valgrind::remedy(about, topic);
+        }
+        Topic::LargerSnapshot { .. } if about.damaged => return None,
+        Topic::LargerSnapshot { .. } => "rerun Valgrind with --detailed-freq=1".to_owned(),
         // A run's own first snapshot is at time 0.
-        Lack::Trees { any_heap: true, any_tree: false, is_one_moment: true } if !about.damaged => {
+        Topic::NoTrees { any_heap: true, any_tree: false, is_one_moment: true }
+            if !about.damaged =>
+        {
             "vgdb's `snapshot` writes only sizes; use `vgdb detailed_snapshot FILE`".to_owned()
         }
-        Lack::Trees { any_heap, any_tree, .. } => for_trees(about, any_heap, any_tree),
-    })
+        Topic::NoTrees { any_heap, any_tree, .. } => for_trees(about, any_heap, any_tree),
+        _ => return None,
+    };
+    Some(remedy.into())
 }
 
-/// In the flags of `heapflame record`, and never one that the run had.
-pub(super) fn of_record(about: &About, lack: Lack) -> Option<String> {
+/// Never an option that the run had.
+pub(super) fn of_record(about: &About, topic: &Topic) -> Option<Advice> {
     let recorded = about.recorded.as_ref()?;
     let had = |option: &str| recorded.options.split(' ').any(|word| word.starts_with(option));
-    let with =
-        |option: &str| (!had(option)).then(|| format!("record again with --valgrind-arg={option}"));
-    let without = |option: &str| had(option).then(|| format!("record again without {option}"));
-    match lack {
-        Lack::OuterFrames { depth: ..MOST_DEPTH } => without("--depth"),
-        Lack::OuterFrames { .. } | Lack::Symbols | Lack::Lines => of_massif(about, lack),
-        Lack::SmallCallers { threshold } if threshold > 0.1 => without("--threshold"),
-        Lack::SmallCallers { threshold } if threshold > 0.01 => with("--threshold=0.01"),
-        Lack::SmallCallers { threshold } if threshold > 0.0 => Some("record again with --valgrind-arg=--threshold=0".to_owned()),
-        Lack::SmallCallers { .. } => None,
-        Lack::Stack => with("--keep-debuginfo=yes"),
-        Lack::Paths => Some("pass --own or --library".to_owned()),
-        Lack::LargestTree | Lack::Trees { any_heap: true, .. } => without("--detailed-freq"),
-        Lack::Trees { .. } => without("--heap=no").or_else(|| without("--ignore-fn")).or_else(|| {
-            let advice = match recorded.is_static {
-                true => "the program is linked statically, so Massif cannot see its calls to malloc; link it dynamically, or record with --mmap",
-                false => "Massif saw no call to malloc; if the program gets its memory in another way, record with --mmap",
-            };
-            (!had("--pages-as-heap=yes")).then(|| advice.to_owned())
-        }),
+    let with = |option: &str| (!had(option)).then(|| advice::record_with(option));
+    let without =
+        |option: &str| had(option).then(|| format!("record again without {option}").into());
+    match *topic {
+        Topic::CutStacks { depth: ..MOST_DEPTH } => without("--depth"),
+        Topic::BelowThreshold { threshold } if threshold > 0.1 => without("--threshold"),
+        Topic::BelowThreshold { threshold } if threshold > 0.01 => with("--threshold=0.01"),
+        Topic::BelowThreshold { threshold } => {
+            (threshold > 0.0).then(|| advice::record_with("--threshold=0"))
+        }
+        Topic::NoStack => with("--keep-debuginfo=yes"),
+        Topic::GuessedOwner => Some(advice::NAME_OWNERS),
+        Topic::LargerSnapshot { .. } | Topic::NoTrees { any_heap: true, .. } => {
+            without("--detailed-freq")
+        }
+        Topic::NoTrees { .. } => {
+            without("--heap=no").or_else(|| without("--ignore-fn")).or_else(|| {
+                let cause = if recorded.is_static { STATIC_PROGRAM } else { NO_MALLOC };
+                (!had("--pages-as-heap=yes")).then(|| advice::record_pages(cause))
+            })
+        }
+        _ => of_massif(about, topic),
     }
 }
 
 /// For the Massif file that `heaptrack_print -M` writes.
-pub(super) fn of_heaptrack(about: &About, lack: Lack) -> Option<String> {
-    Some(match lack {
-        Lack::SmallCallers { .. } | Lack::LargestTree | Lack::Stack | Lack::Trees { .. } => {
-"heaptrack_print leaves frames out of the Massif files that it writes; pass heaptrack's own recording instead".to_owned()
+pub(super) fn of_heaptrack(about: &About, topic: &Topic) -> Option<Advice> {
+    Some(match *topic {
+        Topic::BelowThreshold { .. } | Topic::LargerSnapshot { .. } | Topic::NoStack | Topic::NoTrees { .. } => {
+"heaptrack_print leaves frames out of the Massif files that it writes; pass heaptrack's own recording instead".into()
 }
-Lack::Symbols | Lack::Lines => return valgrind::remedy(about, lack),
-        Lack::OuterFrames { .. } | Lack::Paths => return None,
+Topic::NoSymbols { .. } | Topic::NoLines => return valgrind::remedy(about, topic),
+        _ => return None,
     })
 }
 

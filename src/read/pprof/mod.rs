@@ -20,7 +20,7 @@ use super::{
 use crate::{
     Error, ErrorKind, InputFormat, Metric, Result, Selection, Unit,
     input::{Bytes, hold},
-    message::limits,
+    message::{advice, limits},
     profile::{FrameSource, Origin, pprof},
 };
 
@@ -160,10 +160,10 @@ fn add_metrics(
     // Listing the metrics needs no tree, and shows which of the others can be used.
     if tallies[chosen].is_none() && options.keep != Selection::none() {
         let message = format!(
-            "the metric `{}` has negative values, so it is a difference between two profiles; pass those two to `heapflame diff`, or choose another with --metric",
+            "the metric `{}` has negative values, so it is a difference between two profiles",
             metrics[chosen].name
         );
-        return Err(Error::new(ErrorKind::Malformed, message));
+        return Err(Error::new(ErrorKind::Malformed, message).advise(advice::DIFF_INSTEAD));
     }
     for (mut metric, tally) in metrics.into_iter().zip(tallies) {
         if tally.is_none() {

@@ -10,11 +10,14 @@ use super::{
     data::Data,
     parts::{LEADING_HOLDERS, Report},
 };
-use crate::write::{
-    Theme,
-    page::Use,
-    script::{MATCHING, UNITS, bundle},
-    style::{DARK, LIGHT},
+use crate::{
+    message::Audience,
+    write::{
+        Theme,
+        page::Use,
+        script::{MATCHING, UNITS, bundle},
+        style::{DARK, LIGHT},
+    },
 };
 
 /// Nothing can be fetched, whatever a name in the profile holds.
@@ -142,7 +145,8 @@ impl Report {
             }
             None => left_out.push("The speedscope file is too large to include.".to_owned()),
         }
-        let warnings = self.warnings.iter().map(ToString::to_string).collect();
+        let warnings =
+            self.warnings.iter().map(|warning| warning.words(Audience::Reader)).collect();
         for (id, heading, items) in [
             ("left-out", "What this page leaves out", left_out),
             ("warnings", "Warnings", warnings),

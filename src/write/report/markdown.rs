@@ -3,9 +3,12 @@
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::parts::{LEADING_HOLDERS, Report, TABLE_ROWS};
-use crate::write::{
-    RankBy, Table,
-    markdown::{markdown_code, markdown_text},
+use crate::{
+    message::Audience,
+    write::{
+        RankBy, Table,
+        markdown::{markdown_code, markdown_text},
+    },
 };
 
 const UNSAFE_IN_LINK: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
@@ -30,7 +33,7 @@ impl Report {
         if let Some(change) = growth.take_if(|_| self.is_diff) {
             blocks.push(format!("## What changed\n\n{change}\n\n## The later profile"));
         }
-        blocks.push(self.explanation().markdown_holders(LEADING_HOLDERS));
+        blocks.push(self.explanation().markdown_holders(LEADING_HOLDERS, Audience::Reader));
         blocks.push("## The run".to_owned());
         let opening = self.explanation().stacks();
         let command = (!opening.about.command.is_empty())
@@ -50,7 +53,9 @@ impl Report {
             blocks.push(
                 self.warnings
                     .iter()
-                    .map(|warning| format!("- {}\n", markdown_text(&warning.to_string())))
+                    .map(|warning| {
+                        format!("- {}\n", markdown_text(&warning.words(Audience::Reader)))
+                    })
                     .collect(),
             );
         }

@@ -5,6 +5,7 @@ use std::path::Path;
 use crate::{
     Diff, Error, Explanation, Owner, Profile, Result, Selection, Stacks, Transform, Warning,
     analysis::{Course, History, Overview},
+    message::Audience,
     profile::Series,
     text::with_commas,
     write::{Picture, Style, Table, Theme, flame, timeline, write_speedscope},
@@ -17,9 +18,6 @@ const PICTURE_BUDGET: usize = 2 << 20;
 const PAGE_PICTURE_BUDGET: usize = 200_000;
 /// Past this many frames in all, only the first snapshot shown goes into the speedscope file.
 const MOST_SPEEDSCOPE_FRAMES: usize = 1_000_000;
-
-const NOT_SYMBOLIZED: &str = "Much is held by code that the profile does not name, so the true holders may be \
-    other functions. To take names from the binaries, pass --symbolize.";
 
 /// A report on one profile, or on the change between two: a page to explore, or Markdown.
 #[derive(Clone, Debug)]
@@ -173,8 +171,8 @@ impl Report {
         let subtitle =
             self.style.subtitle.as_deref().map(|subtitle| crate::printable(subtitle).into_owned());
         // Once names have been looked for, the finding itself says what lacks them.
-        let lacks_names = !stacks.was_symbolized && stacks.symbol_hint().is_some();
-        let hint = lacks_names.then(|| NOT_SYMBOLIZED.to_owned());
+        let hint = stacks.symbol_hint().filter(|_| !stacks.was_symbolized);
+        let hint = hint.map(|hint| hint.caveat(Audience::Reader) + ".");
         let warnings = self
             .warnings
             .iter()

@@ -15,9 +15,10 @@ use super::{
     style::{Ink, Style},
 };
 use crate::{
-    Profile, Result, Snapshot,
+    Profile, Result, Snapshot, Warning,
     analysis::{History, MOST_BANDS},
-    profile::{Finding, Series, exceeds_by_a_percent},
+    message::{Audience, Topic},
+    profile::{Series, exceeds_by_a_percent},
     symbol::Owner,
 };
 
@@ -80,12 +81,13 @@ fn caveats(history: &History<'_>) -> Vec<String> {
             false => "Dots mark the snapshots with a tree; between them, the split by holder is interpolated".to_owned(),
         });
     }
-    caveats.extend(history.profile.about.all_findings().filter_map(|finding| finding.caveat()));
+    caveats
+        .extend(history.profile.about.all_caveats().map(|caveat| caveat.caveat(Audience::Reader)));
     if history.is_filtered {
         caveats.push("Stacks that the filters drop count as other".to_owned());
     }
     if history.is_incomplete {
-        caveats.extend(Finding::Incomplete.caveat());
+        caveats.push(Warning::from(Topic::Incomplete).caveat(Audience::Reader));
     }
     caveats
 }

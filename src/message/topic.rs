@@ -1,0 +1,106 @@
+//! What a warning can be about, with its figures.
+
+use crate::Unit;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Topic {
+    /// Something about one input, which only the code that came across it can describe.
+    Detail {
+        name: &'static str,
+        text: String,
+    },
+
+    /// Some of the input is missing or in doubt.
+    Incomplete,
+    /// The weights are scaled up from one sample in about so many bytes allocated.
+    Sampled {
+        period: u64,
+    },
+    /// A series of dumps starts afresh somewhere.
+    SeveralRuns,
+    /// The run had not ended when the profile was written.
+    Checkpoint {
+        seconds: u64,
+        was_killed: bool,
+    },
+    /// The process had so much memory that the profiler does not see.
+    OutsideMalloc {
+        bytes: u64,
+    },
+    /// So much was live at exit, which is well over any snapshot.
+    LargerAtExit {
+        bytes: u64,
+    },
+
+    /// The profiler stopped unwinding after so many callers.
+    CutStacks {
+        depth: usize,
+    },
+    /// Callers that hold under this percentage of a snapshot were left out.
+    BelowThreshold {
+        threshold: f64,
+    },
+    NoStack,
+    /// `module` is the one without symbols that holds the most.
+    NoSymbols {
+        module: Option<String>,
+    },
+    NoLines,
+    /// Source files have no folders, which would say whose they are.
+    GuessedOwner,
+    /// The binaries are at hand, but were not asked for names.
+    #[cfg_attr(not(feature = "symbols"), expect(dead_code))]
+    NotSymbolized,
+
+    /// No snapshot has a tree with anything in it.
+    NoTrees {
+        any_heap: bool,
+        any_tree: bool,
+        is_one_moment: bool,
+    },
+    /// The text lacks the snapshot that its header gives as the peak.
+    PeakLeftOut {
+        number: u64,
+        shown: u64,
+    },
+    /// A snapshot is larger than the peak, but its tree is cut short or absent.
+    LargerSnapshot {
+        number: u64,
+        heap: u64,
+        is_cut: bool,
+    },
+
+    /// The two sides of a diff come from different profilers.
+    MixedFormats([String; 2]),
+    /// The commands of a diff's two sides name different programs.
+    DifferentPrograms([String; 2]),
+    /// Little is left on the later side of a diff, as when a run dies at start-up.
+    Vanished {
+        before: u64,
+        after: u64,
+        unit: Unit,
+    },
+    /// Several processes are shown, each at a moment of its own.
+    DifferentMoments,
+    /// Stands for so many more.
+    More(usize),
+}
+
+impl Topic {
+    /// Whether the two are reported as one, with a count.
+    pub fn is_like(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Detail { name, .. }, Self::Detail { name: other, .. }) => name == other,
+            _ => std::mem::discriminant(self) == std::mem::discriminant(other),
+        }
+    }
+}
+
+/// How much of a tree a warning concerns.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Share {
+    pub weight: u64,
+    pub total: u64,
+    /// The number of the snapshot, where the warning may be read beside those of others.
+    pub snapshot: Option<u64>,
+}
