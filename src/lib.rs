@@ -40,6 +40,7 @@
 //! command. All are on by default.
 
 mod analysis;
+mod attribute;
 #[cfg(feature = "symbols")]
 mod binary;
 mod input;
@@ -54,10 +55,11 @@ mod write;
 
 pub use analysis::{Diff, Explanation, Function, HolderChange};
 
+pub use attribute::Owner;
 pub use message::{Error, ErrorKind, Result, Warning};
 pub use profile::{InputFormat, Metric, Profile, Selection, Snapshot, Tree};
 pub use read::ReadOptions;
-pub use symbol::{Owner, demangle};
+pub use symbol::demangle;
 pub use text::{Unit, printable};
 pub use transform::{Frame, Granularity, Holder, Pattern, Stacks, Transform};
 pub use write::{Colors, Picture, RankBy, Report, Style, Table, Theme, write_speedscope};

@@ -1,6 +1,6 @@
 //! What was still allocated when the run ended, which is the first thing to ask of a leak.
 
-use crate::{Holder, Metric, Owner, Profile, Stacks, Transform};
+use crate::{Holder, Metric, Profile, Stacks, Transform, attribute::Owner};
 
 #[derive(Clone, Debug)]
 pub(crate) struct AtExit {

@@ -3,7 +3,8 @@
 use std::{borrow::Cow, collections::BTreeSet, sync::Arc};
 
 use crate::{
-    Error, Owner, Result, Stacks, Transform, Tree, Warning,
+    Error, Result, Stacks, Transform, Tree, Warning,
+    attribute::Owner,
     message::{Topic, Warnings, advice},
     profile::{FrameSource, StackId},
     text::{listed, percent, without_build_hash},

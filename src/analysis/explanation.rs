@@ -11,11 +11,10 @@ use super::{
 use crate::{
     Holder, Profile, Result, Selection, Stacks, Transform, Warning,
     analysis::SourceFolder,
+    attribute::{Owner, Site},
     message::{Share, Topic},
     profile::{Chosen, FrameKind, Series, drawable},
-    symbol::Owner,
     text::base_name,
-    transform::Site,
 };
 
 /// More would cost time on a large file, and show no more of a trend.
@@ -174,9 +173,9 @@ pub(super) fn missing_names(stacks: &Stacks, holders: &[Holder]) -> Vec<Warning>
             (stacks.tree.site(holding.line), holding.via.map(|via| stacks.tree.site(via)));
         if site.frame.symbol.is_empty() && is_placed(site) {
             *without_symbols.entry(base_name(site.object())).or_default() += weight;
-        } else if site.frame.line.is_none() && site.owner == Owner::Program && is_placed(site) {
+        } else if site.frame.line.is_none() && site.owner() == Owner::Program && is_placed(site) {
             without_lines += weight;
-        } else if site.is_owner_guessed || via.is_some_and(|via| via.is_owner_guessed) {
+        } else if site.needs_full_path() || via.is_some_and(|via| via.needs_full_path()) {
             guessed += weight;
         }
     }

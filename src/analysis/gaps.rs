@@ -4,9 +4,10 @@ use foldhash::HashSet;
 
 use crate::{
     Tree, Warning,
+    attribute::is_entry_point,
     message::{Advice, Share, Topic},
     profile::{DepthLimit, Marker, Sample},
-    symbol::{demangle, is_entry_point},
+    symbol::demangle,
 };
 
 /// Finds something when over a tenth of the weight starts from a false root or from none.

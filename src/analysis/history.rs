@@ -7,9 +7,10 @@ use foldhash::{HashMap, HashMapExt};
 use super::holder_keys;
 use crate::{
     Error, InputFormat, Profile, Result, Stacks, Warning,
+    attribute::Holding,
     message::advice,
     profile::{FrameKind, Marker, Series},
-    transform::{CallTree, HolderKey, Holding, Label},
+    transform::{CallTree, HolderKey, Label},
 };
 
 pub(crate) const MOST_BANDS: usize = 6;

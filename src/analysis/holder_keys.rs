@@ -4,8 +4,9 @@ use foldhash::HashMap;
 
 use crate::{
     Granularity,
-    symbol::{is_go_file, is_source_file},
-    transform::{CallTree, HolderKey, Holding, SiteId},
+    attribute::{Holding, SiteId, is_source_file},
+    symbol::is_go_file,
+    transform::{CallTree, HolderKey},
 };
 
 /// The keys of some functions, in the order of their sites.

@@ -5,9 +5,9 @@ use std::cmp::Reverse;
 use super::holder_keys;
 use crate::{
     Granularity, Stacks,
-    symbol::Owner,
+    attribute::{Holding, Owner, SiteId},
     text::base_name,
-    transform::{CallTree, HeldLine, Holder, HolderKey, Holding, SiteId},
+    transform::{CallTree, HeldLine, Holder, HolderKey},
 };
 
 impl Holder {
@@ -40,7 +40,7 @@ impl Holder {
             }
         };
         let lines: Vec<HeldLine> = by_line.into_iter().map(line).collect();
-        let owners = holdings.iter().map(|(holding, _)| tree.site(holding.line).owner);
+        let owners = holdings.iter().map(|(holding, _)| tree.site(holding.line).owner());
         Self {
             name: key.name.clone(),
             file: lines[0].file.clone(),

@@ -8,7 +8,7 @@ mod history;
 mod holder_changes;
 mod holder_keys;
 mod holders;
-mod holding;
+
 mod overview;
 mod packing;
 mod source_folder;
@@ -17,7 +17,6 @@ mod symbolizing;
 mod top;
 mod trees;
 mod trend;
-mod wrapper_hint;
 
 pub use diff::Diff;
 pub use explanation::Explanation;

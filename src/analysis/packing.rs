@@ -4,9 +4,10 @@ use foldhash::HashMap;
 
 use super::holder_keys;
 use crate::{
-    Owner, Stacks,
+    Stacks,
+    attribute::{Holding, Owner, SiteId},
     profile::{StackId, StackInterner, StackTable},
-    transform::{CallTree, HolderKey, Holding, NameId, SiteId},
+    transform::{CallTree, HolderKey, NameId},
 };
 
 /// With these a page stays a few megabytes, and goes through one snapshot in a few milliseconds.
@@ -53,7 +54,7 @@ impl Packed {
             )
         };
         let mut holdings: Vec<Holding> = holdings.into_iter().collect();
-        holdings.sort_unstable_by_key(|holding| (key(holding), tree.site(holding.line).owner));
+        holdings.sort_unstable_by_key(|holding| (key(holding), tree.site(holding.line).owner()));
         let mut packer = Packer {
             tree,
             packed: Self::default(),
@@ -63,7 +64,7 @@ impl Packed {
         };
         let mut holder_of = HashMap::default();
         for (same, place) in holdings.chunk_by(|a, b| key(a) == key(b)).zip(0..) {
-            packer.packed.holders.push((key(&same[0]).0.clone(), tree.site(same[0].line).owner));
+            packer.packed.holders.push((key(&same[0]).0.clone(), tree.site(same[0].line).owner()));
             holder_of.extend(same.iter().map(|&holding| (holding, place)));
         }
         let innermost =
@@ -146,7 +147,7 @@ impl Packer<'_> {
     fn line(&mut self, id: SiteId) -> Line {
         if self.line_of[id.index()] == 0 {
             let site = self.tree.site(id);
-            let key = (self.tree.name_id(id), &*site.frame.file, site.frame.line, site.owner);
+            let key = (self.tree.name_id(id), &*site.frame.file, site.frame.line, site.owner());
             self.line_of[id.index()] = *self.lines.entry(key).or_insert_with(|| {
                 self.packed.sites.push(id);
                 self.packed.sites.len() as Line

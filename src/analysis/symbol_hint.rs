@@ -17,10 +17,10 @@ impl Stacks {
     #[cfg(feature = "symbols")]
     fn suggest_symbolizing(&self) -> Option<Warning> {
         use crate::{
+            attribute::Site,
             binary::executables,
             message::{Share, advice::binaries},
             profile::{FrameKind, FrameSource},
-            transform::Site,
         };
 
         let is_vague = |site: &Site| {

@@ -1,11 +1,12 @@
 //! Weights by function.
 
 use crate::{
-    Owner, Stacks, Warning,
+    Stacks, Warning,
+    attribute::{Holding, Owner},
     message::advice,
     profile::StackId,
     text::rough_share,
-    transform::{Holding, NameId, Subtree},
+    transform::{NameId, Subtree},
 };
 
 /// A function's share of some [`Stacks`].
@@ -50,6 +51,34 @@ impl Stacks {
             largest.title()
         );
         Some(Warning::note("holder", message).advise(advice::SEE_HOLDERS))
+    }
+
+    /// Suggests `--alloc-fn` when an allocator wrapper owns most of the memory.
+    pub fn wrapper_hint(&self) -> Option<Warning> {
+        const MOST_WRAPPERS: usize = 8;
+        let (first, Weights { own, .. }) = *self.ranking().first()?;
+        let Subtree { stacks, .. } = self.tree.subtree(&self.samples);
+        let mut wrappers = vec![];
+        // Each stack's value is whether it has only that first function and the wrappers that call it.
+        stacks.scan(false, |is_wrapped, stack, site| {
+            let is_innermost = self.tree.is_allocation_site(&stacks, stacks.callee(stack), site);
+            let follows = if is_innermost { self.tree.name_id(site) == first } else { is_wrapped };
+            let is_wrapper = follows && self.tree.site(site).is_wrapper();
+            let name = self.tree.name(site).function();
+            if is_wrapper && wrappers.len() < MOST_WRAPPERS && !wrappers.contains(&name) {
+                wrappers.push(name);
+            }
+            is_wrapper
+        });
+        if wrappers.is_empty() || own <= self.total / 2 || !self.unit().may_be_memory() {
+            return None;
+        }
+        let pattern: Vec<String> =
+            wrappers.iter().map(|name| regex::escape(name).replace('\'', r"\x27")).collect();
+        let (name, share) = (self.tree.names.get(first).function(), rough_share(own, self.total));
+        let note =
+            Warning::note("wrapper", format!("{name} owns {share}, and allocates for others"));
+        Some(note.advise(advice::charge_callers(&pattern.join("|"))))
     }
 
     pub(crate) fn function(&self, id: NameId, Weights { own, total }: Weights) -> Function {

@@ -17,8 +17,8 @@ use super::{
     search::{Search, executables, real_path},
 };
 use crate::{
+    attribute::{is_allocator_object, is_runtime_object},
     profile::{About, FrameSource, Module, is_executable},
-    symbol::{is_allocator_object, is_runtime_object},
 };
 
 /// A module, and the locations that the profile says are in it.

@@ -12,8 +12,8 @@ use super::{
     placing::Placement,
 };
 use crate::{
+    attribute::is_runtime_object,
     profile::{About, Detail, FrameSource, Module, Named, Naming, SourceFrame, Tables},
-    symbol::is_runtime_object,
 };
 
 pub(crate) fn name_locations(about: &About, tables: &Tables) -> Naming {

@@ -96,13 +96,13 @@ impl ShortName {
     }
 
     /// `app::main`, or a closure in it.
-    pub(super) fn is_crate_main(&self) -> bool {
+    pub fn is_crate_main(&self) -> bool {
         matches!(self.segments.as_slice(), [Segment::Name(_), Segment::Name(second), ..] if second == "main")
             && self.function_name() == Some("main")
     }
 
     /// Whether what follows the outermost namespace is named as a Rust module is.
-    pub(super) fn is_in_module(&self) -> bool {
+    pub fn is_in_module(&self) -> bool {
         match self.segments.as_slice() {
             [Segment::Qualified { .. }, ..] => true,
             [_, Segment::Name(second), _, ..] => {
@@ -112,11 +112,11 @@ impl ShortName {
         }
     }
 
-    pub(super) fn is_trait_method(&self) -> bool {
+    pub fn is_trait_method(&self) -> bool {
         matches!(self.segments.first(), Some(Segment::Qualified { .. }))
     }
 
-    pub(super) fn is_constructor(&self) -> bool {
+    pub fn is_constructor(&self) -> bool {
         let mut names = self.segments.iter().rev().filter_map(Segment::name);
         names.next().is_some_and(|last| names.next() == Some(last))
     }

@@ -3,6 +3,11 @@
 use std::sync::OnceLock;
 
 const ANONYMOUS: &str = "(anonymous namespace)";
+#[rustfmt::skip]
+const RUST_CRATES: &[&str] = &[
+    "std", "core", "alloc", "hashbrown", "__rustc", "panic_unwind", "compiler_builtins", "dhat",
+    "collections", "test",
+];
 /// How far `<<T as A>::B as C>` is followed before it is left as it is.
 const MOST_NESTING: usize = 4;
 const OPERATORS: [&str; 43] = [
@@ -67,7 +72,7 @@ pub(crate) struct ShortName {
     pub(super) segments: Vec<Segment>,
     /// C++ names have a parameter list, and Rust names do not.
     pub has_parameters: bool,
-    pub(super) is_go: bool,
+    pub is_go: bool,
     /// The segment that has the function's own name, and that name's length. Many stages ask for it.
     pub(super) own_name: OnceLock<Option<(u32, u32)>>,
 }
@@ -244,9 +249,7 @@ impl ShortName {
                     .into_iter()
                     .chain(as_trait.iter().filter_map(Self::namespace));
                 let first = both.clone().next();
-                both.find(|name| !super::known::is_rust_runtime_crate(name))
-                    .or(first)
-                    .or(Some("core"))
+                both.find(|name| !is_rust_runtime_crate(name)).or(first).or(Some("core"))
             }
             [Segment::Name(first), _, ..] if first != ANONYMOUS => {
                 Some(first.trim_start_matches(['&', '*']).trim_start_matches("dyn "))
@@ -254,6 +257,10 @@ impl ShortName {
             _ => None,
         }
     }
+}
+
+pub(crate) fn is_rust_runtime_crate(name: &str) -> bool {
+    RUST_CRATES.contains(&name)
 }
 
 fn qualified(inner: &str, nesting: usize) -> Segment {

@@ -4,11 +4,9 @@ use std::{borrow::Cow, sync::Arc};
 
 use foldhash::{HashMap, HashSet};
 
-use super::{
-    draft::{Draft, Part},
-    site::Symbol,
-};
+use super::draft::{Draft, Part};
 use crate::{
+    attribute::Symbol,
     profile::{FrameKind, Module},
     symbol::ShortName,
     text::{without_build_hash, without_jeprof_suffix},

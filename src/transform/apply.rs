@@ -5,18 +5,17 @@ use std::sync::Arc;
 use super::{
     align,
     call_tree::CallTree,
-    draft::Draft,
+    draft::{Draft, Part},
     filter, granularity,
     options::{Granularity, Transform},
-    owners,
     patterns::{self, Matches},
-    site::SiteId,
     stacks::Stacks,
     threshold::{self, Crossing},
     tidy,
 };
 use crate::{
     Error, InputFormat, Result, Tree,
+    attribute::{SiteId, find_closures},
     message::{Warnings, advice},
     profile::{Marker, Sample, StackId},
 };
@@ -76,9 +75,12 @@ impl Transform {
             _ => None,
         };
         let unmatched = matches.warnings(self, filter::charges_any(&draft.stacks, matches), sides);
-        owners::settle(&mut draft, matches);
-        if self.granularity != Granularity::Module {
-            owners::find_closures(&mut draft);
+        for Part { sites, program, .. } in &draft.parts {
+            let told = |offset: usize| matches.told(SiteId((sites.start + offset) as u32));
+            program.judge(&mut draft.sites[sites.clone()], told);
+            if self.granularity != Granularity::Module {
+                find_closures(&mut draft.sites, sites.clone(), program);
+            }
         }
         let is_kept = filter::kept(&draft.stacks, self, matches);
         for Crossing { side, sample, below } in crossings {

@@ -3,12 +3,13 @@
 use std::sync::OnceLock;
 
 use super::{
-    holder::Holdings,
     name::{Name, NameId, Names},
     options::Granularity,
-    site::{Site, SiteId},
 };
-use crate::profile::{FrameKind, Sample, StackId, StackInterner, StackTable, merge_samples};
+use crate::{
+    attribute::{Holdings, Site, SiteId},
+    profile::{FrameKind, Sample, StackId, StackInterner, StackTable, merge_samples},
+};
 
 /// The stacks of one or more [`Stacks`](crate::Stacks), which differ only in their samples.
 ///
@@ -23,8 +24,7 @@ pub(crate) struct CallTree {
     pub granularity: Granularity,
     /// Whether functions go by their symbols as they were read.
     pub no_demangle: bool,
-    /// Where `analysis` keeps who holds each stack, which is the same in every snapshot.
-    pub holdings: OnceLock<Holdings>,
+    holdings: OnceLock<Holdings>,
     /// For each site. It means nothing for one that no stack has.
     name_of: Vec<NameId>,
     /// For each stack, the first that has the same names.
@@ -61,6 +61,12 @@ impl CallTree {
 
     pub fn site(&self, id: SiteId) -> &Site {
         &self.sites[id.index()]
+    }
+
+    /// Who holds each stack, which is the same in every snapshot.
+    pub fn holdings(&self) -> &Holdings {
+        let by_module = self.granularity == Granularity::Module;
+        self.holdings.get_or_init(|| Holdings::find(&self.stacks, &self.sites, by_module))
     }
 
     pub fn name_id(&self, site: SiteId) -> NameId {

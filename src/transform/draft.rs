@@ -4,10 +4,9 @@ use std::{ops::Range, sync::Arc};
 
 use foldhash::HashMap;
 
-use super::site::{Site, SiteId};
 use crate::{
+    attribute::{Program, Site, SiteId},
     profile::{Sample, StackId, StackTable, merge_samples},
-    symbol::Program,
 };
 
 /// What one profile adds to a draft.

@@ -4,9 +4,11 @@ use super::{
     draft::Draft,
     options::Transform,
     patterns::{Matches, Purpose},
-    site::SiteId,
 };
-use crate::profile::{Marker, StackId, StackTable};
+use crate::{
+    attribute::SiteId,
+    profile::{Marker, StackId, StackTable},
+};
 
 /// What the filters that drop stacks have met so far in one.
 #[derive(Clone, Copy, Default)]

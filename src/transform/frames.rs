@@ -1,7 +1,7 @@
 //! Stacks with all that is known of each frame, for users of the library.
 
-use super::{site::Site, stacks::Stacks};
-use crate::symbol::{Owner, Wrapping};
+use super::stacks::Stacks;
+use crate::attribute::{Certainty, Owner, Site};
 
 /// One call in a stack.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,8 +19,14 @@ pub struct Frame<'a> {
     pub module: Option<&'a str>,
     /// Whose code it is.
     pub owner: Owner,
+    /// The name of the rule that decided whose it is. `docs/holders.md` lists the rules, which may change.
+    pub owner_rule: &'static str,
+    /// Whether that rule goes by its module, its path or the user's word, rather than by inference.
+    pub is_owner_certain: bool,
     /// Whether its name or its use suggests that it allocates on its callers' behalf.
     pub is_wrapper: bool,
+    /// The name of the rule that decided that.
+    pub wrapper_rule: &'static str,
 }
 
 impl<'a> Frame<'a> {
@@ -32,8 +38,11 @@ impl<'a> Frame<'a> {
             line: site.frame.line,
             address: site.address,
             module: known(site.object()),
-            owner: site.owner,
-            is_wrapper: site.wrapping != Wrapping::No,
+            owner: site.owner(),
+            owner_rule: site.owner.rule,
+            is_owner_certain: site.owner.certainty == Certainty::Certain,
+            is_wrapper: site.is_wrapper(),
+            wrapper_rule: site.wrapping.rule,
         }
     }
 }

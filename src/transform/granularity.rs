@@ -6,11 +6,11 @@ use super::{
     draft::{Draft, Part},
     name::{Name, NameId, Names},
     options::{Granularity, Transform},
-    site::{Site, SiteId},
 };
 use crate::{
+    attribute::{Owner, Site, SiteId, is_source_file, package},
     profile::{FrameKind, Marker, StackId, StackTable},
-    symbol::{Owner, go_package, is_go_file, is_source_file, package},
+    symbol::{go_package, is_go_file},
     text::{base_name, without_build_hash},
 };
 
@@ -33,7 +33,7 @@ pub(super) fn apply(draft: &mut Draft, transform: &Transform) -> (Names, Vec<Nam
             site.is_inlined
                 && site.address.is_some()
                 && site.symbol.short.is_bare()
-                && site.owner == caller.owner
+                && site.owner() == caller.owner()
         });
     }
     draft.put_in_preorder();
@@ -158,7 +158,7 @@ fn module_name(site: &Site, program: &str, is_diff: bool) -> String {
     let namespace = site.symbol.short.namespace().filter(|name| {
         !name.starts_with(|c: char| c.is_ascii_uppercase()) || site.symbol.short.parts().len() > 2
     });
-    match (namespace, site.owner) {
+    match (namespace, site.owner()) {
         (_, Owner::Group | Owner::Event | Owner::Unknown) => site.symbol.name.to_string(),
         _ if is_go_file(file) => go_package(&site.symbol.name).to_owned(),
         (Some(namespace), _) if namespace != "main" => namespace.to_owned(),

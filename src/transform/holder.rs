@@ -2,8 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use super::site::SiteId;
-use crate::{profile::StackId, symbol::Owner, text::base_name};
+use crate::{
+    attribute::{Holding, Owner},
+    text::base_name,
+};
 
 /// A function that holds some of the weight: the innermost of a stack that is the program's own and
 /// not an allocator wrapper. `docs/holders.md` has the whole definition.
@@ -83,33 +85,5 @@ impl HeldLine {
             Some(line) => format!("{file}:{line}"),
             None => file,
         })
-    }
-}
-
-/// Who holds one stack.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Holding {
-    /// The call whose line it is.
-    pub line: SiteId,
-    /// The same, unless that is in a closure: then the named function around it.
-    pub function: SiteId,
-    /// The named function that was called there, unless that is the allocator itself.
-    pub via: Option<SiteId>,
-    /// The next other function of the holder's owner.
-    pub caller: Option<SiteId>,
-}
-
-/// The holding of each stack in a call tree.
-#[derive(Debug)]
-pub(crate) struct Holdings {
-    /// For each stack, its place in `list`. Most frames change nothing, so most are shared.
-    pub places: Vec<u32>,
-    pub list: Vec<Holding>,
-}
-
-impl Holdings {
-    /// Of a stack that is not empty.
-    pub fn of(&self, stack: StackId) -> Holding {
-        self.list[self.places[stack.index()] as usize]
     }
 }

@@ -1,4 +1,4 @@
-//! From a file's trees to one call tree: owners, filters, tidying and names.
+//! From a file's trees to one call tree: filters, tidying and names.
 
 mod align;
 mod apply;
@@ -11,10 +11,10 @@ mod holder;
 mod label;
 mod name;
 mod options;
-mod owners;
+
 mod patterns;
 mod side_by_side;
-mod site;
+
 mod spread;
 mod stacks;
 mod threshold;
@@ -23,9 +23,9 @@ mod tidy;
 pub(crate) use call_tree::{CallTree, Subtree};
 pub use frames::Frame;
 pub use holder::Holder;
-pub(crate) use holder::{HeldLine, HolderKey, Holding, Holdings};
+pub(crate) use holder::{HeldLine, HolderKey};
 pub(crate) use label::Label;
 pub(crate) use name::{Name, NameId};
 pub use options::{Granularity, Pattern, Transform};
-pub(crate) use site::{Site, SiteId};
+
 pub use stacks::Stacks;

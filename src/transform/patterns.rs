@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::{
-    options::{Pattern, Transform},
-    site::{Site, SiteId},
+use super::options::{Pattern, Transform};
+use crate::{
+    attribute::{Owner, Site, SiteId, Told},
+    message::{Warnings, advice::flag},
 };
-use crate::message::{Warnings, advice::flag};
 
 /// An option that takes patterns.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -72,6 +72,15 @@ impl Matches {
 
     pub fn has(&self, site: SiteId, purpose: Purpose) -> bool {
         self.purposes[site.index()] & (1 << purpose as u8) != 0
+    }
+
+    /// What the user has said of the site.
+    pub fn told(&self, site: SiteId) -> Told {
+        let owner = |purpose, owner| self.has(site, purpose).then_some(owner);
+        Told {
+            owner: owner(Purpose::Own, Owner::Program).or(owner(Purpose::Library, Owner::Library)),
+            is_wrapper: self.has(site, Purpose::AllocFn),
+        }
     }
 
     /// Notes the patterns that had no effect. `charged_any` if some stack ends in an `--alloc-fn`.

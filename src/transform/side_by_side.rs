@@ -7,14 +7,13 @@ use foldhash::HashMap;
 use super::{
     call_tree::CallTree,
     name::{Name, NameId, Names},
-    site::{Site, SiteId},
     stacks::Stacks,
 };
 use crate::{
     Error, Result, Warning,
+    attribute::{Owner, Site, SiteId},
     message::Topic,
     profile::{FrameKind, Role, Sample, Series, StackId, StackTable, merge_samples},
-    symbol::Owner,
 };
 
 impl Stacks {
@@ -96,12 +95,12 @@ impl Joined {
             let new = *new_sites.entry(site).or_insert_with(|| {
                 let name = tree.name(site);
                 let distinction = if name.has_namesakes { &*name.file } else { "" };
-                let functions = [tree.site(site).closure_of, tree.site(site).stands_in];
-                let [closure_of, stands_in] = functions.map(|function| {
+                let functions = [tree.site(site).closure_of, tree.site(site).written_in];
+                let [closure_of, written_in] = functions.map(|function| {
                     Some(self.add_site(tree.site(function?).clone(), name.clone(), distinction))
                 });
                 self.add_site(
-                    Site { closure_of, stands_in, ..tree.site(site).clone() },
+                    Site { closure_of, written_in, ..tree.site(site).clone() },
                     name.clone(),
                     distinction,
                 )

@@ -4,16 +4,14 @@ use std::{ops::Range, sync::Arc};
 
 use foldhash::HashMap;
 
-use super::{
-    draft::{Draft, Part},
-    site::{Site, SiteId, Symbol},
-};
+use super::draft::{Draft, Part};
 use crate::{
-    Tree, parallel,
+    Tree,
+    attribute::{Owner, Program, Reference, Site, SiteId, Symbol, is_allocator},
+    parallel,
     profile::{
         FrameKind, LocationId, Marker, Role, Sample, SourceFrame, StackId, StackTable, Tables,
     },
-    symbol::{Owner, Program, Reference, is_allocator},
 };
 
 /// By the symbol as it was read, the module and offset where there is none, and whether it is code.

@@ -5,8 +5,11 @@
 //! that shows it, so that both sides say the same about it. No weight is moved between sides.
 //! The report's `crossings.js` follows the same rule.
 
-use super::{draft::Draft, site::SiteId};
-use crate::profile::{Interner, Marker, StackId, StackInterner, StackTable};
+use super::draft::Draft;
+use crate::{
+    attribute::SiteId,
+    profile::{Interner, Marker, StackId, StackInterner, StackTable},
+};
 
 /// Both trees laid over each other, with their stacks merged by function.
 struct Overlay {

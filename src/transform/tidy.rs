@@ -5,13 +5,10 @@
 //!                     app::main; app::load; Vec::push
 //! ```
 
-use super::{
-    draft::Draft,
-    site::{Site, SiteId},
-};
+use super::draft::Draft;
 use crate::{
+    attribute::{Owner, Site, SiteId, is_scaffolding},
     profile::{StackId, StackTable},
-    symbol::{Owner, is_scaffolding},
 };
 
 /// How well a runtime frame says what was called, from worst to best.
@@ -60,7 +57,7 @@ pub(super) fn apply(draft: &mut Draft) {
             }
             tidied.end_run(stacks);
             tidied.if_caller_follows = stacks.push(tidied.if_caller_follows, site);
-            if matches!(sites[site.index()].owner, Owner::Program | Owner::Library) {
+            if matches!(sites[site.index()].owner(), Owner::Program | Owner::Library) {
                 (tidied.if_none_follows, tidied.has_caller) = (tidied.if_caller_follows, true);
             } else {
                 tidied.if_none_follows = stacks.push(tidied.if_none_follows, site);
@@ -77,7 +74,7 @@ pub(super) fn apply(draft: &mut Draft) {
 /// `None` unless the site is the runtime's.
 fn worth(site: &Site) -> Option<Worth> {
     let symbol = &*site.frame.symbol;
-    if site.owner != Owner::Runtime {
+    if site.owner() != Owner::Runtime {
         None
     } else if symbol == "main"
         || is_scaffolding(&site.symbol.short.path(), site.symbol.short.last())

@@ -12,9 +12,10 @@ use prost::Message;
 use super::whole::check_size;
 use crate::{
     InputFormat, Stacks, Unit,
+    attribute::SiteId,
     profile::{Interner, Module, pprof},
     text::hex,
-    transform::{CallTree, SiteId},
+    transform::CallTree,
 };
 
 impl Stacks {

@@ -4,7 +4,7 @@ use std::{ops::RangeInclusive, str::FromStr};
 
 use inferno::flamegraph::Palette;
 
-use crate::{Error, Result, message::advice, symbol::Owner, text};
+use crate::{Error, Result, attribute::Owner, message::advice, text};
 
 /// The page that a picture is meant for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -11,8 +11,8 @@ use super::{
 use crate::{
     Explanation, Holder, Unit,
     analysis::{Point, Quote, Trend, Wanted},
+    attribute::Owner,
     message::{Audience, advice},
-    symbol::Owner,
     text::{excerpt, percent, rough_share},
     transform::HeldLine,
 };

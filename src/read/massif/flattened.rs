@@ -7,8 +7,8 @@ use regex::Regex;
 
 use super::line::{Dialect, NodeLine};
 use crate::{
+    attribute::is_entry_point,
     read::label,
-    symbol::is_entry_point,
     text::{decode, parse_count},
 };
 

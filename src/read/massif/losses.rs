@@ -10,11 +10,11 @@ use super::{
 };
 use crate::{
     Snapshot,
+    attribute::is_entry_point,
     message::Warnings,
     parallel,
     profile::{FrameId, Tables, TreeState},
     read::label,
-    symbol::is_entry_point,
     text::decode,
 };
 

@@ -12,7 +12,7 @@ use super::{
     shape::{Doubt, Shape},
     text::TreeText,
 };
-use crate::{Result, read::label, symbol::is_entry_point, text::decode};
+use crate::{Result, attribute::is_entry_point, read::label, text::decode};
 
 pub(super) fn find(nodes: &Nodes, text: &TreeText) -> Result<Shape> {
     match text.dialect {

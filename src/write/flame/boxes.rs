@@ -9,10 +9,10 @@ use std::{cmp::Reverse, collections::BinaryHeap, ops::AddAssign};
 use super::key::{Key, MOST_KEYED, Mark};
 use crate::{
     Result, Stacks,
+    attribute::{Owner, SiteId},
     message::limits,
     profile::{StackId, StackTable},
-    symbol::{Owner, Wrapping},
-    transform::{CallTree, NameId, SiteId},
+    transform::{CallTree, NameId},
 };
 
 /// In percent of the whole.
@@ -235,8 +235,8 @@ fn merge(
         let (id, width): (_, u128) =
             (same[0].site, same.iter().map(|row| row.weights.width()).sum());
         let (site, mark) = (tree.site(id), key.mark(id));
-        let is_plumbing = site.wrapping != Wrapping::No && !mark.holds;
-        block.owner = block.owner.min(if is_plumbing { Owner::Runtime } else { site.owner });
+        let is_plumbing = site.is_wrapper() && !mark.holds;
+        block.owner = block.owner.min(if is_plumbing { Owner::Runtime } else { site.owner() });
         block.mark.holds |= mark.holds;
         if let Some(rank) = mark.rank {
             keyed[usize::from(rank)] += width;

@@ -9,8 +9,8 @@ use super::{
 };
 use crate::{
     Diff, HolderChange, Result, Style,
+    attribute::Owner,
     profile::{Sample, StackId},
-    symbol::Owner,
     write::page::Page,
 };
 

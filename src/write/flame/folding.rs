@@ -3,10 +3,10 @@
 //! A fold is as wide as its first box, and the boxes that are left stand on it, so no width
 //! changes. The least telling frames go first, and most only on the stacks that are still too deep.
 
+use crate::attribute::Owner;
 use foldhash::HashMap;
 
 use super::boxes::Block;
-use crate::symbol::Owner;
 
 /// A box under this share of the whole is a few pixels wide.
 const HAIRLINE_SHARE: u128 = 300;

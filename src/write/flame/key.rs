@@ -2,8 +2,8 @@
 
 use crate::{
     Holder,
-    symbol::Owner,
-    transform::{CallTree, SiteId},
+    attribute::{Owner, SiteId},
+    transform::CallTree,
     write::page::Page,
 };
 
@@ -66,7 +66,7 @@ impl<'a> Key<'a> {
                 .filter(|_| !site.frame.symbol.is_empty() && !self.tree.is_by_line());
             let is_same = |holder: &&Holder| {
                 name.is_some_and(|name| holder.name.ends_with(name))
-                    && holder.owner == site.owner
+                    && holder.owner == site.owner()
                     && (holder.key.file.is_empty() || *holder.key.file == *site.frame.file)
                     && site.frame.line.is_none_or(|line| holder.key.may_have_any(line..=line))
                     && holder.name == self.tree.function(id)

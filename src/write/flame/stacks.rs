@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     Result, Stacks, Style,
-    symbol::Owner,
+    attribute::Owner,
     text::{percent, rough_share},
     write::{page::Page, style::TEXT_ON_PALETTE},
 };

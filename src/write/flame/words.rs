@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 use super::{boxes::Block, folding::Shown};
 use crate::{
     Granularity,
-    symbol::{Owner, is_entry_point},
+    attribute::{Owner, is_entry_point},
     text::excerpt,
     transform::{CallTree, Label, NameId},
 };

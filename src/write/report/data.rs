@@ -7,11 +7,11 @@ use serde::Serialize;
 
 use super::parts::{LEADING_HOLDERS, Report};
 use crate::{
-    Owner, Stacks,
+    Stacks,
     analysis::{Course, Packed, Quote, SourceFolder, Wanted},
+    attribute::Owner,
     parallel,
     profile::{FrameKind, Interner, Marker, Series},
-    symbol::Wrapping,
     transform::{CallTree, HolderKey, Label},
 };
 
@@ -152,12 +152,12 @@ impl Data {
                 self.below_threshold = Some(place);
             }
             let (file, line) = (text(&site.frame.file), site.frame.line.unwrap_or(0));
-            let is_wrapper = site.wrapping != Wrapping::No;
+            let is_wrapper = site.is_wrapper();
             self.sites.push([
                 place,
                 file,
                 line,
-                site.owner as u32,
+                site.owner() as u32,
                 is_wrapper.into(),
                 text(site.library().unwrap_or_default()),
             ]);
@@ -172,7 +172,7 @@ impl Data {
         let own = places.filter(|&place| {
             place > 0
                 && seen.insert(place)
-                && tree.site(packed.sites[place - 1]).owner == Owner::Program
+                && tree.site(packed.sites[place - 1]).owner() == Owner::Program
         });
         for place in own.take(MOST_QUOTED_LINES) {
             let site = tree.site(packed.sites[place - 1]);

@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use crate::{
-    Diff, Error, Explanation, Owner, Profile, Result, Selection, Stacks, Transform, Warning,
+    Diff, Error, Explanation, Profile, Result, Selection, Stacks, Transform, Warning,
     analysis::{Course, History, Overview},
+    attribute::Owner,
     message::Audience,
     profile::Series,
     text::with_commas,
@@ -142,7 +143,7 @@ impl Report {
     pub fn with_source(mut self, folder: impl AsRef<Path>) -> Result<Self> {
         let explanation = self.explanation().clone().with_source(folder)?;
         let mut own =
-            explanation.stacks.tree.sites.iter().filter(|site| site.owner == Owner::Program);
+            explanation.stacks.tree.sites.iter().filter(|site| site.owner() == Owner::Program);
         if let Some(folder) = &explanation.source
             && !own.any(|site| folder.namesakes_of(&site.frame.file).is_some())
         {

@@ -17,9 +17,9 @@ use super::{
 use crate::{
     Profile, Result, Snapshot, Warning,
     analysis::{History, MOST_BANDS},
+    attribute::Owner,
     message::{Audience, Topic},
     profile::{Series, exceeds_by_a_percent},
-    symbol::Owner,
 };
 
 const LEGEND_CELLS: usize = 44;

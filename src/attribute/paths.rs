@@ -1,6 +1,6 @@
 //! What a source file's path says about whose it is.
 
-use super::owner::Owner;
+use super::verdict::Owner;
 
 #[rustfmt::skip]
 const RUST_RUNTIME_FOLDERS: &[&str] = &[

@@ -1,25 +1,9 @@
-//! Whose code a frame is, and what there is to judge that by.
+//! What there is to judge a frame by.
 
-use super::short::ShortName;
-use crate::profile::{FrameKind, LocationId, StackTable};
-
-/// Whose code a frame is. `docs/holders.md` says how that is decided.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum Owner {
-    /// The program that was profiled.
-    Program,
-    /// A dependency.
-    Library,
-    /// The language's runtime or standard library.
-    Runtime,
-    /// Not code, but a process, thread or probe.
-    Group,
-    /// Not code, but a system call, an event or a probe's value.
-    Event,
-    /// A marker such as `[below threshold]`, or code of which nothing is known.
-    Unknown,
-}
+use crate::{
+    profile::{FrameKind, LocationId, StackTable},
+    symbol::ShortName,
+};
 
 /// One frame. An empty text means that it is not known.
 #[derive(Clone, Copy)]

@@ -3,8 +3,8 @@
 use foldhash::{HashMap, HashSet};
 
 use super::{
-    owner::{Owner, Reference},
-    short::ShortName,
+    evidence::Reference,
+    verdict::{Owner, Wrapping},
 };
 
 /// A word that ends in one of these makes a wrapper: `ztrymalloc`.
@@ -36,15 +36,6 @@ const MOST_LAYERS: usize = 3;
 const CALLERS_WITH_HINT: usize = 3;
 const CALLERS_WITHOUT_HINT: usize = 6;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Wrapping {
-    #[default]
-    No,
-    /// Its name mentions an allocator, as that of a test of one does too.
-    WhereItCallsAllocator,
-    Always,
-}
-
 /// The lower-case words of `sqlite3MemMalloc` or `luaM_malloc_`, without their digits.
 fn words(name: &str) -> Vec<String> {
     let mut words = vec![String::new()];
@@ -65,7 +56,7 @@ fn words(name: &str) -> Vec<String> {
 }
 
 /// `name` is the function's own, without its namespace.
-pub(crate) fn wrapping_by_name(name: &str) -> Wrapping {
+pub(super) fn wrapping_by_name(name: &str) -> Wrapping {
     let mentions = |text: &[u8]| {
         name.as_bytes().windows(text.len()).any(|part| part.eq_ignore_ascii_case(text))
     };
@@ -199,15 +190,6 @@ impl Use<'_> {
             && self.lines.len() == 1
             && self.callers.len() >= CALLERS_WITHOUT_HINT;
         !has_any(PURPOSE_WORDS) && (has_hint || is_funnel)
-    }
-}
-
-/// `by_shape` is what [`find_by_shape`] found.
-pub(super) fn wrapping(name: &ShortName, by_shape: &HashSet<String>) -> Wrapping {
-    match name.function_name() {
-        Some(name) if by_shape.contains(name) => Wrapping::WhereItCallsAllocator,
-        Some(name) => wrapping_by_name(name),
-        None => Wrapping::No,
     }
 }
 

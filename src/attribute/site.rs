@@ -2,9 +2,14 @@
 
 use std::{borrow::Cow, sync::Arc};
 
+use super::{
+    evidence::Evidence,
+    paths::{has_folder, is_source_file, package},
+    verdict::{Certainty, Owner, Verdict, Wrapping},
+};
 use crate::{
     profile::{FrameKind, Marker, Module, SourceFrame},
-    symbol::{Evidence, Owner, ShortName, Wrapping, demangle, package},
+    symbol::{ShortName, demangle},
     text::base_name,
 };
 
@@ -61,15 +66,14 @@ pub(crate) struct Site {
     pub is_inlined: bool,
     /// Whether it is the allocator's own. No stack has such a site.
     pub is_allocator: bool,
-    /// If its generic arguments have a closure of the program's, a site for the function that the
-    /// closure stands in. No stack has that site.
+    /// For `call_once<app::load::{closure_env#0}>`, a site for `app::load`, in which that closure is
+    /// written. No stack has that site.
     pub closure_of: Option<SiteId>,
-    /// If it is an inlined closure, that of the nearest frame around it, which tidying may drop.
-    pub stands_in: Option<SiteId>,
-    pub owner: Owner,
-    /// Whether only full paths could make its owner certain.
-    pub is_owner_guessed: bool,
-    pub wrapping: Wrapping,
+    /// For a nameless `{closure#0}` that was inlined into such a frame, the same site. It is kept
+    /// here too because tidying may drop that frame.
+    pub written_in: Option<SiteId>,
+    pub owner: Verdict<Owner>,
+    pub wrapping: Verdict<Wrapping>,
 }
 
 impl Site {
@@ -77,7 +81,7 @@ impl Site {
     pub fn named(kind: FrameKind, name: &str, owner: Owner) -> Self {
         let frame = SourceFrame::named(kind, name);
         let symbol = Arc::new(Symbol::of(&frame, ""));
-        Self { owner, ..Self::new(frame, symbol) }
+        Self { owner: Verdict::of_non_code(owner), ..Self::new(frame, symbol) }
     }
 
     pub fn new(frame: SourceFrame, symbol: Arc<Symbol>) -> Self {
@@ -89,11 +93,27 @@ impl Site {
             is_inlined: false,
             is_allocator: false,
             closure_of: None,
-            stands_in: None,
-            owner: Owner::Unknown,
-            is_owner_guessed: false,
-            wrapping: Wrapping::No,
+            written_in: None,
+            owner: Verdict::of_non_code(Owner::Unknown),
+            wrapping: Verdict::of_non_code(Wrapping::No),
         }
+    }
+
+    pub fn owner(&self) -> Owner {
+        self.owner.answer
+    }
+
+    pub fn is_wrapper(&self) -> bool {
+        self.wrapping.answer != Wrapping::No
+    }
+
+    /// Whether its owner is a guess that the full path of its file would settle.
+    pub fn needs_full_path(&self) -> bool {
+        let file = &*self.frame.file;
+        self.owner.certainty == Certainty::Guess
+            && self.owner() != Owner::Runtime
+            && is_source_file(file)
+            && !has_folder(file)
     }
 
     pub fn evidence(&self) -> Evidence<'_> {

@@ -8,48 +8,92 @@
 //! The holder is the innermost frame that is the program's own and not an allocator wrapper. A
 //! stack without one goes to its innermost such frame in a library, and else to its marker or leaf.
 
+use super::{
+    known::is_scaffolding,
+    site::{Site, SiteId},
+    verdict::{Owner, Wrapping},
+};
 use crate::{
-    Granularity,
-    profile::FrameKind,
-    symbol::{Owner, ShortName, Wrapping, is_closure, is_scaffolding},
-    transform::{CallTree, Holding, Holdings, Site, SiteId},
+    profile::{FrameKind, StackId, StackTable},
+    symbol::{ShortName, is_closure},
 };
 
-impl CallTree {
-    pub(super) fn holdings(&self) -> &Holdings {
-        self.holdings.get_or_init(|| {
-            let mut searches = vec![Search::default()];
-            let places = self.stacks.scan(0, |inner: u32, _, site| {
-                let search = &searches[inner as usize];
-                if search.is_over {
-                    return inner;
+/// Who holds one stack.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Holding {
+    /// The call whose line it is.
+    pub line: SiteId,
+    /// The same site or, where that is in a closure, the named function around the closure.
+    pub function: SiteId,
+    /// The named function that was called there, unless that is the allocator itself.
+    pub via: Option<SiteId>,
+    /// The next other function of the holder's owner.
+    pub caller: Option<SiteId>,
+}
+
+/// The holding of each stack in a call tree.
+#[derive(Debug)]
+pub(crate) struct Holdings {
+    /// For each stack, its place in `list`. Most frames change nothing, so most are shared.
+    places: Vec<u32>,
+    list: Vec<Holding>,
+}
+
+impl Holdings {
+    /// With `by_module`, a module stands for all its functions.
+    pub fn find(stacks: &StackTable<SiteId>, sites: &[Site], by_module: bool) -> Self {
+        let (code, mut searches) = (&Code { sites, by_module }, vec![Search::default()]);
+        let places = stacks.scan(0, |inner: u32, _, site| {
+            let search = &searches[inner as usize];
+            if search.is_over {
+                return inner;
+            }
+            match search.with(site, code) {
+                next if next == *search => inner,
+                next => {
+                    searches.push(next);
+                    searches.len() as u32 - 1
                 }
-                match search.with(site, self) {
-                    next if next == *search => inner,
-                    next => {
-                        searches.push(next);
-                        searches.len() as u32 - 1
-                    }
-                }
-            });
-            Holdings { places, list: searches.iter().map(Search::result).collect() }
-        })
+            }
+        });
+        Self { places, list: searches.iter().map(Search::result).collect() }
+    }
+
+    /// Of a stack that is not empty.
+    pub fn of(&self, stack: StackId) -> Holding {
+        self.list[self.places[stack.index()] as usize]
+    }
+}
+
+struct Code<'a> {
+    sites: &'a [Site],
+    by_module: bool,
+}
+
+impl Code<'_> {
+    fn site(&self, id: SiteId) -> &Site {
+        &self.sites[id.index()]
     }
 }
 
 /// What the frames so far, from the innermost, have shown.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 struct Search {
+    /// The innermost function of the program's that is no wrapper.
     own: Option<Holding>,
+    /// The innermost function of a library's that is no wrapper.
     library: Option<Holding>,
-    /// The outermost of each.
+    /// The outermost marker, such as `[below threshold]`.
     marker: Option<SiteId>,
+    /// The outermost wrapper of the program's.
     own_wrapper: Option<Holding>,
+    /// The innermost frame of all.
     leaf: Option<SiteId>,
-    /// The latest named frame, and whether that is any other than an allocator.
+    /// The latest frame with a name, which the next frame calls.
     callee: Option<SiteId>,
+    /// Whether the callee does more than allocate, as `Vec::push` does and `xmalloc` does not.
     callee_has_purpose: bool,
-    /// The latest frame that a macro wrote.
+    /// The latest frame that a derive macro wrote.
     derived: Option<SiteId>,
     /// No later frame can change the result.
     is_over: bool,
@@ -63,51 +107,50 @@ impl Search {
         found.unwrap_or(alone(self.leaf.unwrap_or_default()))
     }
 
-    fn with(mut self, id: SiteId, tree: &CallTree) -> Self {
-        let site = tree.site(id);
+    fn with(mut self, id: SiteId, code: &Code<'_>) -> Self {
+        let site = code.site(id);
         match site.frame.kind {
             FrameKind::Process => return self,
             FrameKind::Marker(_) => self.marker = Some(id),
             _ => {}
         }
         self.leaf.get_or_insert(id);
-        // A module stands for all its functions.
-        let by_module = tree.granularity == Granularity::Module;
+        let by_module = code.by_module;
         let is_named = by_module || is_named(site);
         // Code without a symbol that a wrapper calls is the inside of that wrapper.
         let is_inside = |holding: &Holding| {
-            holding.caller.is_none() && tree.site(holding.line).frame.symbol.is_empty()
+            holding.caller.is_none() && code.site(holding.line).frame.symbol.is_empty()
         };
-        if site.wrapping != Wrapping::No && !by_module {
+        if site.is_wrapper() && !by_module {
             self.own.take_if(|holding| is_inside(holding));
             self.library.take_if(|holding| is_inside(holding));
         }
         let is_wrapper = !by_module
-            && match site.wrapping {
+            && match site.wrapping.answer {
                 Wrapping::No => false,
                 Wrapping::WhereItCallsAllocator => !self.callee_has_purpose,
                 Wrapping::Always => true,
             };
         let here = Holding { line: id, function: id, via: self.callee, caller: None };
         if let Some(function) = site.closure_of {
-            self.name_closure(function, site, tree);
+            self.name_closure(function, site, code);
         }
-        let is_derived = !by_module && self.is_derived(site, tree);
+        let is_derived = !by_module && self.is_derived(site, code);
         if is_derived {
             self.derived = Some(id);
         }
-        match site.owner {
+        match site.owner() {
             Owner::Program if is_wrapper => self.own_wrapper = Some(here),
             Owner::Program if is_derived => {}
             Owner::Program => {
-                let mut holding = advance(self.own, here, is_named, tree);
-                if tree.site(holding.function).symbol.short.function_name().is_none() {
-                    holding.function = site.stands_in.unwrap_or(holding.function);
+                let mut holding = advance(self.own, here, is_named, code);
+                if code.site(holding.function).symbol.short.function_name().is_none() {
+                    holding.function = site.written_in.unwrap_or(holding.function);
                 }
                 (self.own, self.is_over) = (Some(holding), holding.caller.is_some());
             }
             Owner::Library if is_named && !is_wrapper && self.own.is_none() => {
-                self.library = Some(advance(self.library, here, true, tree));
+                self.library = Some(advance(self.library, here, true, code));
             }
             _ => {}
         }
@@ -119,13 +162,13 @@ impl Search {
     }
 
     /// Takes a frame that has a closure of the program's `function` among its generic arguments.
-    fn name_closure(&mut self, function: SiteId, site: &Site, tree: &CallTree) {
+    fn name_closure(&mut self, function: SiteId, site: &Site, code: &Code<'_>) {
         let short = &site.symbol.short;
         match &mut self.own {
-            Some(holding) if !is_named(tree.site(holding.function)) => holding.function = function,
+            Some(holding) if !is_named(code.site(holding.function)) => holding.function = function,
             // Without debug information, a closure has no frame apart from the one that invokes it.
             None if site.frame.file.is_empty()
-                && site.owner == Owner::Runtime
+                && site.owner() == Owner::Runtime
                 && is_scaffolding(&short.path(), short.last()) =>
             {
                 self.own =
@@ -137,15 +180,15 @@ impl Search {
 
     /// serde's derive writes a visitor into the program's crate, all on the attribute's line.
     /// `derive(Clone)` is alike. Nobody can change that code, so the function that asked for the value holds it.
-    fn is_derived(&self, site: &Site, tree: &CallTree) -> bool {
+    fn is_derived(&self, site: &Site, code: &Code<'_>) -> bool {
         let is_on_its_line = |derived: SiteId| {
-            let derived = &tree.site(derived).frame;
+            let derived = &code.site(derived).frame;
             derived.line.is_some()
                 && (&derived.file, derived.line) == (&site.frame.file, site.frame.line)
         };
         let is_generated = || site.symbol.name.contains("::_::<impl serde");
         let calls_clone =
-            || self.callee.is_some_and(|id| tree.site(id).symbol.short.last() == "clone");
+            || self.callee.is_some_and(|id| code.site(id).symbol.short.last() == "clone");
         match site.symbol.short.last() {
             "visit_map" | "visit_seq" | "visit_enum" => {
                 (site.is_inlined && site.symbol.short.is_bare()) || is_generated()
@@ -168,18 +211,16 @@ fn is_bare_form(bare: &ShortName, whole: &ShortName) -> bool {
 }
 
 /// The holding after one more frame of its owner.
-fn advance(known: Option<Holding>, here: Holding, here_is_named: bool, tree: &CallTree) -> Holding {
+fn advance(known: Option<Holding>, here: Holding, here_is_named: bool, code: &Code<'_>) -> Holding {
     let Some(mut holding) = known else { return here };
     if !here_is_named || holding.caller.is_some() {
         return holding;
     }
     let (function, next) =
-        (&tree.site(holding.function).symbol.short, &tree.site(here.line).symbol.short);
-    if function.function_name().is_none() && tree.granularity != Granularity::Module {
+        (&code.site(holding.function).symbol.short, &code.site(here.line).symbol.short);
+    if function.function_name().is_none() && !code.by_module {
         holding.function = here.line;
-    } else if tree.granularity == Granularity::Module
-        || !(function.is_same_function(next) || is_bare_form(next, function))
-    {
+    } else if code.by_module || !(function.is_same_function(next) || is_bare_form(next, function)) {
         holding.caller = Some(here.line);
     }
     holding

@@ -57,11 +57,6 @@ const CPP_NAMESPACES: &[&str] = &[
     "std", "__gnu_cxx", "__gnu_pbds", "__cxxabiv1",
 ];
 #[rustfmt::skip]
-const RUST_CRATES: &[&str] = &[
-    "std", "core", "alloc", "hashbrown", "__rustc", "panic_unwind", "compiler_builtins", "dhat",
-    "collections", "test",
-];
-#[rustfmt::skip]
 const ZIG_MODULES: &[&str] = &[
     "std", "start", "heap", "mem", "array_list", "hash_map", "array_hash_map", "multi_array_list",
     "segmented_list", "priority_queue", "fmt", "json", "Thread", "process", "fs", "io", "Io", "os",
@@ -102,10 +97,6 @@ pub(crate) fn is_entry_point(name: &str) -> bool {
 
 pub(super) fn is_cpp_runtime_namespace(name: &str) -> bool {
     CPP_NAMESPACES.contains(&name)
-}
-
-pub(super) fn is_rust_runtime_crate(name: &str) -> bool {
-    RUST_CRATES.contains(&name)
 }
 
 /// A function of Zig's standard library, which starts with its module: `mem.Allocator.alloc`.

@@ -1,6 +1,6 @@
 //! Which object an address is in. Valgrind does not say where it knows the source line.
 
-use super::owner::Owner;
+use super::verdict::Owner;
 
 /// Valgrind maps shared libraries from here up, and executables below, except that recent
 /// versions put a position-independent one first in line.

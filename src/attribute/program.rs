@@ -5,10 +5,11 @@ use foldhash::{HashMap, HashSet};
 
 use super::{
     addresses::Addresses,
+    evidence::{Evidence, Reference},
     known, libraries,
-    owner::{Evidence, Owner, Reference},
     paths::{Project, has_folder},
     program_name::ProgramName,
+    verdict::Owner,
 };
 use crate::{profile::is_executable, text::base_name};
 
@@ -81,7 +82,7 @@ impl Program {
     /// Only in Rust are `core` and `alloc` the runtime's.
     pub(super) fn is_runtime_namespace(&self, name: &str, frame: &Evidence<'_>) -> bool {
         known::is_cpp_runtime_namespace(name)
-            || (known::is_rust_runtime_crate(name)
+            || (crate::symbol::is_rust_runtime_crate(name)
                 && self.is_in_crate(frame)
                 && self.own_crate.as_deref() != Some(name))
     }
@@ -103,6 +104,13 @@ impl Program {
     /// Whether the file shows that the code came from another package.
     pub(super) fn is_from_other_package(&self, frame: &Evidence<'_>) -> bool {
         self.shows_foreign_folders && frame.is_in_rust_file() && frame.file.starts_with("src/")
+    }
+
+    /// A crate's code lies together.
+    pub(super) fn nearest_crate(&self, address: u64) -> Option<Owner> {
+        let after = self.crate_addresses.partition_point(|&(at, _)| at < address);
+        let neighbours = self.crate_addresses.iter().skip(after.saturating_sub(1)).take(2);
+        neighbours.min_by_key(|&&(at, _)| at.abs_diff(address)).map(|&(_, owner)| owner)
     }
 
     fn find_main(&mut self, frames: &[Evidence<'_>]) {

@@ -1,6 +1,6 @@
 //! Recognising an allocator's own frames, with which some profilers start every stack.
 
-use super::owner::Evidence;
+use super::evidence::Evidence;
 use crate::text::base_name;
 
 #[rustfmt::skip]

@@ -1,0 +1,275 @@
+//! What one frame shows of whose it is. Each method is the test of one rule in `rules`.
+
+use std::cell::OnceCell;
+
+use super::{
+    evidence::Evidence,
+    go, known, libraries,
+    paths::{has_folder, is_source_file},
+    program::Program,
+    verdict::{Owner, Wrapping},
+    wrapper,
+};
+use crate::{profile::FrameKind, text::base_name};
+
+/// A frame that others were inlined into, and whose it is.
+pub(super) type Host<'a> = (Evidence<'a>, Owner);
+
+/// What the user has said of a frame.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Told {
+    pub owner: Option<Owner>,
+    pub is_wrapper: bool,
+}
+
+pub(super) struct Clues<'a> {
+    program: &'a Program,
+    frame: &'a Evidence<'a>,
+    /// The rest of the frame's location, outermost first.
+    hosts: &'a [Host<'a>],
+    pub told: Told,
+    namespace: Option<&'a str>,
+    /// Two rules need it, and it is slow to find.
+    foreign_owner: OnceCell<Option<Owner>>,
+}
+
+impl<'a> Clues<'a> {
+    pub fn new(
+        program: &'a Program,
+        frame: &'a Evidence<'a>,
+        hosts: &'a [Host<'a>],
+        told: Told,
+    ) -> Self {
+        let namespace = frame.name.namespace();
+        Self { program, frame, hosts, told, namespace, foreign_owner: OnceCell::new() }
+    }
+
+    pub fn owner_of_kind(&self) -> Option<Owner> {
+        match self.frame.kind {
+            FrameKind::Code => None,
+            FrameKind::Marker(_) => Some(Owner::Unknown),
+            FrameKind::Group | FrameKind::Process => Some(Owner::Group),
+            FrameKind::Event => Some(Owner::Event),
+        }
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.frame.symbol.is_empty() && self.frame.object.is_empty() && self.frame.file.is_empty()
+    }
+
+    pub fn owner_of_go_package(&self) -> Option<Owner> {
+        self.frame.name.is_go.then(|| go::owner(self.frame, &self.program.project.main_file))
+    }
+
+    /// In Rust and Zig, `main` is a stub that starts the runtime.
+    pub fn owner_of_main(&self) -> Option<Owner> {
+        let Self { program, frame, .. } = *self;
+        (frame.symbol == "main" && !frame.is_in_rust_file()).then(|| {
+            let is_stub = (program.is_rust && !is_source_file(frame.file))
+                || frame.file.ends_with("start.zig");
+            if is_stub { Owner::Runtime } else { Owner::Program }
+        })
+    }
+
+    pub fn is_in_runtime_module(&self) -> bool {
+        known::is_runtime_object(base_name(self.frame.object))
+    }
+
+    pub fn is_in_runtime_namespace(&self) -> bool {
+        self.namespace.is_some_and(|name| self.program.is_runtime_namespace(name, self.frame))
+    }
+
+    pub fn owner_of_foreign_path(&self) -> Option<Owner> {
+        // Without inline information, a function has the file of whatever was inlined there.
+        let may_mislead = !self.program.has_inlined_frames
+            && self.namespace.is_some()
+            && !self.frame.name.is_trait_method();
+        self.foreign_owner().filter(|_| !may_mislead)
+    }
+
+    fn foreign_owner(&self) -> Option<Owner> {
+        *self.foreign_owner.get_or_init(|| {
+            let is_in_runtime = matches!(self.hosts.last(), Some((_, Owner::Runtime)));
+            let of_package = if is_in_runtime { Owner::Runtime } else { Owner::Library };
+            let of_path = self.program.project.foreign_owner(self.frame.file);
+            of_path.or(self.program.is_from_other_package(self.frame).then_some(of_package))
+        })
+    }
+
+    pub fn has_own_path(&self) -> bool {
+        let Self { program, frame, namespace, .. } = *self;
+        if self.foreign_owner().is_some() || !program.is_own_path(frame) {
+            return false;
+        }
+        if is_source_file(frame.file) || !namespace.is_none_or(libraries::is_library_namespace) {
+            // rustc puts its allocator shims in the file that chooses the allocator.
+            return !frame.name.last().starts_with("__rust_")
+                && !frame.name.last().starts_with("__rg_");
+        }
+        // A library's single header is often copied in beside the program's files.
+        namespace.is_none()
+            && !matches!(self.hosts.last(), Some((host, Owner::Library)) if host.file == frame.file)
+            && program.files.get(frame.file) != Some(&Some(Owner::Library))
+    }
+
+    pub fn is_in_own_namespace(&self) -> bool {
+        let Self { program, frame, namespace: Some(namespace), .. } = *self else { return false };
+        let is_sibling = |own: &str| {
+            namespace.strip_prefix(own).is_some_and(|rest| rest.is_empty() || rest.starts_with('_'))
+        };
+        program.own_crate.as_deref().is_some_and(is_sibling)
+            || program.name.starts_namespace(namespace)
+            || (!frame.file.is_empty() && frame.file == program.project.main_file)
+    }
+
+    pub fn owner_of_namespace(&self) -> Option<Owner> {
+        self.program.namespaces.get(self.namespace?).copied()
+    }
+
+    pub fn is_in_called_crate(&self) -> bool {
+        self.program.is_in_crate(self.frame)
+            && self.namespace.is_some_and(|name| self.program.likely_own_crates.contains(name))
+    }
+
+    pub fn is_in_known_library(&self) -> bool {
+        match self.program.is_in_crate(self.frame) {
+            true => self.namespace.is_some_and(libraries::is_library_crate),
+            false => self.namespace.is_some_and(libraries::is_library_namespace),
+        }
+    }
+
+    /// Where the program's own crate is not known, any crate may be it.
+    pub fn owner_of_other_crate(&self) -> Option<Owner> {
+        self.namespace?;
+        match self.program.own_crate {
+            Some(_) => Some(Owner::Library),
+            None => self.frame.is_in_rust_file().then(|| self.owner_of_place()),
+        }
+    }
+
+    pub fn owner_of_inlined_rust(&self) -> Option<Owner> {
+        let Self { program, frame, hosts, .. } = *self;
+        let &(_, host) =
+            hosts.last().filter(|_| self.namespace.is_none() && frame.is_in_rust_file())?;
+        let file = base_name(frame.file);
+        let of_file = program.files.get(frame.file).copied().flatten();
+        if program.shows_foreign_folders {
+            // A bare file is one of the crate that was being compiled.
+            let compiled = hosts
+                .iter()
+                .rev()
+                .find(|(host, _)| host.is_in_rust_file() && !has_folder(host.file));
+            return Some(match compiled {
+                Some(&(_, owner)) => owner,
+                None if frame.file == program.project.main_file => Owner::Program,
+                // One of a dependency's files may have the name of one of the program's.
+                None if hosts[0].1 == Owner::Library
+                    && frame.name.function_name().is_some()
+                    && !self.mentions_own_crate() =>
+                {
+                    Owner::Library
+                }
+                None => of_file.or_else(|| program.nearest_crate(frame.address?)).unwrap_or(host),
+            });
+        }
+        let is_std_name = known::may_be_rust_std_function(frame.name.last())
+            || frame.symbol.contains("alloc::alloc::Global");
+        let is_common = matches!(file, "mod.rs" | "lib.rs");
+        let is_std = known::is_runtime_file(file)
+            || (file == "mod.rs" && is_std_name)
+            || (known::may_be_rust_std_file(file) && (is_std_name || of_file.is_none()));
+        Some(match file {
+            _ if is_std => Owner::Runtime,
+            "main.rs" => Owner::Program,
+            _ => of_file
+                .filter(|_| !is_common || host == Owner::Runtime && file == "lib.rs")
+                .unwrap_or(host),
+        })
+    }
+
+    /// Whether the program's crate is among the generic arguments of the location's frames.
+    fn mentions_own_crate(&self) -> bool {
+        let crates = self.program.own_crate.iter().chain(&self.program.likely_own_crates);
+        crates.map(|name| format!("{name}::")).any(|path| {
+            self.frame.symbol.contains(&path)
+                || self.hosts.iter().any(|(host, _)| host.symbol.contains(&path))
+        })
+    }
+
+    /// The C library is not in the executable, so a source file there is the program's even if
+    /// glibc has one of that name. Only the runtime may start a name with an underscore.
+    pub fn is_listed_as_runtime(&self) -> bool {
+        let Self { program, frame, namespace: None, .. } = *self else { return false };
+        let (name, file) = (frame.name.last(), base_name(frame.file));
+        let is_inside = program.is_in_executable(frame) == Some(true);
+        let is_c_source =
+            is_source_file(file) && !frame.is_in_rust_file() && !file.ends_with(".zig");
+        (known::is_runtime_file(file) && !(is_inside && is_c_source))
+            || (known::is_runtime_function(name) && (!is_inside || name.starts_with(['_', '('])))
+            || (file.ends_with(".zig") && known::is_zig_runtime_function(name))
+    }
+
+    /// A bare name belongs with the code that it was inlined into, unless its file says otherwise.
+    pub fn owner_of_inlined(&self) -> Option<Owner> {
+        let Self { program, frame, hosts, .. } = *self;
+        let &(host, host_owner) = hosts.last().filter(|_| self.namespace.is_none())?;
+        if frame.file.is_empty() || frame.file == host.file {
+            return Some(host_owner);
+        }
+        let stem = frame.file.rsplit_once('.').map_or(frame.file, |(stem, _)| stem);
+        let of_source = || {
+            ["cpp", "cc", "c"].iter().find_map(|end| program.files.get(&format!("{stem}.{end}")))
+        };
+        match program.files.get(frame.file).or_else(of_source) {
+            Some(&Some(owner)) => Some(owner),
+            // A template is compiled with the file that uses it, so the later rules apply.
+            _ if is_source_file(frame.file) && !is_source_file(host.file) => None,
+            // Its header is none of the standard library's, so it is that of whoever used the template.
+            _ if host_owner == Owner::Runtime && program.is_in_executable(frame) == Some(true) => {
+                let mut users = hosts.iter().rev().map(|&(_, owner)| owner);
+                users.find(|&owner| owner != Owner::Runtime).or(Some(Owner::Program))
+            }
+            _ => Some(host_owner),
+        }
+    }
+
+    /// C code in a Rust program comes with a dependency.
+    pub fn is_c_in_rust(&self) -> bool {
+        self.program.own_crate.is_some()
+            && self.hosts.is_empty()
+            && !self.frame.is_in_rust_file()
+            && !self.frame.symbol.is_empty()
+            && self.owner_of_place() != Owner::Runtime
+    }
+
+    pub fn owner_of_module(&self) -> Option<Owner> {
+        (!self.frame.object.is_empty()).then(|| self.program.of_object(self.frame.object))
+    }
+
+    pub fn owner_of_library_address(&self) -> Option<Owner> {
+        let is_outside = self.program.is_in_executable(self.frame) == Some(false);
+        Some(self.program.addresses.library_owner(self.frame.address.filter(|_| is_outside)?))
+    }
+
+    fn owner_of_place(&self) -> Owner {
+        self.owner_of_module().or_else(|| self.owner_of_library_address()).unwrap_or(Owner::Program)
+    }
+
+    pub fn is_told_wrapper(&self) -> bool {
+        self.told.is_wrapper && self.frame.kind == FrameKind::Code
+    }
+
+    pub fn is_shaped_like_wrapper(&self) -> bool {
+        self.function().is_some_and(|name| self.program.wrappers.contains(name))
+    }
+
+    pub fn wrapping_by_name(&self) -> Option<Wrapping> {
+        Some(wrapper::wrapping_by_name(self.function()?))
+            .filter(|&wrapping| wrapping != Wrapping::No)
+    }
+
+    fn function(&self) -> Option<&str> {
+        let has_symbol = self.frame.kind == FrameKind::Code && !self.frame.symbol.is_empty();
+        self.frame.name.function_name().filter(|_| has_symbol)
+    }
+}

@@ -1,0 +1,64 @@
+//! Learning a [`Program`] from its peak, and judging sites by it.
+
+use super::{
+    clues::{Clues, Host, Told},
+    evidence::{Evidence, Reference},
+    program::Program,
+    rules,
+    site::Site,
+    verdict::{Owner, Verdict},
+    wrapper,
+};
+
+impl Program {
+    /// Each step judges the peak's frames by what the earlier ones found.
+    pub fn learn(executable: &str, reference: &Reference<'_>) -> Self {
+        let mut program = Self::from_frames(executable, reference);
+        let frames = &reference.frames;
+        let owners_by = |program: &Self| -> Vec<Owner> {
+            program
+                .owners(frames, |_| Told::default())
+                .iter()
+                .map(|verdict| verdict.answer)
+                .collect()
+        };
+        let mut owners = owners_by(&program);
+        program.add_homes(frames, &owners);
+        if program.has_inlined_frames {
+            owners = owners_by(&program);
+        }
+        program.wrappers = wrapper::find_by_shape(reference, &owners);
+        program
+    }
+
+    /// Gives each site its verdicts. `told` has what the user said of the site at a position.
+    pub fn judge(&self, sites: &mut [Site], told: impl Fn(usize) -> Told) {
+        let frames: Vec<Evidence<'_>> = sites.iter().map(Site::evidence).collect();
+        for (index, owner) in self.owners(&frames, &told).into_iter().enumerate() {
+            let wrapping =
+                rules::wrapping(&Clues::new(self, &sites[index].evidence(), &[], told(index)));
+            (sites[index].owner, sites[index].wrapping) = (owner, wrapping);
+        }
+    }
+
+    /// The frames of one location are adjacent, innermost first.
+    pub(super) fn owners(
+        &self,
+        frames: &[Evidence<'_>],
+        told: impl Fn(usize) -> Told,
+    ) -> Vec<Verdict<Owner>> {
+        let (mut owners, mut hosts) = (Vec::with_capacity(frames.len()), Vec::<Host<'_>>::new());
+        for (index, frame) in frames.iter().enumerate().rev() {
+            if !frame.is_inlined {
+                hosts.clear();
+            }
+            // Only the nearest say anything, and a location may have thousands.
+            let nearest = &hosts[hosts.len().saturating_sub(64)..];
+            let owner = rules::owner(&Clues::new(self, frame, nearest, told(index)));
+            hosts.push((*frame, owner.answer));
+            owners.push(owner);
+        }
+        owners.reverse();
+        owners
+    }
+}

@@ -1,0 +1,36 @@
+//! Whose code each frame is, whether it is an allocator wrapper, and so who holds each stack.
+//!
+//! `rules` decides, from the `clues` that a frame gives and from what `program` has learned of the
+//! peak. `holding` then reads each stack's holder from those verdicts.
+
+mod addresses;
+mod allocator;
+mod closures;
+mod clues;
+mod evidence;
+mod go;
+mod holding;
+mod known;
+mod learn;
+mod libraries;
+mod paths;
+mod program;
+mod program_name;
+mod rules;
+mod site;
+mod verdict;
+mod wrapper;
+
+pub(crate) use allocator::is_allocator;
+pub(crate) use closures::find_closures;
+pub(crate) use clues::Told;
+pub(crate) use evidence::Reference;
+pub(crate) use holding::{Holding, Holdings};
+pub(crate) use known::{is_entry_point, is_scaffolding};
+pub(crate) use paths::{is_source_file, package};
+pub(crate) use program::Program;
+pub(crate) use site::{Site, SiteId, Symbol};
+pub(crate) use verdict::Certainty;
+pub use verdict::Owner;
+#[cfg(feature = "symbols")]
+pub(crate) use {allocator::is_allocator_object, known::is_runtime_object};

@@ -1,0 +1,81 @@
+//! The rules that judge a frame. The first that applies decides, so the strongest evidence comes
+//! first. The tables in `docs/holders.md` have the same rules, in the same order.
+
+use super::{
+    clues::Clues,
+    verdict::{
+        Certainty::{self, Certain, Guess, Likely},
+        Owner::{self, Library, Program, Runtime, Unknown},
+        Verdict, Wrapping,
+    },
+};
+
+/// A name, how certain its answers are, and the answer for a frame to which it applies.
+type Rule<T> = (&'static str, Certainty, fn(&Clues<'_>) -> Option<T>);
+
+#[rustfmt::skip]
+const OWNER_RULES: &[Rule<Owner>] = &[
+    ("not code",          Certain, |frame| frame.owner_of_kind()),
+    ("told",              Certain, |frame| frame.told.owner),
+    ("nothing known",     Certain, |frame| frame.is_blank().then_some(Unknown)),
+    ("Go package",        Likely,  |frame| frame.owner_of_go_package()),
+    ("main",              Certain, |frame| frame.owner_of_main()),
+    ("runtime module",    Certain, |frame| frame.is_in_runtime_module().then_some(Runtime)),
+    ("runtime namespace", Likely,  |frame| frame.is_in_runtime_namespace().then_some(Runtime)),
+    ("foreign path",      Certain, |frame| frame.owner_of_foreign_path()),
+    ("own path",          Certain, |frame| frame.has_own_path().then_some(Program)),
+    // These are for a name with a namespace or crate, such as `store::insert`.
+    ("own namespace",     Likely,  |frame| frame.is_in_own_namespace().then_some(Program)),
+    ("namespace's paths", Likely,  |frame| frame.owner_of_namespace()),
+    ("called crate",      Guess,   |frame| frame.is_in_called_crate().then_some(Program)),
+    ("known library",     Likely,  |frame| frame.is_in_known_library().then_some(Library)),
+    ("other crate",       Guess,   |frame| frame.owner_of_other_crate()),
+    // These are for a bare name, such as `insert`.
+    ("inlined Rust",      Likely,  |frame| frame.owner_of_inlined_rust()),
+    ("runtime name",      Likely,  |frame| frame.is_listed_as_runtime().then_some(Runtime)),
+    ("inlined",           Likely,  |frame| frame.owner_of_inlined()),
+    ("C in Rust",         Likely,  |frame| frame.is_c_in_rust().then_some(Library)),
+    // Only the frame's place in memory is left.
+    ("module",            Certain, |frame| frame.owner_of_module()),
+    ("shared library",    Guess,   |frame| frame.owner_of_library_address()),
+    ("executable",        Likely,  |_| Some(Program)),
+];
+
+#[rustfmt::skip]
+const WRAPPER_RULES: &[Rule<Wrapping>] = &[
+    ("told",    Certain, |frame| frame.is_told_wrapper().then_some(Wrapping::Always)),
+    ("shape",   Guess,   |frame| frame.is_shaped_like_wrapper().then_some(Wrapping::WhereItCallsAllocator)),
+    ("name",    Likely,  |frame| frame.wrapping_by_name()),
+    ("no sign", Likely,  |_| Some(Wrapping::No)),
+];
+
+pub(super) fn owner(frame: &Clues<'_>) -> Verdict<Owner> {
+    first(OWNER_RULES, frame)
+}
+
+pub(super) fn wrapping(frame: &Clues<'_>) -> Verdict<Wrapping> {
+    first(WRAPPER_RULES, frame)
+}
+
+fn first<T>(rules: &[Rule<T>], frame: &Clues<'_>) -> Verdict<T> {
+    let verdict = |&(rule, certainty, decide): &Rule<T>| {
+        Some(Verdict { answer: decide(frame)?, rule, certainty })
+    };
+    rules.iter().find_map(verdict).expect("the last rule applies to any frame")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_manual_has_every_rule_in_its_order() {
+        let owners = OWNER_RULES.iter().map(|&(name, certainty, _)| (name, certainty));
+        let wrappers = WRAPPER_RULES.iter().map(|&(name, certainty, _)| (name, certainty));
+        let mut manual = include_str!("../../docs/holders.md");
+        for (name, certainty) in owners.chain(wrappers) {
+            let row = format!("\n| {name} | {} |", format!("{certainty:?}").to_lowercase());
+            manual = manual.split_once(&row).unwrap_or_else(|| panic!("no row {row}")).1;
+        }
+    }
+}
