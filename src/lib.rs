@@ -53,13 +53,13 @@ mod text;
 mod transform;
 mod write;
 
-pub use analysis::{Diff, Explanation, Function, HolderChange};
+pub use analysis::{Diff, Explanation, Function, HolderChange, Point, Trend};
 
-pub use attribute::Owner;
+pub use attribute::{Caller, HeldLine, Holder, Owner};
 pub use message::{Error, ErrorKind, Result, Warning};
 pub use profile::{InputFormat, Metric, Profile, Selection, Snapshot, Tree};
 pub use read::ReadOptions;
 pub use symbol::demangle;
 pub use text::{Unit, printable};
-pub use transform::{Frame, Granularity, Holder, Pattern, Stacks, Transform};
+pub use transform::{Frame, Granularity, Pattern, Stacks, Transform};
 pub use write::{Colors, Picture, RankBy, Report, Style, Table, Theme, write_speedscope};

@@ -196,7 +196,7 @@ fn keep_common_names(trees: &mut [Tree; 2]) {
 /// where the total has halved, what the program itself holds is compared too.
 fn has_vanished(before: &Stacks, after: &Stacks) -> bool {
     let own = |side: &Stacks| -> u64 {
-        let holders = side.holders().iter();
+        let holders = side.ranking().holders.iter();
         holders.filter(|holder| holder.owner == Owner::Program).map(|holder| holder.size).sum()
     };
     after.unfiltered < before.unfiltered / 10

@@ -5,20 +5,17 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::{
-    at_exit::AtExit,
-    trend::{LEAST_TREES, Point, Trend},
+    run::{AtExit, Run, for_trend},
+    trend::{LEAST_TREES, Trend},
 };
 use crate::{
-    Holder, Profile, Result, Selection, Stacks, Transform, Warning,
+    Holder, Profile, Result, Selection, Stacks, Transform, Tree, Warning,
     analysis::SourceFolder,
     attribute::{Owner, Site},
     message::{Share, Topic},
-    profile::{Chosen, FrameKind, Series, drawable},
+    profile::{FrameKind, Series, drawable},
     text::base_name,
 };
-
-/// More would cost time on a large file, and show no more of a trend.
-const MOST_TREES: usize = 16;
 
 /// The largest holders of one snapshot, how they grew, and what the profile cannot show.
 ///
@@ -34,11 +31,11 @@ const MOST_TREES: usize = 16;
 pub struct Explanation {
     pub(crate) stacks: Stacks,
 
-    /// Trees of the run, in order. It is empty where there are too few.
-    history: Arc<[Stacks]>,
+    /// The run that the stacks are one tree of, if that is known.
+    pub(crate) run: Option<Arc<Run>>,
     /// What the profile cannot show, the weightiest first.
     pub(crate) caveats: Vec<Warning>,
-    pub(crate) at_exit: Option<Arc<AtExit>>,
+
     pub(crate) source: Option<SourceFolder>,
 }
 
@@ -53,36 +50,41 @@ impl Explanation {
         // These are parsed first, so that the binaries are read once for all the trees.
         let positions = parse_others(profile, selection)?;
         profile.parse_at_exit();
-        let stacks = transform.apply(&profile.tree(selection)?)?;
-        let others = stacks_at(positions, profile, transform);
-        Ok(Self {
-            at_exit: AtExit::of(profile, transform).map(Arc::new),
-            ..Self::with_history(stacks, &others)
-        })
+        let tree = profile.tree(selection)?;
+        let mut trees: Vec<Tree> =
+            positions.iter().filter_map(|&index| profile.bare_tree(index).ok()).collect();
+        let own = trees
+            .iter()
+            .position(|other| other.snapshot.number == tree.snapshot.number)
+            .unwrap_or(0);
+        trees.splice(own..trees.len().min(own + 1), [tree]);
+        let count = trees.len();
+        trees.extend(profile.tree_at_exit().filter(|tree| tree.snapshot.heap > 0));
+        let mut all = transform.apply_all(&trees)?;
+        if all[own].total == 0 {
+            // By itself, it fails with the reason.
+            transform.apply(&trees[own])?;
+        }
+        let stacks = all.split_off(count).pop();
+        let at_exit = profile.at_exit().map(|metric| AtExit { metric: metric.clone(), stacks });
+        Ok(Self::in_run(all[own].clone(), Some(Arc::new(Run::new(all, at_exit)))))
     }
 
     /// Explains these stacks alone, without saying how they grew.
     pub fn from_stacks(stacks: &Stacks) -> Self {
-        Self::with_history(stacks.clone(), &[])
+        Self::in_run(stacks.clone(), None)
     }
 
-    /// `run` has snapshots of the same profile, in order.
-    pub(crate) fn with_history(stacks: Stacks, run: &[Stacks]) -> Self {
+    pub(crate) fn in_run(stacks: Stacks, run: Option<Arc<Run>>) -> Self {
         let mut caveats = stacks.caveats.clone();
-        caveats.extend(missing_names(&stacks, stacks.holders()));
+        caveats.extend(missing_names(&stacks));
         caveats.sort_by_key(|caveat| std::cmp::Reverse(caveat.weight()));
-        let history =
-            if stacks.about.series == Series::Moments { run.into() } else { Arc::default() };
-        Self { stacks, history, caveats, at_exit: None, source: None }
+        Self { stacks, run, caveats, source: None }
     }
 
     /// The same for another snapshot of the run.
     pub(crate) fn of_other(&self, stacks: &Stacks) -> Self {
-        Self {
-            history: self.history.clone(),
-            at_exit: self.at_exit.clone(),
-            ..Self::from_stacks(stacks)
-        }
+        Self::in_run(stacks.clone(), self.run.clone())
     }
 
     /// Quotes the lines around each holder from the files under this folder, and reads no others.
@@ -102,38 +104,20 @@ impl Explanation {
         &self.stacks
     }
 
-    pub(crate) fn trend(&self, holder: &Holder) -> Option<Trend> {
-        let is_same = |other: &&Holder| holder.is_same(other, &self.stacks.tree);
-        let own = self
-            .history
-            .iter()
-            .position(|other| other.snapshot.number == self.stacks.snapshot.number);
-        let point = |position: usize| {
-            let stacks = &self.history[position];
-            let size = stacks.holders().iter().filter(is_same).map(|other| other.size).sum();
-            Point { snapshot: stacks.snapshot.number, time: stacks.snapshot.time(), size }
-        };
-        Trend::of(&for_trend(self.history.len(), own).into_iter().map(point).collect::<Vec<_>>())
-            .filter(|_| holder.owner != Owner::Unknown)
+    /// How one of [`Self::stacks`]' holders changed through the run, if it grew steadily or stayed level.
+    pub fn trend(&self, holder: &Holder) -> Option<Trend> {
+        let ranked = self.stacks.ranking().holders.get(holder.rank)?;
+        let is_own = self.stacks.tree.function(ranked.key.function) == holder.name
+            && ranked.size == holder.size;
+        self.run
+            .as_ref()
+            .filter(|_| is_own && holder.owner != Owner::Unknown)?
+            .trend(&self.stacks, holder.rank)
     }
-}
 
-/// Up to `most` positions among so many, evenly from the first to the last.
-pub(super) fn spread_out(count: usize, most: usize) -> impl Iterator<Item = usize> {
-    let taken = count.min(most);
-    (0..taken).map(move |step| step * (count - 1) / (taken - 1).max(1))
-}
-
-/// The positions among so many trees that a trend goes by. The one that is explained takes the
-/// place of the nearest.
-fn for_trend(count: usize, own: Option<usize>) -> Vec<usize> {
-    let mut positions: Vec<usize> = spread_out(count, MOST_TREES).collect();
-    if let Some(own) = own
-        && let Some(nearest) = positions.iter_mut().min_by_key(|position| position.abs_diff(own))
-    {
-        *nearest = own;
+    pub(crate) fn at_exit(&self) -> Option<&AtExit> {
+        self.run.as_ref()?.at_exit.as_ref()
     }
-    positions
 }
 
 /// A tree that cannot be read is left out, since it was not asked for.
@@ -143,7 +127,8 @@ fn parse_others(profile: &mut Profile, selection: &Selection) -> Result<Vec<usiz
         return Ok(vec![]);
     }
     let own = profile.resolve(selection)?.first().and_then(|chosen| chosen.position());
-    let own = all.iter().position(|&index| Some(index) == own);
+    // A tree that is cut short cannot be set beside whole ones.
+    let Some(own) = all.iter().position(|&index| Some(index) == own) else { return Ok(vec![]) };
     let mut positions: Vec<usize> =
         for_trend(all.len(), own).into_iter().map(|step| all[step]).collect();
     profile.parse_together(&positions);
@@ -151,24 +136,14 @@ fn parse_others(profile: &mut Profile, selection: &Selection) -> Result<Vec<usiz
     Ok(positions)
 }
 
-fn stacks_at(positions: Vec<usize>, profile: &mut Profile, transform: &Transform) -> Vec<Stacks> {
-    let reference = profile.reference();
-    let mut trees: Vec<_> = positions
-        .into_iter()
-        .filter_map(|index| profile.tree_of(Chosen::Snapshot(index)).ok())
-        .collect();
-    trees.iter_mut().for_each(|tree| tree.reference.clone_from(&reference));
-    transform.apply_all(&trees).unwrap_or_default()
-}
-
 /// Finds something where over a tenth of the weight has a holder without a name, a line or a
 /// certain owner.
-pub(super) fn missing_names(stacks: &Stacks, holders: &[Holder]) -> Vec<Warning> {
+pub(super) fn missing_names(stacks: &Stacks) -> Vec<Warning> {
     let (mut without_lines, mut guessed) = (0, 0);
     let mut without_symbols: HashMap<&str, u64> = HashMap::default();
     // Folded stacks have names and nothing else, however the program was built.
     let is_placed = |site: &Site| site.frame.kind == FrameKind::Code && site.address.is_some();
-    for &(holding, weight) in holders.iter().flat_map(|holder| &holder.holdings) {
+    for &(holding, weight) in &stacks.ranking().holdings {
         let (site, via) =
             (stacks.tree.site(holding.line), holding.via.map(|via| stacks.tree.site(via)));
         if site.frame.symbol.is_empty() && is_placed(site) {

@@ -2,15 +2,14 @@
 
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashMapExt};
+use foldhash::HashMap;
 
-use super::holder_keys;
+use super::holder_table::{HolderTable, TableRow};
 use crate::{
     Error, InputFormat, Profile, Result, Stacks, Warning,
-    attribute::Holding,
     message::advice,
     profile::{FrameKind, Marker, Series},
-    transform::{CallTree, HolderKey, Label},
+    transform::{CallTree, Label},
 };
 
 pub(crate) const MOST_BANDS: usize = 6;
@@ -72,53 +71,33 @@ impl<'a> History<'a> {
     }
 
     fn split(&mut self, tree: &CallTree, trees: &[Stacks]) {
+        let table = HolderTable::new(&trees.iter().collect::<Vec<_>>());
+        let mut most = vec![0; table.rows.len()];
+        for (column, stacks) in trees.iter().enumerate() {
+            for (&row, holder) in table.rows_of(column).iter().zip(&stacks.ranking().holders) {
+                most[row as usize] = holder.size.max(most[row as usize]);
+            }
+        }
         // The chart has layers of its own for what is not heap.
-        let is_heap = |(holding, _): &(Holding, u64)| {
-            let kind = tree.site(holding.function).frame.kind;
+        let is_heap = |row: usize| {
+            let kind = tree.site(table.rows[row].key.function).frame.kind;
             !matches!(kind, FrameKind::Marker(Marker::Overhead | Marker::ThreadStacks))
         };
-        let by_holding: Vec<Vec<(Holding, u64)>> = trees
-            .iter()
-            .map(|stacks| stacks.holdings().into_iter().filter(is_heap).collect())
-            .collect();
-        let keys = holder_keys::of(tree, by_holding.iter().flatten().map(|&(holding, _)| holding));
-        // Numbering the keys spares comparing their names for each tree.
-        let mut numbers: HashMap<&HolderKey, usize> = HashMap::with_capacity(keys.0.len());
-        let (mut most, mut number_of) = (vec![], vec![0; tree.sites.len()]);
-        for (function, key) in &keys.0 {
-            number_of[function.index()] = *numbers.entry(key).or_insert_with(|| {
-                most.push((key, 0));
-                most.len() - 1
-            });
-        }
-        let mut by_holder = vec![];
-        for holdings in by_holding {
-            let mut held: HashMap<usize, u64> = HashMap::default();
-            for (holding, weight) in holdings {
-                *held.entry(number_of[holding.function.index()]).or_default() += weight;
-            }
-            held.iter().for_each(|(&number, &weight)| most[number].1 = weight.max(most[number].1));
-            by_holder.push(held);
-        }
         let tallest = trees.iter().map(|stacks| stacks.snapshot.heap).max().unwrap_or(0);
-        let mut ranking: Vec<_> =
-            most.into_iter().filter(|&(_, weight)| weight >= tallest / 200).collect();
-        ranking.sort_unstable_by_key(|&(key, weight)| (std::cmp::Reverse(weight), key));
-        ranking.truncate(MOST_BANDS);
-        for (stacks, held) in trees.iter().zip(by_holder) {
-            let weight = |band: usize| {
-                ranking.get(band).and_then(|(key, _)| held.get(&numbers[key])).copied().unwrap_or(0)
-            };
-            let heap = stacks.snapshot.heap.max(1) as f64;
-            self.shares.insert(
-                stacks.snapshot.number,
-                std::array::from_fn(|band| weight(band) as f64 / heap),
-            );
+        let mut rows: Vec<usize> =
+            (0..most.len()).filter(|&row| is_heap(row) && most[row] >= tallest / 200).collect();
+        rows.sort_by_key(|&row| std::cmp::Reverse(most[row]));
+        rows.truncate(MOST_BANDS);
+        for (column, Stacks { snapshot, .. }) in trees.iter().enumerate() {
+            let size =
+                |band: usize| rows.get(band).map_or(0, |&row| table.size(column, row as u32));
+            let share = |band: usize| size(band) as f64 / snapshot.heap.max(1) as f64;
+            self.shares.insert(snapshot.number, std::array::from_fn(share));
         }
-        let band = |(key, most): (&HolderKey, u64)| Band {
-            label: Label::of_function(&key.name, &key.place()),
-            most,
+        let band = |row: usize| {
+            let TableRow { key, place, .. } = &table.rows[row];
+            Band { label: Label::of_function(tree.function(key.function), place), most: most[row] }
         };
-        self.bands = ranking.into_iter().map(band).collect();
+        self.bands = rows.into_iter().map(band).collect();
     }
 }

@@ -1,12 +1,9 @@
 //! How each holder changed between the two sides of a diff.
 
-use std::{cmp::Reverse, collections::BTreeMap};
+use std::cmp::Reverse;
 
-use super::diff::Diff;
-use crate::{
-    text::base_name,
-    transform::{HeldLine, Holder},
-};
+use super::{diff::Diff, holder_table::HolderTable};
+use crate::{HeldLine, Holder};
 
 /// A [`Holder`] whose size differs between the sides of a [`Diff`].
 #[derive(Clone, Debug)]
@@ -20,64 +17,60 @@ pub struct HolderChange {
     pub after: u64,
 }
 
+/// A row of the holders' table whose size changed.
+pub(crate) struct ChangedRow {
+    /// On each side, the ranks of the holders that it stands for. There is nearly always at most one.
+    pub ranks: [Vec<usize>; 2],
+    pub before: u64,
+    pub after: u64,
+}
+
 impl Diff {
     /// The holders whose size changed, largest change first. Unlike stacks, they line up when a
     /// caller has been renamed.
     pub fn holders(&self) -> Vec<HolderChange> {
-        let by_line = self.after.tree.is_by_line();
-        let mut by_name: BTreeMap<(&str, Option<u32>), [Vec<&Holder>; 2]> = BTreeMap::new();
-        for (side, stacks) in [&self.before, &self.after].into_iter().enumerate() {
-            for holder in stacks.holders() {
-                let key = (holder.name.as_str(), holder.line.filter(|_| by_line));
-                by_name.entry(key).or_default()[side].push(holder);
+        self.changed_rows().iter().map(|row| self.describe(row)).collect()
+    }
+
+    /// Largest change first.
+    pub(crate) fn changed_rows(&self) -> Vec<ChangedRow> {
+        let table = HolderTable::new(&[&self.before, &self.after]);
+        let mut ranks = vec![[vec![], vec![]]; table.rows.len()];
+        for side in [0, 1] {
+            for (rank, &row) in table.rows_of(side).iter().enumerate() {
+                ranks[row as usize][side].push(rank);
             }
         }
-        let mut changes = vec![];
-        for namesakes in by_name.into_values() {
-            // A function that is alone with its name lines up even if its file was renamed.
-            let are_alone = namesakes.iter().all(|side| side.len() <= 1);
-            let mut by_file: BTreeMap<&str, [Vec<&Holder>; 2]> = BTreeMap::new();
-            for (side, holders) in namesakes.into_iter().enumerate() {
-                for holder in holders {
-                    let file = holder.file.as_deref().filter(|_| !are_alone).unwrap_or_default();
-                    by_file.entry(base_name(file)).or_default()[side].push(holder);
-                }
-            }
-            changes.extend(by_file.into_values().flat_map(pair_up).filter_map(change));
-        }
-        changes.sort_by_key(|change| Reverse((change.before.abs_diff(change.after), change.after)));
-        changes
+        let row = |(ranks, row)| ChangedRow {
+            ranks,
+            before: table.size(0, row),
+            after: table.size(1, row),
+        };
+        let mut rows: Vec<ChangedRow> = ranks.into_iter().zip(0..).map(row).collect();
+        rows.retain(|row| row.before != row.after);
+        rows.sort_by_key(|row| Reverse((row.before.abs_diff(row.after), row.after)));
+        rows
     }
-}
 
-/// An edit moves the lines of one file's namesakes but keeps their order, so they line up where
-/// both sides have as many. Otherwise they count as one.
-fn pair_up(mut sides: [Vec<&Holder>; 2]) -> Vec<[Vec<&Holder>; 2]> {
-    if sides[0].len() != sides[1].len() && sides.iter().all(|side| !side.is_empty()) {
-        return vec![sides];
+    pub(crate) fn describe(
+        &self,
+        &ChangedRow { ref ranks, before, after }: &ChangedRow,
+    ) -> HolderChange {
+        let (sides, larger) = ([&self.before, &self.after], usize::from(after > before));
+        let holder = sides[larger].holder(ranks[larger][0]);
+        let other = ranks[1 - larger].first().map(|&rank| sides[1 - larger].holder(rank));
+        // An edit above a function moves its lines, so a line is also known by the call that it makes.
+        let size_on_other_side = |line: &HeldLine| {
+            let same_call =
+                other.iter().flat_map(Holder::lines).filter(|other| other.via == line.via);
+            let same = same_call
+                .min_by_key(|other| other.line.unwrap_or(0).abs_diff(line.line.unwrap_or(0)));
+            same.map_or(0, |other| other.size)
+        };
+        let changes = holder.lines.iter().take(64);
+        let most_changed =
+            changes.min_by_key(|line| Reverse(line.size.saturating_sub(size_on_other_side(line))));
+        let HeldLine { file, line, via, .. } = most_changed.unwrap_or(&holder.lines[0]).clone();
+        HolderChange { holder: Holder { file, line, via, ..holder }, before, after }
     }
-    sides.iter_mut().for_each(|side| side.sort_by_key(|holder| &holder.key));
-    let pair =
-        |index: usize| sides.each_ref().map(|side| side.get(index).copied().into_iter().collect());
-    (0..sides[0].len().max(sides[1].len())).map(pair).collect()
-}
-
-fn change(sides: [Vec<&Holder>; 2]) -> Option<HolderChange> {
-    let [before, after] =
-        sides.each_ref().map(|side| side.iter().map(|holder| holder.size).sum::<u64>());
-    let [earlier, later] = sides;
-    let (larger, smaller) = if after > before { (later, earlier) } else { (earlier, later) };
-    let mut holder = larger.into_iter().next().filter(|_| before != after)?.clone();
-    let other_lines = smaller.first().map_or(&[][..], |other| &other.lines);
-    // An edit above a function moves its lines, so a line is also known by the call that it makes.
-    let size_before = |line: &HeldLine| {
-        let same_call = other_lines.iter().filter(|other| other.via == line.via);
-        let same =
-            same_call.min_by_key(|other| other.line.unwrap_or(0).abs_diff(line.line.unwrap_or(0)));
-        same.map_or(0, |other| other.size)
-    };
-    holder.lines.truncate(64);
-    holder.lines.sort_by_cached_key(|line| Reverse(line.size.saturating_sub(size_before(line))));
-    let HeldLine { file, line, via, .. } = holder.lines[0].clone();
-    Some(HolderChange { holder: Holder { file, line, via, ..holder }, before, after })
 }

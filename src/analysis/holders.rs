@@ -1,32 +1,36 @@
-//! Weights by holder.
+//! Describing a holder: its lines, the calls that it makes there, and its callers.
 
 use std::cmp::Reverse;
 
-use super::holder_keys;
 use crate::{
-    Granularity, Stacks,
-    attribute::{Holding, Owner, SiteId},
+    Caller, Granularity, HeldLine, Holder, Stacks,
+    attribute::{Holding, SiteId},
     text::base_name,
-    transform::{CallTree, HeldLine, Holder, HolderKey},
+    transform::CallTree,
 };
 
-impl Holder {
-    /// Whether it is the same function, or the same line where the tree has lines apart.
-    pub(crate) fn is_same(&self, other: &Self, tree: &CallTree) -> bool {
-        self.key.matches(&other.key) && (!tree.is_by_line() || self.line == other.line)
+impl Stacks {
+    /// Every holder, largest first. Their sizes add up to the total. At the granularity of lines
+    /// or addresses, each line of a function is a holder of its own.
+    pub fn holders(&self) -> &[Holder] {
+        self.memo.holders.get_or_init(|| self.largest_holders(usize::MAX).collect())
     }
 
-    /// `load (app.c:12)`
-    pub(crate) fn title(&self) -> String {
-        match self.lines[0].place() {
-            Some(place) => format!("{} ({place})", self.name),
-            None => self.name.clone(),
-        }
+    /// The first `most` of [`Self::holders`], without the cost of describing the rest.
+    pub(crate) fn largest_holders(&self, most: usize) -> impl Iterator<Item = Holder> {
+        (0..self.ranking().holders.len().min(most)).map(|rank| self.holder(rank))
     }
 
-    fn new(key: HolderKey, holdings: Vec<(Holding, u64)>, tree: &CallTree) -> Self {
-        let by_line = heaviest_first(&holdings, |holding| Some(place(holding, tree)));
-        let line = |((file, line), size, holdings): ((&str, _), u64, Vec<_>)| {
+    /// How many holders come after the first `most`, and what they hold, unless there are none.
+    pub(crate) fn smaller_holders(&self, most: usize) -> Option<(usize, u64)> {
+        let rest = self.ranking().holders.get(most..).filter(|rest| !rest.is_empty())?;
+        Some((rest.len(), rest.iter().map(|holder| holder.size).sum()))
+    }
+
+    pub(crate) fn holder(&self, rank: usize) -> Holder {
+        let (tree, ranked, holdings) =
+            (&*self.tree, &self.ranking().holders[rank], self.ranking().holdings_of(rank));
+        let line = |((file, line), size, holdings): Group<(&str, _)>| {
             let vias = heaviest_first(&holdings, |holding| {
                 Some(holding.via.map(|via| short_call(via, tree)))
             });
@@ -39,83 +43,42 @@ impl Holder {
                 via_size,
             }
         };
+        let by_line = heaviest_first(holdings, |holding| Some(tree.place(holding.line)));
         let lines: Vec<HeldLine> = by_line.into_iter().map(line).collect();
-        let owners = holdings.iter().map(|(holding, _)| tree.site(holding.line).owner());
-        Self {
-            name: key.name.clone(),
+        let callers = heaviest_first(holdings, |holding| Some(tree.function(holding.caller?)));
+        Holder {
+            name: tree.function(ranked.key.function).to_owned(),
             file: lines[0].file.clone(),
             line: lines[0].line,
-            size: lines.iter().map(|line| line.size).sum(),
+            size: ranked.size,
             via: lines[0].via.clone(),
-            owner: owners.min().unwrap_or(Owner::Unknown),
-            key,
+            owner: ranked.owner,
+            rank,
             lines,
-            holdings,
+            callers: callers
+                .into_iter()
+                .map(|(name, size, _)| Caller { name: name.to_owned(), size })
+                .collect(),
         }
     }
 
-    /// Where it calls the nameless inlined code that its heaviest line is in, if that is another file's.
-    pub(crate) fn inlined_at(&self, tree: &CallTree) -> Option<String> {
-        let heaviest = (self.file.as_deref()?, self.line);
+    /// Where the holder's heaviest line is in nameless code that was inlined from another file,
+    /// the line of its own that calls that code.
+    pub(crate) fn inlined_at(&self, holder: &Holder) -> Option<String> {
+        let (heaviest, holdings) =
+            ((holder.file.as_deref()?, holder.line), self.ranking().holdings_of(holder.rank));
         let (holding, _) =
-            self.holdings.iter().find(|(holding, _)| place(*holding, tree) == heaviest)?;
-        let function = &tree.site(holding.function).frame;
+            holdings.iter().find(|(holding, _)| self.tree.place(holding.line) == heaviest)?;
+        let function = &self.tree.site(holding.function).frame;
         let line = function.line.filter(|_| &*function.file != heaviest.0)?;
         Some(format!("{}:{line}", base_name(&function.file)))
     }
-
-    /// The functions that call it, with the weight that comes through each, heaviest first.
-    pub(crate) fn callers(&self, tree: &CallTree) -> Vec<(String, u64)> {
-        let callers =
-            heaviest_first(&self.holdings, |holding| Some(tree.function(holding.caller?)));
-        callers.into_iter().map(|(name, weight, _)| (name, weight)).collect()
-    }
-}
-
-impl Stacks {
-    /// Every holder, largest first. Their sizes add up to the total. At the granularity of lines
-    /// or addresses, each line of a function is a holder of its own.
-    pub fn holders(&self) -> &[Holder] {
-        self.memo.get_or_init(|| self.find_holders())
-    }
-
-    /// The weight of each way in which a stack is held, in the order of their sites.
-    pub(super) fn holdings(&self) -> Vec<(Holding, u64)> {
-        let found = self.tree.holdings();
-        // Neighbours mostly have one holding, so adding those up first leaves little to sort.
-        let runs = self.samples.chunk_by(|a, b| found.of(a.stack) == found.of(b.stack));
-        let mut weights: Vec<(Holding, u64)> = runs
-            .map(|run| (found.of(run[0].stack), run.iter().map(|sample| sample.weight).sum()))
-            .collect();
-        weights.sort_unstable();
-        let alike = weights.chunk_by(|a, b| a.0 == b.0);
-        alike.map(|same| (same[0].0, same.iter().map(|&(_, weight)| weight).sum())).collect()
-    }
-
-    fn find_holders(&self) -> Vec<Holder> {
-        let (tree, weights) = (&*self.tree, self.holdings());
-        let keys = holder_keys::of(tree, weights.iter().map(|&(holding, _)| holding));
-        let by_line = tree.is_by_line();
-
-        let groups = heaviest_first(&weights, |holding| {
-            Some((keys.of(holding.function), by_line.then(|| place(holding, tree))))
-        });
-        groups
-            .into_iter()
-            .map(|((key, _), _, holdings)| Holder::new(key.clone(), holdings, tree))
-            .collect()
-    }
-}
-
-fn place(holding: Holding, tree: &CallTree) -> (&str, Option<u32>) {
-    let frame = &tree.site(holding.line).frame;
-    if tree.granularity == Granularity::Module { ("", None) } else { (&frame.file, frame.line) }
 }
 
 /// `BTreeMap::insert`, or `tokio::spawn` for a function that is no method.
 fn short_call(site: SiteId, tree: &CallTree) -> String {
     if tree.granularity == Granularity::Module || tree.no_demangle {
-        return tree.function(site);
+        return tree.function(site).to_owned();
     }
     let short = &tree.site(site).symbol.short;
     match short.function_parts().as_slice() {

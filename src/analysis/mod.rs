@@ -1,13 +1,14 @@
 //! What the stacks say, as data: who holds the most, what changed, and what cannot be known.
 
-mod at_exit;
 mod diff;
 mod explanation;
 mod gaps;
 mod history;
 mod holder_changes;
-mod holder_keys;
+mod holder_table;
 mod holders;
+mod ranking;
+mod run;
 
 mod overview;
 mod packing;
@@ -21,9 +22,11 @@ mod trend;
 pub use diff::Diff;
 pub use explanation::Explanation;
 pub(crate) use history::{History, MOST_BANDS};
+pub(crate) use holder_changes::ChangedRow;
 pub use holder_changes::HolderChange;
+pub(crate) use holder_table::TableRow;
 pub(crate) use overview::{Course, Overview};
 pub(crate) use packing::Packed;
 pub(crate) use source_folder::{Quote, SourceFolder, Wanted};
 pub use top::Function;
-pub(crate) use trend::{Point, Trend};
+pub use trend::{Point, Trend};

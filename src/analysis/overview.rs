@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Diff, Explanation, at_exit::AtExit, explanation::spread_out};
+use super::{
+    Diff, Explanation,
+    run::{AtExit, Run, spread_out},
+};
 use crate::{
     Error, ErrorKind, Profile, Result, Selection, Snapshot, Stacks, Transform, Tree, Warning,
     message::advice,
@@ -61,10 +64,12 @@ impl Overview {
             all.as_slice().iter().flat_map(Stacks::warnings).filter(|warning| warning.is_damage());
         let warnings =
             Warning::summarise(profile.warnings().iter().chain(opening.warnings()).chain(damage));
-        let course =
-            |(snapshots, count)| Course::new(snapshots, all.by_ref().take(count).collect());
-        let mut courses: Vec<Course> = runs.into_iter().filter_map(course).collect();
-        courses[0].explanation.at_exit = AtExit::of(profile, transform).map(Arc::new);
+        let stacks = all.as_slice().iter().find(|stacks| stacks.metric.is_at_exit()).cloned();
+        let mut at_exit = profile.at_exit().map(|metric| AtExit { metric: metric.clone(), stacks });
+        let course = |(snapshots, count)| {
+            Course::new(snapshots, all.by_ref().take(count).collect(), at_exit.take())
+        };
+        let courses: Vec<Course> = runs.into_iter().filter_map(course).collect();
         let count = drawable(&profile.snapshots).count();
         let left_out = (count > MOST_SNAPSHOTS)
             .then(|| format!("Of {} snapshots with a tree, this page has the peak and {MOST_SNAPSHOTS} spread over the run.", with_commas(count as u64)));
@@ -74,12 +79,17 @@ impl Overview {
 
 impl Course {
     /// The first of the trees with any weight is the one to explain.
-    pub fn new(snapshots: Vec<Snapshot>, mut trees: Vec<Stacks>) -> Option<Self> {
+    fn new(
+        snapshots: Vec<Snapshot>,
+        mut trees: Vec<Stacks>,
+        at_exit: Option<AtExit>,
+    ) -> Option<Self> {
         let opening = trees.iter().find(|stacks| stacks.total > 0)?.clone();
         let positions: foldhash::HashMap<u64, usize> =
             snapshots.iter().map(|snapshot| snapshot.number).zip(0..).collect();
         trees.sort_by_key(|stacks| (stacks.role.is_sum(), positions.get(&stacks.snapshot.number)));
-        let explanation = Explanation::with_history(opening, &trees);
+        let explanation =
+            Explanation::in_run(opening, Some(Arc::new(Run::new(trees.clone(), at_exit))));
         trees.retain(|stacks| stacks.total > 0);
         Some(Self { snapshots, trees, explanation })
     }

@@ -2,12 +2,12 @@
 
 use foldhash::HashMap;
 
-use super::holder_keys;
+use super::holder_table::{HolderTable, TableRow};
 use crate::{
     Stacks,
     attribute::{Holding, Owner, SiteId},
-    profile::{StackId, StackInterner, StackTable},
-    transform::{CallTree, HolderKey, NameId},
+    profile::{Sample, StackId, StackInterner, StackTable},
+    transform::{CallTree, NameId},
 };
 
 /// With these a page stays a few megabytes, and goes through one snapshot in a few milliseconds.
@@ -32,7 +32,7 @@ pub(crate) struct Packed {
     pub frames: StackTable<Line>,
     pub stacks: Vec<PackedStack>,
     /// In the order that breaks ties between their sizes.
-    pub holders: Vec<(HolderKey, Owner)>,
+    pub holders: Vec<TableRow>,
     /// For each tree, the places of its stacks, in order, with their weights.
     pub weights: Vec<Vec<(u32, u64)>>,
     /// The largest share of any tree that is in stacks which have only their holder and innermost frame.
@@ -44,17 +44,7 @@ impl Packed {
     pub fn new(trees: &[&Stacks]) -> Self {
         let tree = &*trees[0].tree;
         let (used, is_whole) = choose_whole(trees);
-        let found = tree.holdings();
-        let holdings: foldhash::HashSet<_> = used.iter().map(|&stack| found.of(stack)).collect();
-        let keys = holder_keys::of(tree, holdings.iter().copied());
-        let key = |holding: &Holding| {
-            (
-                keys.of(holding.function),
-                tree.site(holding.line).frame.line.filter(|_| tree.is_by_line()),
-            )
-        };
-        let mut holdings: Vec<Holding> = holdings.into_iter().collect();
-        holdings.sort_unstable_by_key(|holding| (key(holding), tree.site(holding.line).owner()));
+        let (found, table) = (tree.holdings(), HolderTable::new(trees));
         let mut packer = Packer {
             tree,
             packed: Self::default(),
@@ -62,42 +52,45 @@ impl Packed {
             lines: HashMap::default(),
             frames: StackInterner::default(),
         };
-        let mut holder_of = HashMap::default();
-        for (same, place) in holdings.chunk_by(|a, b| key(a) == key(b)).zip(0..) {
-            packer.packed.holders.push((key(&same[0]).0.clone(), tree.site(same[0].line).owner()));
-            holder_of.extend(same.iter().map(|&holding| (holding, place)));
-        }
         let innermost =
             tree.stacks.scan(None, |inner: Option<SiteId>, _, site| inner.or(Some(site)));
-        let (mut places, mut place_of) = (HashMap::default(), vec![0; tree.stacks.len()]);
-        for &stack in &used {
-            let holding = found.of(stack);
-            let frames = match (is_whole[stack.index()], innermost[stack.index()]) {
-                (false, Some(site)) => packer.shortened(site, holding.line),
+        let mut frames_of = vec![StackId::EMPTY; tree.stacks.len()];
+        for stack in used {
+            frames_of[stack.index()] = match (is_whole[stack.index()], innermost[stack.index()]) {
+                (false, Some(site)) => packer.shortened(site, found.of(stack).line),
                 _ => packer.whole(stack),
             };
-            let packed = PackedStack {
-                frames,
-                holder: holder_of[&holding],
-                held_at: packer.line(holding.line),
-            };
-            place_of[stack.index()] = *places.entry(packed).or_insert_with(|| {
-                packer.packed.stacks.push(packed);
-                packer.packed.stacks.len() as u32 - 1
-            });
         }
-        let mut packed = Self { frames: packer.frames.table, ..packer.packed };
-        for stacks in trees {
-            let (mut weights, mut shortened) = (vec![0; packed.stacks.len()], 0);
-            for sample in &stacks.samples {
-                weights[place_of[sample.stack.index()] as usize] += sample.weight;
-                shortened += if is_whole[sample.stack.index()] { 0 } else { sample.weight };
+        let mut places = HashMap::default();
+        for (column, stacks) in trees.iter().enumerate() {
+            let mut row_of: HashMap<Holding, u32> = HashMap::default();
+            for (rank, &row) in table.rows_of(column).iter().enumerate() {
+                row_of.extend(
+                    stacks.ranking().holdings_of(rank).iter().map(|&(holding, _)| (holding, row)),
+                );
             }
+            let (mut weights, mut shortened) = (vec![0; packer.packed.stacks.len()], 0);
+            for &Sample { stack, weight } in &stacks.samples {
+                let holding = found.of(stack);
+                let packed = PackedStack {
+                    frames: frames_of[stack.index()],
+                    holder: row_of[&holding],
+                    held_at: packer.line(holding.line),
+                };
+                let place = *places.entry(packed).or_insert_with(|| {
+                    packer.packed.stacks.push(packed);
+                    weights.push(0);
+                    weights.len() - 1
+                });
+                weights[place] += weight;
+                shortened += if is_whole[stack.index()] { 0 } else { weight };
+            }
+            let packed = &mut packer.packed;
             packed.weights.push((0..).zip(weights).filter(|&(_, weight)| weight > 0).collect());
             packed.shortened_share =
                 packed.shortened_share.max(shortened as f64 / stacks.total.max(1) as f64);
         }
-        packed
+        Self { frames: packer.frames.table, holders: table.rows, ..packer.packed }
     }
 }
 

@@ -11,7 +11,7 @@ impl Stacks {
             return self.suggest_symbolizing();
         }
         let is_of_symbols = |warning: &Warning| matches!(warning.topic, Topic::NoSymbols { .. });
-        missing_names(self, self.holders()).into_iter().find(is_of_symbols)
+        missing_names(self).into_iter().find(is_of_symbols)
     }
 
     #[cfg(feature = "symbols")]
@@ -33,7 +33,7 @@ impl Stacks {
         let has_executable = executables(&self.about).iter().any(|path| path.is_file());
         let mut is_here = foldhash::HashMap::default();
         let mut weight = 0;
-        for (holding, held) in self.holdings() {
+        for &(holding, held) in &self.ranking().holdings {
             let site = self.tree.site(holding.line);
             let has_file = |path: &&str| {
                 if path.is_empty() { has_executable } else { std::path::Path::new(path).is_file() }

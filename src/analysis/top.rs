@@ -33,17 +33,21 @@ pub(crate) struct Weights {
 impl Stacks {
     /// Every function, by falling own weight.
     pub fn top(&self) -> Vec<Function> {
-        self.ranking().into_iter().map(|(id, weights)| self.function(id, weights)).collect()
+        self.functions_by_own()
+            .into_iter()
+            .map(|(id, weights)| self.function(id, weights))
+            .collect()
     }
 
     /// Names the largest holder, unless the first of [`Self::top`] is a holder itself.
     pub fn holder_hint(&self) -> Option<Warning> {
         let (first, _) = self.functions().min_by_key(|&(id, weights)| self.rank(id, weights))?;
         let is_first = |(holding, _): &(Holding, u64)| self.tree.name_id(holding.line) == first;
-        if !self.unit().may_be_memory() || self.holdings().iter().any(is_first) {
+        if !self.unit().may_be_memory() || self.ranking().holdings.iter().any(is_first) {
             return None;
         }
-        let largest = self.holders().iter().find(|holder| holder.owner != Owner::Unknown)?;
+        let largest =
+            self.largest_holders(usize::MAX).find(|holder| holder.owner != Owner::Unknown)?;
         let (size, share) =
             (self.unit().format(largest.size), rough_share(largest.size, self.total));
         let message = format!(
@@ -56,7 +60,7 @@ impl Stacks {
     /// Suggests `--alloc-fn` when an allocator wrapper owns most of the memory.
     pub fn wrapper_hint(&self) -> Option<Warning> {
         const MOST_WRAPPERS: usize = 8;
-        let (first, Weights { own, .. }) = *self.ranking().first()?;
+        let (first, Weights { own, .. }) = *self.functions_by_own().first()?;
         let Subtree { stacks, .. } = self.tree.subtree(&self.samples);
         let mut wrappers = vec![];
         // Each stack's value is whether it has only that first function and the wrappers that call it.
@@ -110,7 +114,7 @@ impl Stacks {
         (0..).map(NameId).zip(self.weights()).filter(|(_, weights)| weights.total > 0)
     }
 
-    pub(crate) fn ranking(&self) -> Vec<(NameId, Weights)> {
+    pub(crate) fn functions_by_own(&self) -> Vec<(NameId, Weights)> {
         let mut ranking: Vec<_> = self.functions().collect();
         ranking.sort_unstable_by_key(|&(id, weights)| self.rank(id, weights));
         ranking

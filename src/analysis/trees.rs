@@ -54,6 +54,11 @@ impl Profile {
         Ok(trees)
     }
 
+    pub(super) fn bare_tree(&mut self, index: usize) -> Result<Tree> {
+        let reference = self.reference();
+        Ok(Tree { reference, ..self.tree_of(Chosen::Snapshot(index))? })
+    }
+
     /// A fault in the peak's tree is reported only if that is asked for.
     pub(super) fn reference(&mut self) -> Option<Arc<[Sample]>> {
         Some(self.parse(self.peak_index()?).ok()?.samples.as_slice().into())

@@ -3,25 +3,36 @@
 /// Fewer trees than this say nothing of a trend.
 pub(super) const LEAST_TREES: usize = 4;
 
-/// A holder's size in one tree.
+/// A holder's size in one snapshot.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Point {
+#[non_exhaustive]
+pub struct Point {
+    /// The snapshot's number.
     pub snapshot: u64,
+    /// The snapshot's time, in the profile's time unit.
     pub time: f64,
+    /// What the holder held then.
     pub size: u64,
 }
 
-/// Each says what the trees from `from` to `to` show, and nothing of the rest of the run.
+/// How a holder changed between two snapshots. It says nothing of the rest of the run.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Trend {
-    /// In many steps and never falling. `then` is the last tree, if it is much smaller.
+#[non_exhaustive]
+pub enum Trend {
+    /// It rose in many steps, and never fell.
     Grew {
+        /// Where the rise starts.
         from: Point,
+        /// Where it ends.
         to: Point,
+        /// The last snapshot, if the holder is much smaller there.
         then: Option<Point>,
     },
+    /// It stayed near its largest size.
     Level {
+        /// The first snapshot at that level.
         from: Point,
+        /// The last.
         to: Point,
     },
 }

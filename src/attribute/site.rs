@@ -1,6 +1,9 @@
 //! A call site: one frame of one location, with all that is known about it.
 
-use std::{borrow::Cow, sync::Arc};
+use std::{
+    borrow::Cow,
+    sync::{Arc, OnceLock},
+};
 
 use super::{
     evidence::Evidence,
@@ -33,6 +36,7 @@ pub(crate) struct Symbol {
     /// Demangled or, for code without a symbol, what is known of its place.
     pub name: Box<str>,
     pub short: ShortName,
+    function: OnceLock<Box<str>>,
 }
 
 impl Symbol {
@@ -52,7 +56,16 @@ impl Symbol {
             FrameKind::Code if !frame.symbol.is_empty() => ShortName::in_file(&name, &frame.file),
             _ => ShortName::whole(&name),
         };
-        Self { name: name.into(), short }
+        Self::new(name.into(), short)
+    }
+
+    pub fn new(name: Box<str>, short: ShortName) -> Self {
+        Self { name, short, function: OnceLock::new() }
+    }
+
+    /// `app::load` for `app::load::<u8>::{closure#0}`.
+    pub fn function(&self) -> &str {
+        self.function.get_or_init(|| self.short.function_parts().join("::").into())
     }
 }
 

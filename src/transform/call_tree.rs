@@ -78,12 +78,12 @@ impl CallTree {
     }
 
     /// The function that a site is in, for a person: no arguments, closures or compilers' endings.
-    pub fn function(&self, id: SiteId) -> String {
+    pub fn function(&self, id: SiteId) -> &str {
         let site = self.site(id);
         match self.granularity {
-            Granularity::Module => self.name(id).text.clone(),
-            _ if self.no_demangle => site.function(true).to_owned(),
-            _ => site.symbol.short.function_parts().join("::"),
+            Granularity::Module => &self.name(id).text,
+            _ if self.no_demangle => site.function(true),
+            _ => site.symbol.function(),
         }
     }
 

@@ -7,7 +7,7 @@ mod draft;
 mod filter;
 mod frames;
 mod granularity;
-mod holder;
+
 mod label;
 mod name;
 mod options;
@@ -22,8 +22,7 @@ mod tidy;
 
 pub(crate) use call_tree::{CallTree, Subtree};
 pub use frames::Frame;
-pub use holder::Holder;
-pub(crate) use holder::{HeldLine, HolderKey};
+
 pub(crate) use label::Label;
 pub(crate) use name::{Name, NameId};
 pub use options::{Granularity, Pattern, Transform};

@@ -2,9 +2,10 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::{call_tree::CallTree, holder::Holder};
+use super::call_tree::CallTree;
 use crate::{
     Error, Metric, Result, Snapshot, Unit, Warning,
+    attribute::{Holder, Ranking},
     message::{Audience, Warnings, advice},
     profile::{About, Role, Sample},
     text::percent,
@@ -35,12 +36,15 @@ pub struct Stacks {
     /// What a picture of them has to say.
     pub(crate) caveats: Vec<Warning>,
     pub(crate) warnings: Warnings,
-    pub(crate) memo: Memo,
+    pub(crate) memo: Arc<Memo>,
 }
 
-/// Where `analysis` keeps the holders, which one report asks for a dozen times. Clones share it, so
-/// stacks with other samples need a new one.
-pub(crate) type Memo = Arc<OnceLock<Vec<Holder>>>;
+/// What `analysis` has found of the holders. Clones share it, so stacks with other samples need a new one.
+#[derive(Debug, Default)]
+pub(crate) struct Memo {
+    pub ranking: OnceLock<Ranking>,
+    pub holders: OnceLock<Vec<Holder>>,
+}
 
 impl Stacks {
     /// The sum of the weights.

@@ -139,7 +139,7 @@ impl Table {
         if order == RankBy::Holder {
             return holder_tables::largest(stacks, most);
         }
-        let (mut ranking, unit) = (stacks.ranking(), stacks.unit());
+        let (mut ranking, unit) = (stacks.functions_by_own(), stacks.unit());
         if order == RankBy::Total {
             ranking.sort_by_key(|(_, weights)| std::cmp::Reverse(weights.total));
         }
@@ -202,7 +202,7 @@ impl Table {
                 own: own.into(),
             }
         });
-        let (sequel, holders) = holder_tables::changed(&diff.holders(), unit, most);
+        let (sequel, holders) = holder_tables::changed(diff, most);
         let more = match changes.len() - shown.len() {
             0 if changes.is_empty() => Some("No function's own share changed".to_owned()),
             0 => None,

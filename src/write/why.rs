@@ -9,12 +9,11 @@ use super::{
     markdown::{markdown_code, markdown_text},
 };
 use crate::{
-    Explanation, Holder, Unit,
+    Caller, Explanation, HeldLine, Holder, Unit,
     analysis::{Point, Quote, Trend, Wanted},
     attribute::Owner,
     message::{Audience, advice},
     text::{excerpt, percent, rough_share},
-    transform::HeldLine,
 };
 
 const MOST_NAME_CHARACTERS: usize = 100;
@@ -97,7 +96,7 @@ impl Explanation {
 
     /// One JSON object, with exact numbers. `docs/outputs.md` lists its fields.
     pub fn json(&self, most: usize) -> String {
-        let holders = self.stacks.holders().iter().take(most).cloned().collect();
+        let holders = self.stacks.largest_holders(most).collect();
         Json::Why { total: self.stacks.total, unit: self.stacks.unit().to_string(), holders }.text()
     }
 
@@ -165,25 +164,27 @@ impl Explanation {
     }
 
     fn rest_note(&self, most: usize) -> Option<String> {
-        let rest = self.stacks.holders().get(most..).filter(|rest| !rest.is_empty())?;
-        let size = self.size_and_share(rest.iter().map(|holder| holder.size).sum());
-        Some(format!("{} more, with {size}", rest.len()))
+        let (count, size) = self.stacks.smaller_holders(most)?;
+        Some(format!("{count} more, with {}", self.size_and_share(size)))
     }
 
     fn exit_note(&self, audience: Audience) -> Option<String> {
-        let at_exit = self.at_exit.as_ref()?;
+        let at_exit = self.at_exit()?;
         let amount = at_exit.metric.unit.format(at_exit.metric.total);
         if at_exit.metric.total == 0 {
             return Some("Nothing was still allocated at exit, so no block was lost.".to_owned());
         }
         let when = at_exit.metric.meaning.trim_start_matches("still allocated ");
-        let largest = at_exit.largest().map(|holder| match holder.owner {
-            Owner::Unknown => ", the largest part without a known holder".to_owned(),
-            _ => format!(
-                ", the largest part by {}",
-                excerpt(&holder.title(), 2 * MOST_NAME_CHARACTERS)
-            ),
-        });
+        let largest =
+            at_exit.stacks.iter().flat_map(|stacks| stacks.largest_holders(1)).next().map(
+                |holder| match holder.owner {
+                    Owner::Unknown => ", the largest part without a known holder".to_owned(),
+                    _ => format!(
+                        ", the largest part by {}",
+                        excerpt(&holder.title(), 2 * MOST_NAME_CHARACTERS)
+                    ),
+                },
+            );
         Some(format!(
             "{amount} was still allocated {when}{}. That need not be a leak: a program may keep memory to the end on purpose{}.",
             largest.unwrap_or_default(),
@@ -195,11 +196,8 @@ impl Explanation {
     }
 
     fn held_at_exit(&self, holder: &Holder) -> Option<String> {
-        let at_exit = self
-            .at_exit
-            .as_ref()
-            .filter(|at_exit| at_exit.metric.total > 0 && holder.owner != Owner::Unknown)?;
-        Some(match at_exit.held_by(holder)? {
+        let run = self.run.as_ref().filter(|_| holder.owner != Owner::Unknown)?;
+        Some(match run.held_at_exit(&self.stacks, holder.rank)? {
             0 => "held nothing at the end".to_owned(),
             held => format!("still held {} at the end", self.stacks.unit().format(held)),
         })
@@ -210,9 +208,10 @@ impl Explanation {
     }
 
     fn entries(&self, most: usize) -> impl Iterator<Item = Entry> {
-        self.stacks.holders().iter().take(most).map(|holder| {
+        self.stacks.largest_holders(most).map(|holder| {
+            let holder = &holder;
             let mut entry = Entry { sentences: vec![self.headline(holder)], quoted: vec![] };
-            if let Some(call) = holder.inlined_at(&self.stacks.tree) {
+            if let Some(call) = self.stacks.inlined_at(holder) {
                 entry
                     .sentences
                     .push(vec![words("in a nameless function, inlined at "), code(&call)]);
@@ -230,7 +229,7 @@ impl Explanation {
 
     fn headline(&self, holder: &Holder) -> Sentence {
         let mut sentence = vec![code(&holder.name)];
-        if let Some(place) = holder.lines[0].place() {
+        if let Some(place) = holder.place() {
             sentence.extend([words(" ("), code(&place), words(")")]);
         }
         let whose = match holder.owner {
@@ -275,9 +274,10 @@ impl Explanation {
     }
 
     fn callers(&self, holder: &Holder) -> Option<Sentence> {
-        let callers = holder.callers(&self.stacks.tree);
         let mut sentence = vec![];
-        for (index, (name, weight)) in callers.iter().take(MOST_DETAILS).enumerate() {
+        for (index, Caller { name, size: weight }) in
+            holder.callers.iter().take(MOST_DETAILS).enumerate()
+        {
             if index > 0 && percent(*weight, holder.size) < LEAST_DETAIL_PERCENT {
                 break;
             }
@@ -297,7 +297,12 @@ impl Explanation {
             return;
         };
         let tree = &self.stacks.tree;
-        let mut holdings = holder.holdings.iter().map(|(holding, _)| tree.site(holding.function));
+        let mut holdings = self
+            .stacks
+            .ranking()
+            .holdings_of(holder.rank)
+            .iter()
+            .map(|(holding, _)| tree.site(holding.function));
         let defining = holdings
             .find(|site| *site.frame.file == **file && site.symbol.short.function_name().is_some());
         let words_of_name =

@@ -5,10 +5,11 @@ use foldhash::HashMap;
 use super::{
     boxes::{self, Block, Weights},
     graph::{CONTROLS, FILE_BUDGET, Graph, Look},
-    key::Key,
+    key::{Key, Keyed, MOST_KEYED},
 };
 use crate::{
-    Diff, HolderChange, Result, Style,
+    Diff, Result, Style,
+    analysis::ChangedRow,
     attribute::Owner,
     profile::{Sample, StackId},
     write::page::Page,
@@ -16,13 +17,22 @@ use crate::{
 
 pub(in crate::write) fn draw_diff(diff: &Diff, style: &Style) -> Result<(Page, Graph)> {
     style.validate()?;
-    let (holders, mut grown) = ([diff.before.holders(), diff.after.holders()], diff.holders());
-    grown.retain(|change| change.after > change.before && change.holder.owner != Owner::Unknown);
-    let mut key = Key::new(
-        &diff.after.tree,
-        holders.into_iter().flatten(),
-        grown.iter().map(|change| &change.holder),
-    );
+    let (rankings, mut grown) =
+        ([diff.before.ranking(), diff.after.ranking()], diff.changed_rows());
+    let later = |row: &ChangedRow| &rankings[1].holders[row.ranks[1][0]];
+    grown.retain(|row| row.after > row.before && later(row).owner != Owner::Unknown);
+    let keyed = |row: &ChangedRow| {
+        let sides = rankings.into_iter().zip(&row.ranks);
+        let holdings =
+            sides.flat_map(|(ranking, ranks)| ranks.iter().map(|&rank| ranking.holdings_of(rank)));
+        Keyed {
+            holder: diff.describe(row).holder,
+            key: later(row).key,
+            holdings: holdings.collect(),
+        }
+    };
+    let mut key =
+        Key::new(&[&diff.before, &diff.after], grown.iter().take(MOST_KEYED).map(keyed).collect());
     let boxes = boxes::build(&diff.after, &samples(diff), &mut key, style.min_width, FILE_BUDGET)?;
     let (ink, unit) = (style.ink(), diff.after.unit());
     let sides = [("Before", &diff.before), ("After", &diff.after)];
@@ -33,7 +43,7 @@ pub(in crate::write) fn draw_diff(diff: &Diff, style: &Style) -> Result<(Page, G
     let caveats: Vec<String> = diff.threshold_note().into_iter().chain(caveats).collect();
     let mut page = Page::new(format!("{}: {}", diff.caption, diff.summary()), &caveats, style);
     key.add_to(&mut page, |rank, _| {
-        let HolderChange { before, after, .. } = grown[rank];
+        let ChangedRow { before, after, .. } = grown[rank];
         let (growth, size) = (unit.format(after - before), unit.format(after));
         let words = if before == 0 {
             format!("is new, with {size}")

@@ -1,8 +1,8 @@
 //! The holders that a picture names under its title, and the boxes that stand for them.
 
 use crate::{
-    Holder,
-    attribute::{Owner, SiteId},
+    Holder, Stacks,
+    attribute::{HolderKey, Holding, Owner, SiteId},
     transform::CallTree,
     write::page::Page,
 };
@@ -25,32 +25,34 @@ impl Mark {
     }
 }
 
+/// A holder that the key names.
+pub(super) struct Keyed<'a> {
+    pub holder: Holder,
+    pub key: HolderKey,
+    /// Its stacks, on either side of a diff.
+    pub holdings: Vec<&'a [(Holding, u64)]>,
+}
+
 pub(super) struct Key<'a> {
     tree: &'a CallTree,
-    keyed: Vec<&'a Holder>,
+    keyed: Vec<Keyed<'a>>,
     /// For each site. One that holds nothing gets its mark when that is asked for.
     marks: Vec<Option<Mark>>,
 }
 
 impl<'a> Key<'a> {
-    /// Keys the first few of `ranked` that are code. No box of `all` is ever folded away.
-    pub fn new(
-        tree: &'a CallTree,
-        all: impl Iterator<Item = &'a Holder>,
-        ranked: impl Iterator<Item = &'a Holder>,
-    ) -> Self {
-        let keyed: Vec<&Holder> =
-            ranked.filter(|holder| holder.owner != Owner::Unknown).take(MOST_KEYED).collect();
+    /// `sides` are all the stacks that the picture shows. No box of their holders is ever folded away.
+    pub fn new(sides: &[&'a Stacks], keyed: Vec<Keyed<'a>>) -> Self {
+        let tree = &*sides[0].tree;
         let mut marks: Vec<Option<Mark>> = vec![None; tree.sites.len()];
-        for holder in all {
-            let is_same = |other: &&Holder| holder.is_same(other, tree);
-            let mark =
-                Mark { holds: true, rank: keyed.iter().position(is_same).map(|rank| rank as u8) };
-            for (holding, _) in &holder.holdings {
-                for site in [holding.line, holding.function] {
-                    marks[site.index()].get_or_insert_default().add(mark);
-                }
+        let mut mark = |holdings: &[(Holding, u64)], rank: Option<u8>| {
+            for site in holdings.iter().flat_map(|(holding, _)| [holding.line, holding.function]) {
+                marks[site.index()].get_or_insert_default().add(Mark { holds: true, rank });
             }
+        };
+        sides.iter().for_each(|stacks| mark(&stacks.ranking().holdings, None));
+        for (keyed, rank) in keyed.iter().zip(0..) {
+            keyed.holdings.iter().for_each(|holdings| mark(holdings, Some(rank)));
         }
         Self { tree, keyed, marks }
     }
@@ -64,12 +66,10 @@ impl<'a> Key<'a> {
                 .short
                 .function_name()
                 .filter(|_| !site.frame.symbol.is_empty() && !self.tree.is_by_line());
-            let is_same = |holder: &&Holder| {
+            let is_same = |Keyed { holder, key, .. }: &Keyed<'_>| {
                 name.is_some_and(|name| holder.name.ends_with(name))
                     && holder.owner == site.owner()
-                    && (holder.key.file.is_empty() || *holder.key.file == *site.frame.file)
-                    && site.frame.line.is_none_or(|line| holder.key.may_have_any(line..=line))
-                    && holder.name == self.tree.function(id)
+                    && self.tree.is_in_holder(id, *key)
             };
             Mark { holds: false, rank: self.keyed.iter().position(is_same).map(|rank| rank as u8) }
         })
@@ -78,14 +78,14 @@ impl<'a> Key<'a> {
     /// A library's function holds only the stacks that have none of the program's code, so a box of
     /// it on such code, or much larger than all that it holds, is some other holder's.
     pub fn can_stand_for(&self, rank: u8, weight: u64, has_program: bool) -> bool {
-        let holder = self.keyed[usize::from(rank)];
+        let holder = &self.keyed[usize::from(rank)].holder;
         holder.owner == Owner::Program || (!has_program && holder.size >= weight / 2)
     }
 
     /// Adds a line for each keyed holder. Given its rank, `says` has its colour and the line's end.
     pub fn add_to(&self, page: &mut Page, says: impl Fn(usize, &Holder) -> (&'static str, String)) {
-        for (rank, holder) in self.keyed.iter().enumerate() {
-            let place = holder.lines[0].place().filter(|place| !holder.name.contains(place));
+        for (rank, Keyed { holder, .. }) in self.keyed.iter().enumerate() {
+            let place = holder.place().filter(|place| !holder.name.contains(place));
             let place = place.map(|place| format!(" ({place})")).unwrap_or_default();
             let (fill, words) = says(rank, holder);
             page.add_key(rank, fill, &holder.name, &format!("{place} {words}"));

@@ -3,7 +3,7 @@
 use super::{
     boxes::{self, Block, Weights},
     graph::{CONTROLS, Graph, Look},
-    key::Key,
+    key::{Key, Keyed, MOST_KEYED},
     layout,
 };
 use crate::{
@@ -21,8 +21,15 @@ pub(in crate::write) fn draw_stacks(
 ) -> Result<(Page, Graph)> {
     let samples =
         stacks.samples.iter().map(|sample| (sample.stack, Weights::new(0, sample.weight)));
-    let holders = stacks.holders();
-    let mut key = Key::new(&stacks.tree, holders.iter(), holders.iter());
+    let ranking = stacks.ranking();
+    let code =
+        ranking.holders.iter().enumerate().filter(|(_, holder)| holder.owner != Owner::Unknown);
+    let keyed = code.take(MOST_KEYED).map(|(rank, ranked)| Keyed {
+        holder: stacks.holder(rank),
+        key: ranked.key,
+        holdings: vec![ranking.holdings_of(rank)],
+    });
+    let mut key = Key::new(&[stacks], keyed.collect());
     let boxes =
         boxes::build(stacks, &samples.collect::<Vec<_>>(), &mut key, style.min_width, budget)?;
     let blocks = &boxes.blocks;

@@ -8,11 +8,11 @@ use serde::Serialize;
 use super::parts::{LEADING_HOLDERS, Report};
 use crate::{
     Stacks,
-    analysis::{Course, Packed, Quote, SourceFolder, Wanted},
+    analysis::{Course, Packed, Quote, SourceFolder, TableRow, Wanted},
     attribute::Owner,
     parallel,
     profile::{FrameKind, Interner, Marker, Series},
-    transform::{CallTree, HolderKey, Label},
+    transform::{CallTree, Label},
 };
 
 const LEFT_OUT_FRAMES: &str = "[frames left out]";
@@ -96,9 +96,9 @@ impl Data {
             metric(course, weights.by_ref().take(course.trees.len()), report.is_diff)
         };
         let nodes = || packed.frames.iter();
-        let holder = |(key, owner): &(HolderKey, Owner)| Holder {
-            name: key.name.clone(),
-            owner: *owner as u32,
+        let holder = |row: &TableRow| Holder {
+            name: tree.function(row.key.function).to_owned(),
+            owner: row.owner as u32,
         };
         let mut data = Self {
             texts: vec![],
