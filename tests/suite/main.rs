@@ -3,6 +3,7 @@
 
 #![cfg(all(feature = "cli", feature = "images"))]
 
+mod agreement;
 mod binaries;
 mod command;
 mod damage;
