@@ -67,7 +67,7 @@ impl Profile {
     /// Says when the peak that was chosen is not the marked one, or not the largest snapshot.
     fn explain_peak(&self, tree: &mut Tree) {
         let (chosen, unit) = (tree.snapshot, self.metric().unit);
-        if !self.about.is_massif() || chosen.undated {
+        if !self.about.traits().marks_peak || chosen.undated {
             return;
         }
         if !chosen.marked_peak {

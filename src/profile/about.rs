@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::{
-    format::InputFormat,
+    format::{InputFormat, PLAIN, Traits},
     location::Module,
     naming::Sources,
     origin::Origin,
@@ -143,10 +143,8 @@ impl About {
         Warning { advice: (self.remedies)(self, &topic), share, ..topic.into() }
     }
 
-    /// Massif alone measures overhead and stacks, and may mark a peak that is not the largest.
-    pub fn is_massif(&self) -> bool {
-        matches!(self.format, InputFormat::Massif | InputFormat::MsPrint)
-            && self.series == Series::Moments
+    pub fn traits(&self) -> Traits {
+        if self.series == Series::Moments { self.format.traits() } else { PLAIN }
     }
 
     /// What has to be said of every tree.

@@ -1,4 +1,4 @@
-//! The formats, by name.
+//! The formats, with their names and what differs between them.
 
 use crate::{Error, text};
 
@@ -30,23 +30,48 @@ pub enum InputFormat {
     Pprof,
 }
 
-const NAMES: [(InputFormat, &str); 11] = [
-    (InputFormat::Massif, "massif"),
-    (InputFormat::MsPrint, "ms_print"),
-    (InputFormat::Xtree, "xtree"),
-    (InputFormat::Dhat, "dhat"),
-    (InputFormat::PerfTrace, "perf-trace"),
-    (InputFormat::Argdist, "argdist"),
-    (InputFormat::Folded, "folded"),
-    (InputFormat::Heaptrack, "heaptrack"),
-    (InputFormat::Jemalloc, "jemalloc"),
-    (InputFormat::Gperftools, "gperftools"),
-    (InputFormat::Pprof, "pprof"),
+/// What a format's snapshots have, where they are moments of a run.
+#[derive(Clone, Copy)]
+pub(crate) struct Traits {
+    /// The allocator's overhead and the threads' stacks, beside the heap.
+    pub has_overhead: bool,
+    /// Only some have a tree.
+    pub omits_trees: bool,
+    /// One is marked as the peak, and need not be the largest.
+    pub marks_peak: bool,
+    /// The profiler's own tools know them by their numbers.
+    pub goes_by_number: bool,
+}
+
+pub(super) const PLAIN: Traits =
+    Traits { has_overhead: false, omits_trees: false, marks_peak: false, goes_by_number: false };
+const MASSIF: Traits =
+    Traits { has_overhead: true, omits_trees: true, marks_peak: true, goes_by_number: true };
+
+/// In the order of [`InputFormat`].
+const FORMATS: [(InputFormat, &str, Traits); 11] = [
+    (InputFormat::Massif, "massif", MASSIF),
+    (InputFormat::MsPrint, "ms_print", MASSIF),
+    (InputFormat::Xtree, "xtree", PLAIN),
+    (InputFormat::Dhat, "dhat", PLAIN),
+    (InputFormat::PerfTrace, "perf-trace", PLAIN),
+    (InputFormat::Argdist, "argdist", PLAIN),
+    (InputFormat::Folded, "folded", PLAIN),
+    (InputFormat::Heaptrack, "heaptrack", PLAIN),
+    (InputFormat::Jemalloc, "jemalloc", PLAIN),
+    (InputFormat::Gperftools, "gperftools", PLAIN),
+    (InputFormat::Pprof, "pprof", PLAIN),
 ];
+
+impl InputFormat {
+    pub(super) fn traits(self) -> Traits {
+        FORMATS[self as usize].2
+    }
+}
 
 impl std::fmt::Display for InputFormat {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(text::name_of(&NAMES, *self))
+        f.write_str(FORMATS[*self as usize].1)
     }
 }
 
@@ -54,6 +79,9 @@ impl std::str::FromStr for InputFormat {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        text::named(&NAMES, &name.replace("ms-print", "ms_print"))
+        text::named(
+            &FORMATS.map(|(format, name, _)| (format, name)),
+            &name.replace("ms-print", "ms_print"),
+        )
     }
 }

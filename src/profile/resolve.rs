@@ -70,7 +70,7 @@ impl Profile {
 }
 
 fn nothing_to_draw(profile: &Profile) -> Error {
-    if !profile.about.is_massif() {
+    if !profile.about.traits().omits_trees {
         return empty_metric(profile);
     }
     let any_tree = profile.snapshots.iter().any(|snapshot| snapshot.has_tree());

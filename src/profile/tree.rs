@@ -107,7 +107,7 @@ impl Tree {
 
     /// Which snapshot this is, in words; empty where the file has only the one.
     pub(crate) fn moment(&self) -> String {
-        let may_lack_peak = self.about.damaged && self.about.is_massif();
+        let may_lack_peak = self.about.damaged && self.about.traits().marks_peak;
         let peak = match self.role {
             Role::Peak if may_lack_peak && !self.snapshot.marked_peak => " (largest tree)",
             Role::Peak => " (peak)",
@@ -123,7 +123,7 @@ impl Tree {
                 format!("interval {number} at {}{peak}", unit.format(self.snapshot.time))
             }
             (_, Series::Intervals, _) => format!("interval {number}{peak}"),
-            (_, _, TimeUnit::Milliseconds) if !self.about.is_massif() => {
+            (_, _, TimeUnit::Milliseconds) if !self.about.traits().goes_by_number => {
                 format!("snapshot {number} at {:.2} s{peak}", self.snapshot.time() / 1000.0)
             }
             _ => format!("snapshot {number}{peak}"),

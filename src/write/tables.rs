@@ -75,7 +75,7 @@ impl Table {
             (&time, Cell::Number),
             (&about.metric.name, Cell::Number),
         ]);
-        if about.is_massif() {
+        if about.traits().has_overhead {
             table.columns.extend(columns(&[("overhead", Cell::Number), ("stacks", Cell::Number)]));
         }
         let has_resident = profile.snapshots().iter().any(|snapshot| snapshot.resident > 0);
@@ -97,7 +97,7 @@ impl Table {
             row.extend(
                 [snapshot.overhead, snapshot.stacks]
                     .into_iter()
-                    .filter(|_| about.is_massif())
+                    .filter(|_| about.traits().has_overhead)
                     .map(size),
             );
             if has_resident {
@@ -108,7 +108,7 @@ impl Table {
                 });
             }
             let marks = [
-                (about.is_massif() && snapshot.tree == TreeState::Whole, "tree"),
+                (about.traits().omits_trees && snapshot.tree == TreeState::Whole, "tree"),
                 (snapshot.tree == TreeState::Cut, "cut tree"),
                 (peak == Some(index), "peak"),
                 (snapshot.marked_peak && peak != Some(index), "marked by Massif"),

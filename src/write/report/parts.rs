@@ -228,7 +228,7 @@ fn figures(profile: &Profile, overview: &Overview) -> Vec<(&'static str, String)
         return figures;
     }
     figures.push(("Heap", amount(snapshot.heap)));
-    if about.is_massif() {
+    if about.traits().has_overhead {
         figures.push(("Allocator overhead", amount(snapshot.overhead)));
     }
     if snapshot.stacks > 0 {

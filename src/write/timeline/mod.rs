@@ -35,7 +35,7 @@ pub(super) fn draw(history: &History<'_>, style: &Style) -> Result<Page> {
 
     let rest = match (about.series, bands.is_empty()) {
         (Series::Moments, true) => "heap",
-        (Series::Moments, false) if about.is_massif() => "other, or no tree",
+        (Series::Moments, false) if about.traits().omits_trees => "other, or no tree",
         _ => "other",
     };
     let mut layers: Vec<(usize, &str, String)> = vec![];
