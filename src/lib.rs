@@ -44,6 +44,7 @@ mod attribute;
 #[cfg(feature = "symbols")]
 mod binary;
 mod input;
+mod load;
 mod message;
 mod parallel;
 mod profile;
@@ -56,8 +57,9 @@ mod write;
 pub use analysis::{Diff, Explanation, Function, HolderChange, Point, Trend};
 
 pub use attribute::{Caller, HeldLine, Holder, Owner};
+pub use load::{Profile, Tree};
 pub use message::{Error, ErrorKind, Result, Warning};
-pub use profile::{InputFormat, Metric, Profile, Selection, Snapshot, Tree};
+pub use profile::{InputFormat, Metric, Selection, Snapshot};
 pub use read::ReadOptions;
 pub use symbol::demangle;
 pub use text::{Unit, printable};

@@ -1,6 +1,6 @@
 //! Two snapshots, stack by stack.
 
-use std::{borrow::Cow, collections::BTreeSet, sync::Arc};
+use std::{borrow::Cow, collections::BTreeSet};
 
 use crate::{
     Error, Result, Stacks, Transform, Tree, Warning,
@@ -169,18 +169,17 @@ fn keep_common_names(trees: &mut [Tree; 2]) {
     if trees[0].about.id == trees[1].about.id {
         return;
     }
-    let (namings, mut dropped) =
-        (trees.each_ref().map(|tree| tree.naming.clone()), BTreeSet::new());
+    let (codes, mut dropped) = (trees.each_ref().map(|tree| tree.code.clone()), BTreeSet::new());
     for (side, tree) in trees.iter_mut().enumerate() {
-        let other = namings[1 - side].as_deref();
+        let other = codes[1 - side].naming.as_ref();
         // The other has names of its own, and without the binaries' this one would have none.
         if other.is_none() && tree.about.frame_source == FrameSource::Addresses {
             continue;
         }
         if let Some(Cow::Owned(common)) =
-            namings[side].as_ref().map(|own| own.in_common(&tree.tables, other, &mut dropped))
+            codes[side].naming.as_ref().map(|own| own.in_common(&tree.tables, other, &mut dropped))
         {
-            tree.naming = Some(Arc::new(common));
+            tree.code = codes[side].with_naming(common);
         }
     }
     if !dropped.is_empty() {

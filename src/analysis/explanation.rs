@@ -9,7 +9,7 @@ use super::{
     trend::{LEAST_TREES, Trend},
 };
 use crate::{
-    Holder, Profile, Result, Selection, Stacks, Transform, Tree, Warning,
+    Holder, Profile, Result, Selection, Stacks, Transform, Warning,
     analysis::SourceFolder,
     attribute::{Owner, Site},
     message::{Share, Topic},
@@ -47,19 +47,18 @@ impl Explanation {
         selection: &Selection,
         transform: &Transform,
     ) -> Result<Self> {
-        // These are parsed first, so that the binaries are read once for all the trees.
-        let positions = parse_others(profile, selection)?;
-        profile.parse_at_exit();
+        let positions = for_trend_of(profile, selection)?;
+        let mut trees = profile.background_trees(&positions);
         let tree = profile.tree(selection)?;
-        let mut trees: Vec<Tree> =
-            positions.iter().filter_map(|&index| profile.bare_tree(index).ok()).collect();
         let own = trees
             .iter()
             .position(|other| other.snapshot.number == tree.snapshot.number)
             .unwrap_or(0);
         trees.splice(own..trees.len().min(own + 1), [tree]);
         let count = trees.len();
-        trees.extend(profile.tree_at_exit().filter(|tree| tree.snapshot.heap > 0));
+        if let Some(metric) = profile.at_exit_index() {
+            trees.extend(profile.trees_in(metric, &Selection::peak()).unwrap_or_default());
+        }
         let mut all = transform.apply_all(&trees)?;
         if all[own].total == 0 {
             // By itself, it fails with the reason.
@@ -120,20 +119,18 @@ impl Explanation {
     }
 }
 
-/// A tree that cannot be read is left out, since it was not asked for.
-fn parse_others(profile: &mut Profile, selection: &Selection) -> Result<Vec<usize>> {
-    let all: Vec<usize> = drawable(&profile.snapshots).collect();
-    if profile.about.series != Series::Moments || all.len() < LEAST_TREES {
-        return Ok(vec![]);
-    }
-    let own = profile.resolve(selection)?.first().and_then(|chosen| chosen.position());
-    // A tree that is cut short cannot be set beside whole ones.
-    let Some(own) = all.iter().position(|&index| Some(index) == own) else { return Ok(vec![]) };
-    let mut positions: Vec<usize> =
-        for_trend(all.len(), own).into_iter().map(|step| all[step]).collect();
-    profile.parse_together(&positions);
-    positions.retain(|&index| profile.parse(index).is_ok());
-    Ok(positions)
+/// The positions of the trees that a trend goes by, or of the selected tree alone.
+fn for_trend_of(profile: &Profile, selection: &Selection) -> Result<Vec<usize>> {
+    let chosen = profile.measured[0].resolve(selection, &profile.about, profile.metrics())?;
+    let own = chosen.first().and_then(|chosen| chosen.position());
+    let all: Vec<usize> = drawable(profile.snapshots()).collect();
+    // A tree that is cut short is not among them, and cannot be set beside whole ones.
+    Ok(match all.iter().position(|&index| Some(index) == own) {
+        Some(own) if profile.about.series == Series::Moments && all.len() >= LEAST_TREES => {
+            for_trend(all.len(), own).into_iter().map(|step| all[step]).collect()
+        }
+        _ => own.into_iter().collect(),
+    })
 }
 
 /// Finds something where over a tenth of the weight has a holder without a name, a line or a

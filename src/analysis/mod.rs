@@ -2,7 +2,7 @@
 
 mod diff;
 mod explanation;
-mod gaps;
+
 mod history;
 mod holder_changes;
 mod holder_table;
@@ -14,9 +14,9 @@ mod overview;
 mod packing;
 mod source_folder;
 mod symbol_hint;
-mod symbolizing;
+
 mod top;
-mod trees;
+
 mod trend;
 
 pub use diff::Diff;

@@ -8,8 +8,9 @@ use super::{
 };
 use crate::{
     Error, ErrorKind, Profile, Result, Selection, Snapshot, Stacks, Transform, Tree, Warning,
+    load::Role,
     message::advice,
-    profile::{Role, drawable},
+    profile::{Measured, drawable},
     text::with_commas,
 };
 
@@ -41,19 +42,18 @@ pub(crate) struct Overview {
 
 impl Overview {
     pub fn new(profile: &mut Profile, opening: &Selection, transform: &Transform) -> Result<Self> {
-        profile.parse_at_exit();
-        let mut trees = profile.trees(&with_others(opening, profile))?;
-        let (moment, growth) = (trees[0].moment(), growth(&trees, transform)?);
-        let mut runs = vec![(profile.snapshots.clone(), trees.len())];
-        for index in 0..profile.others.len() {
+        let snapshots = profile.snapshots().to_vec();
+        let mut trees = profile.trees(&with_others(opening, &profile.measured[0]))?;
+        let (moment, own_count) = (trees[0].moment(), trees.len());
+        let mut runs = vec![(snapshots, own_count)];
+        for index in 1..profile.measured.len() {
+            let selection = with_others(&Selection::default(), &profile.measured[index]);
             // A metric that is empty or cannot be read is not offered.
-            profile.with_metric(index, |profile| {
-                let others =
-                    profile.trees(&with_others(&Selection::default(), profile)).unwrap_or_default();
-                runs.push((profile.snapshots.clone(), others.len()));
-                trees.extend(others);
-            });
+            let others = profile.trees_in(index, &selection).unwrap_or_default();
+            runs.push((profile.measured[index].snapshots.clone(), others.len()));
+            trees.extend(others);
         }
+        let growth = growth(&trees[..own_count], transform)?;
         let mut all = transform.apply_all(&trees)?.into_iter();
         let opening = all.as_slice()[0].clone();
         if opening.total == 0 {
@@ -70,7 +70,7 @@ impl Overview {
             Course::new(snapshots, all.by_ref().take(count).collect(), at_exit.take())
         };
         let courses: Vec<Course> = runs.into_iter().filter_map(course).collect();
-        let count = drawable(&profile.snapshots).count();
+        let count = drawable(profile.snapshots()).count();
         let left_out = (count > MOST_SNAPSHOTS)
             .then(|| format!("Of {} snapshots with a tree, this page has the peak and {MOST_SNAPSHOTS} spread over the run.", with_commas(count as u64)));
         Ok(Self { courses, moment, growth, warnings, left_out })
@@ -95,11 +95,13 @@ impl Course {
     }
 }
 
-fn with_others(opening: &Selection, profile: &Profile) -> Selection {
-    let all: Vec<usize> = drawable(&profile.snapshots).collect();
-    let numbers =
-        spread_out(all.len(), MOST_SNAPSHOTS).map(|step| profile.snapshots[all[step]].number);
-    opening.clone().and(&Selection::numbered(numbers.chain(profile.peak().map(Snapshot::number))))
+fn with_others(opening: &Selection, measured: &Measured) -> Selection {
+    let all: Vec<usize> = drawable(&measured.snapshots).collect();
+    let positions =
+        spread_out(all.len(), MOST_SNAPSHOTS).map(|step| all[step]).chain(measured.peak());
+    opening
+        .clone()
+        .and(&Selection::numbered(positions.map(|index| measured.snapshots[index].number)))
 }
 
 fn growth(trees: &[Tree], transform: &Transform) -> Result<Option<Diff>> {

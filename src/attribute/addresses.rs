@@ -11,7 +11,7 @@ const GAP_AFTER_EXECUTABLE: u64 = 0x70_0000;
 /// How far from a library's known frames its others are looked for.
 const REACH: u64 = 0x20_0000;
 
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Addresses {
     /// `None` where the addresses are not Valgrind's.
     executable_end: Option<u64>,

@@ -38,7 +38,7 @@ pub(super) fn has_folder(file: &str) -> bool {
 }
 
 /// The source tree around the file that has `main`.
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Project {
     pub main_file: String,
 }

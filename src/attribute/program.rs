@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{profile::is_executable, text::base_name};
 
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Program {
     pub(super) name: ProgramName,
     /// Where the executable is, unless that is unknown or a folder of the system's.

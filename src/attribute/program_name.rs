@@ -3,7 +3,7 @@
 use super::{known, libraries};
 use crate::text::base_name;
 
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct ProgramName {
     /// The executable's file name, in lower case and with underscores for hyphens.
     file: String,

@@ -14,7 +14,7 @@ use crate::{
 const SAMPLE_BYTES: usize = 64 << 10;
 
 /// Every format but folded stacks, which no line proves and which are tried when nothing else fits.
-pub(super) static READERS: &[Reader] = &[
+pub(crate) static READERS: &[Reader] = &[
     massif::READER,
     dhat::READER,
     perf_trace::READER,
@@ -26,14 +26,14 @@ pub(super) static READERS: &[Reader] = &[
 
 type ReadLines = fn(&mut Lines<'_>, &ReadOptions) -> Result<Reading>;
 
-pub(super) fn is_binary_format(head: &[u8]) -> bool {
+pub(crate) fn is_binary_format(head: &[u8]) -> bool {
     READERS
         .iter()
         .any(|reader| matches!(reader.syntax, Syntax::Binary { is_start, .. } if is_start(head)))
 }
 
 /// Reads the input with whichever of the readers knows it.
-pub(super) fn read(
+pub(crate) fn read(
     mut bytes: Bytes<'_>,
     readers: &'static [Reader],
     options: &ReadOptions,

@@ -1,14 +1,14 @@
 //! The readers, one for each format, and the way in to all of them.
 
 mod argdist;
-mod detect;
+pub(crate) mod detect;
 mod dhat;
 mod dump;
 mod folded;
 mod heaptrack;
 mod label;
 mod massif;
-mod open;
+
 mod options;
 mod perf_trace;
 mod pprof;
@@ -18,3 +18,5 @@ mod unreadable;
 mod valgrind;
 
 pub use options::ReadOptions;
+pub(crate) use reader::Reading;
+pub(crate) use unreadable::FORMATS_READ;

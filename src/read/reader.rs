@@ -10,12 +10,12 @@ use crate::{
 };
 
 /// How one format, or a family of them, is recognised and read.
-pub(super) struct Reader {
+pub(crate) struct Reader {
     pub formats: &'static [InputFormat],
     pub syntax: Syntax,
 }
 
-pub(super) enum Syntax {
+pub(crate) enum Syntax {
     /// Lines, which may have been pasted among other text.
     Text {
         /// Knows a line that shows that the text is in this format.
@@ -38,7 +38,7 @@ impl Measured {
     }
 
     /// Adds a snapshot that weighs what the tally does.
-    pub(super) fn push(&mut self, snapshot: Snapshot, mut tally: Tally) -> Result<()> {
+    pub(crate) fn push(&mut self, snapshot: Snapshot, mut tally: Tally) -> Result<()> {
         crate::message::limits::SNAPSHOTS.check(self.snapshots.len() + 1)?;
         self.metric.total =
             self.metric.total.checked_add(tally.total).ok_or_else(Error::overflow)?;
@@ -52,7 +52,7 @@ impl Measured {
     }
 
     /// A metric that has one value for the whole run.
-    pub(super) fn whole_run(metric: Metric, tally: Tally) -> Result<Self> {
+    pub(crate) fn whole_run(metric: Metric, tally: Tally) -> Result<Self> {
         let mut measured = Self::new(metric);
         measured.push(Snapshot { undated: true, ..Snapshot::default() }, tally)?;
         Ok(measured)
@@ -61,7 +61,7 @@ impl Measured {
 
 /// Weights by stack, with a total that is known to fit.
 #[derive(Default)]
-pub(super) struct Tally {
+pub(crate) struct Tally {
     pub samples: Vec<Sample>,
     pub total: u64,
 }
@@ -82,7 +82,7 @@ impl Tally {
 }
 
 /// What a reader found.
-pub(super) struct Reading {
+pub(crate) struct Reading {
     pub about: About,
     /// The default comes first.
     pub metrics: Vec<Measured>,

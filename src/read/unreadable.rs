@@ -6,7 +6,7 @@ use crate::{
     text::{decode, excerpt},
 };
 
-pub(super) const FORMATS_READ: &str = "heapflame reads Massif files, ms_print reports, xtree .ms files, \
+pub(crate) const FORMATS_READ: &str = "heapflame reads Massif files, ms_print reports, xtree .ms files, \
     DHAT JSON, heaptrack recordings, jemalloc and gperftools dumps, pprof files, perf trace output, \
     BCC argdist output and folded stacks";
 

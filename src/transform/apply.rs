@@ -39,8 +39,8 @@ impl Transform {
         draft.is_diff = true;
         draft.parts[0].module_name = trees[1].about.subject();
         if let [before, after] = draft.parts.as_mut_slice() {
-            before.program.learn_from(&after.program);
-            after.program.learn_from(&before.program);
+            Arc::make_mut(&mut before.program).learn_from(&after.program);
+            Arc::make_mut(&mut after.program).learn_from(&before.program);
         }
         // Before any name changes, so that the filters see what they see in one file.
         let matches = self.find_matches(&mut draft, trees);
@@ -157,7 +157,7 @@ impl Transform {
             threshold_weight: tree.threshold_weight(),
             reversed: self.reverse,
             filters: patterns::describe(self),
-            was_symbolized: tree.naming.is_some(),
+            was_symbolized: tree.code.naming.is_some(),
             caveats: tree.caveats(),
             warnings,
             memo: Default::default(),

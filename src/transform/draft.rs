@@ -13,7 +13,7 @@ use crate::{
 pub(super) struct Part {
     /// Those of one location are adjacent, innermost first.
     pub sites: Range<usize>,
-    pub program: Program,
+    pub program: Arc<Program>,
     /// What the executable is called as a module.
     pub module_name: String,
 }

@@ -12,8 +12,9 @@ use super::{
 use crate::{
     Error, Result, Warning,
     attribute::{Owner, Site, SiteId},
+    load::Role,
     message::Topic,
-    profile::{FrameKind, Role, Sample, Series, StackId, StackTable, merge_samples},
+    profile::{FrameKind, Sample, Series, StackId, StackTable, merge_samples},
 };
 
 impl Stacks {

@@ -8,10 +8,9 @@ use super::draft::{Draft, Part};
 use crate::{
     Tree,
     attribute::{Owner, Program, Reference, Site, SiteId, Symbol, is_allocator},
+    load::Role,
     parallel,
-    profile::{
-        FrameKind, LocationId, Marker, Role, Sample, SourceFrame, StackId, StackTable, Tables,
-    },
+    profile::{FrameKind, LocationId, Marker, Sample, SourceFrame, StackId, StackTable, Tables},
 };
 
 /// By the symbol as it was read, the module and offset where there is none, and whether it is code.
@@ -48,7 +47,7 @@ impl Draft {
     /// stacks, so this and every later stage handles each stack once.
     fn add_profile<'a>(&mut self, trees: &'a [Tree], symbols: &mut Symbols<'a>) {
         let latest = trees.iter().max_by_key(|tree| tree.tables.stacks().len());
-        let Some(latest @ Tree { tables, about, .. }) = latest else { return };
+        let Some(latest @ Tree { tables, about, code, .. }) = latest else { return };
         let samples = trees.iter().flat_map(|tree| &tree.content.samples);
         let is_used = tables.stacks().reach(samples.map(|sample| sample.stack));
 
@@ -64,9 +63,10 @@ impl Draft {
         let sites = first_site..self.sites.len();
 
         let peak = match trees {
+            _ if code.program.get().is_some() => None,
             [only] if only.role == Role::Peak => None,
             _ => {
-                let samples = trees[0].reference.as_deref().unwrap_or(&trees[0].content.samples);
+                let samples = code.peak.as_deref().unwrap_or(&trees[0].content.samples);
                 let in_peak = tables.stacks().reach(samples.iter().map(|sample| sample.stack));
                 Some((self.add_locations(latest, &in_peak, &mut sites_of, symbols), in_peak))
             }
@@ -76,8 +76,11 @@ impl Draft {
             tables.stacks().len() >= SHARED_STACKS,
             || spread_stacks(latest, &is_used, &sites_of, &self.sites, &mut self.stacks),
             || {
-                let reference = reference(tables, locations, in_peak, &sites_of, &self.sites);
-                Program::learn(about.executable().unwrap_or_default(), &reference)
+                let learn = || {
+                    let reference = reference(tables, locations, in_peak, &sites_of, &self.sites);
+                    Arc::new(Program::learn(about.executable().unwrap_or_default(), &reference))
+                };
+                code.program.get_or_init(learn).clone()
             },
         );
         for tree in trees {
@@ -123,7 +126,7 @@ impl Draft {
     ) -> Range<u32> {
         let (location, first) = (tree.tables.location(id), self.sites.len() as u32);
         let (frames, module): (Vec<&SourceFrame>, _) =
-            match tree.naming.as_ref().and_then(|naming| naming.get(id)) {
+            match tree.code.naming.as_ref().and_then(|naming| naming.get(id)) {
                 Some(named) => (named.frames.iter().collect(), Some(&named.module)),
                 None => (tree.tables.frames_at(id).collect(), location.module.as_ref()),
             };

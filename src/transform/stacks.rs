@@ -6,8 +6,9 @@ use super::call_tree::CallTree;
 use crate::{
     Error, Metric, Result, Snapshot, Unit, Warning,
     attribute::{Holder, Ranking},
+    load::Role,
     message::{Audience, Warnings, advice},
-    profile::{About, Role, Sample},
+    profile::{About, Sample},
     text::percent,
 };
 

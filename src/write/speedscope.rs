@@ -12,7 +12,8 @@ use serde::Serialize;
 use super::whole::check_size;
 use crate::{
     Diff, Stacks, Unit,
-    profile::{Role, Sample, StackId},
+    load::Role,
+    profile::{Sample, StackId},
     transform::Name,
 };
 

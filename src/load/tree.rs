@@ -2,65 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{About, Marker, Naming, Series, Snapshot, Tables, TimeUnit};
+use super::code::Code;
 use crate::{
-    Result, Warning,
-    message::{Topic, Warnings},
-    profile::Sample,
+    Snapshot, Warning,
+    message::Topic,
+    profile::{About, Marker, Naming, Sample, Series, Tables, TimeUnit, TreeSamples},
 };
-
-/// What a reader makes of one tree.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct TreeSamples {
-    /// One for each stack, none of them zero, adding up to the snapshot's heap.
-    pub samples: Vec<Sample>,
-    /// The share of the snapshot's total, in percent, under which the file gives no callers.
-    pub threshold: f64,
-    pub warnings: Warnings,
-}
-
-/// The rest of a tree's parsing, which needs the profile's tables and so cannot run beside another's.
-pub(crate) type Parsing<'a> = Box<dyn FnOnce(&mut Tables) -> Result<TreeSamples> + Send + 'a>;
-
-/// A tree that a reader has found but not yet parsed.
-pub(crate) trait Unparsed: std::fmt::Debug + Send + Sync {
-    /// The bytes that are to be read.
-    fn size(&self) -> u64;
-
-    /// Does as much as needs no tables, on at most so many threads.
-    fn start(&self, snapshot: Snapshot, threads: usize) -> Result<Parsing<'_>>;
-
-    fn parse(&self, snapshot: &Snapshot, tables: &mut Tables) -> Result<TreeSamples> {
-        self.start(*snapshot, crate::parallel::threads())?(tables)
-    }
-}
-
-#[derive(Debug, Default)]
-pub(crate) enum TreeSlot {
-    /// The snapshot has no tree, or it went by in a stream and was not wanted.
-    #[default]
-    Empty,
-    Unparsed(Box<dyn Unparsed>),
-    /// An error waits here until the tree is asked for.
-    Parsed(Box<Result<TreeSamples>>),
-}
-
-impl TreeSlot {
-    /// `None` if the slot is empty.
-    pub fn parse(
-        &mut self,
-        snapshot: &Snapshot,
-        tables: &mut Arc<Tables>,
-    ) -> Option<Result<&TreeSamples>> {
-        if let Self::Unparsed(text) = self {
-            *self = Self::Parsed(Box::new(text.parse(snapshot, Arc::make_mut(tables))));
-        }
-        match self {
-            Self::Parsed(content) => Some((**content).as_ref().map_err(Clone::clone)),
-            _ => None,
-        }
-    }
-}
 
 /// What a tree is to its profile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,18 +27,16 @@ impl Role {
     }
 }
 
-/// One snapshot's call stacks, before any naming or filtering. A
+/// One snapshot's call stacks, before any filtering. A
 /// [`Transform`](crate::Transform) turns it into [`Stacks`](crate::Stacks).
 #[derive(Clone, Debug)]
 pub struct Tree {
     pub(crate) about: Arc<About>,
     pub(crate) tables: Arc<Tables>,
-    pub(crate) naming: Option<Arc<Naming>>,
+    pub(crate) code: Arc<Code>,
     pub(crate) snapshot: Snapshot,
     pub(crate) role: Role,
     pub(crate) content: TreeSamples,
-    /// The samples that owners are decided by, whichever snapshot this is: the peak's, if it can be read.
-    pub(crate) reference: Option<Arc<[Sample]>>,
 }
 
 impl Tree {
@@ -103,6 +48,27 @@ impl Tree {
     /// What is missing from this tree, and why it was chosen if that is not plain.
     pub fn warnings(&self) -> &[Warning] {
         &self.content.warnings.0
+    }
+
+    /// The same trees with names from the binaries, for showing holders beside data that is to
+    /// keep the profile's own names. `None` if that would change nothing, and leave nothing to say.
+    pub fn symbolize_all(trees: &[Self]) -> Option<Vec<Self>> {
+        let named: Vec<Self> = trees.iter().cloned().map(Self::symbolized).collect();
+        let adds_any = |naming: &Naming| {
+            !naming.warnings.0.is_empty() || naming.locations.iter().any(Option::is_some)
+        };
+        let differs = |(old, new): (&Self, &Self)| {
+            old.code.naming.is_none() && new.code.naming.as_ref().is_some_and(adds_any)
+        };
+        trees.iter().zip(&named).any(differs).then_some(named)
+    }
+
+    pub(super) fn symbolized(mut self) -> Self {
+        if let Some(code) = self.code.symbolized(&self.about, &self.tables).cloned() {
+            self.content.warnings.extend(code.naming.iter().flat_map(|naming| &naming.warnings.0));
+            self.code = code;
+        }
+        self
     }
 
     /// Which snapshot this is, in words; empty where the file has only the one.

@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
-use super::{Profile, Series, Snapshot, Time, TimeUnit, TreeSlot, origin::DumpOrder};
+use super::profile::Profile;
 use crate::{
     Result,
     message::{Topic, limits},
-    profile::{StackId, merge_samples},
+    profile::{
+        DumpOrder, Measured, Series, Snapshot, StackId, Time, TimeUnit, TreeSlot, merge_samples,
+    },
 };
 
 impl Profile {
@@ -27,7 +29,7 @@ impl Profile {
         if !is_alike || !ours.is_same_process(theirs) {
             return Ok(Some(dump));
         }
-        limits::SNAPSHOTS.check(self.snapshots.len() + dump.snapshots.len())?;
+        limits::SNAPSHOTS.check(self.snapshots().len() + dump.snapshots().len())?;
         let ids = Arc::make_mut(&mut self.tables).absorb(&dump.tables)?;
         let about = Arc::make_mut(&mut self.about);
         let origin = about.origin.get_or_insert_default();
@@ -39,28 +41,18 @@ impl Profile {
             positions.push(later.unwrap_or(origin.orders.len()));
             origin.orders.insert(positions[positions.len() - 1], order);
         }
-        let add = |snapshots: &mut Vec<Snapshot>,
-                   slots: &mut Vec<TreeSlot>,
-                   new: (Vec<Snapshot>, Vec<TreeSlot>)| {
-            for ((snapshot, slot), &position) in new.0.into_iter().zip(new.1).zip(&positions) {
-                snapshots.insert(position, snapshot);
-                slots.insert(position, renumbered(slot, &ids));
+        self.measured.retain_mut(|ours| {
+            let is_same = |other: &Measured| other.metric.name == ours.metric.name;
+            let Some(index) = dump.measured.iter().position(is_same) else { return false };
+            let Measured { snapshots, slots, .. } = dump.measured.remove(index);
+            for ((snapshot, slot), &position) in snapshots.into_iter().zip(slots).zip(&positions) {
+                ours.snapshots.insert(position, snapshot);
+                ours.slots.insert(position, renumbered(slot, &ids));
             }
-            date(snapshots, &origin.orders)
-        };
-        about.time_unit = add(&mut self.snapshots, &mut self.slots, (dump.snapshots, dump.slots));
-        self.others.retain_mut(|ours| {
-            let theirs = dump
-                .others
-                .iter()
-                .position(|other| other.metric.name == ours.metric.name)
-                .map(|index| dump.others.remove(index));
-            theirs
-                .map(|theirs| {
-                    add(&mut ours.snapshots, &mut ours.slots, (theirs.snapshots, theirs.slots))
-                })
-                .is_some()
+            about.time_unit = date(&mut ours.snapshots, &origin.orders);
+            true
         });
+        self.code = None;
         about.series = Series::Moments;
         if !origin.stem.is_empty() && origin.stem == theirs.stem {
             about.name = format!("{}*", crate::printable(&origin.stem));
@@ -80,7 +72,7 @@ impl Profile {
             let same = dump.metrics.iter().find(|other| other.name == metric.name);
             metric.total = metric.total.max(same.map_or(0, |other| other.total));
         }
-        dump.warnings.0.into_iter().for_each(|warning| self.warnings.push(warning));
+        self.warnings.extend(&dump.warnings.0);
         Ok(None)
     }
 }

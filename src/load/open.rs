@@ -2,17 +2,16 @@
 
 use std::{fs::File, io::Read, path::Path, sync::Arc, thread};
 
-use super::{
-    ReadOptions,
-    detect::{self, READERS},
-    reader::{Measured, Reading},
-    unreadable::FORMATS_READ,
-};
+use super::profile::Profile;
 use crate::{
-    Error, ErrorKind, InputFormat, Metric, Profile, Result, Warning,
+    Error, ErrorKind, InputFormat, Metric, ReadOptions, Result, Warning,
     input::{Bytes, Progress, Source},
     message::{Severity, Topic, advice},
-    profile::{About, FrameSource, Sources},
+    profile::{About, FrameSource, Measured, Sources},
+    read::{
+        FORMATS_READ, Reading,
+        detect::{self, READERS},
+    },
 };
 
 impl Profile {
@@ -56,8 +55,15 @@ fn read(source: Source<'_>, path: Option<&Path>, options: &ReadOptions) -> Resul
             )
         })?;
     }
-    let Reading { mut about, mut metrics, tables, mut warnings } =
-        detect::read(Bytes::new(source), READERS, options)?;
+    load(detect::read(Bytes::new(source), READERS, options)?, path, options)
+}
+
+pub(super) fn load(
+    reading: Reading,
+    path: Option<&Path>,
+    options: &ReadOptions,
+) -> Result<Profile> {
+    let Reading { mut about, mut metrics, tables, mut warnings } = reading;
     if !options.skip_unfit {
         options.refuse_unfit(&[about.format])?;
     }
@@ -83,7 +89,8 @@ fn read(source: Source<'_>, path: Option<&Path>, options: &ReadOptions) -> Resul
         .advise(could_be_recorded.then_some(advice::RECORD_TO_EXIT))
     })?);
     metrics.retain(|other| options.keep_metrics || other.metric.is_at_exit());
-    about.metric = chosen.metric;
+    about.metric = chosen.metric.clone();
+    metrics.insert(0, chosen);
     about.damaged = warnings.0.iter().any(|warning| warning.severity == Severity::Damage);
     let file_name = path.and_then(Path::file_name).unwrap_or_default().to_string_lossy();
     about.name = options.name.as_deref().unwrap_or(&file_name).to_owned();
@@ -102,8 +109,7 @@ fn read(source: Source<'_>, path: Option<&Path>, options: &ReadOptions) -> Resul
         serves_several: options.skip_unfit,
     };
     let by_default = about.frame_source == FrameSource::Addresses || !options.binaries.is_empty();
-    let symbolizes =
-        options.symbolize.unwrap_or(by_default) && about.frame_source != FrameSource::Text;
+    let symbolizes = options.symbolize.unwrap_or(by_default);
     if about.frame_source == FrameSource::Text
         && !options.binaries.is_empty()
         && !options.skip_unfit
@@ -123,14 +129,12 @@ fn read(source: Source<'_>, path: Option<&Path>, options: &ReadOptions) -> Resul
     Ok(Profile {
         about: Arc::new(about),
         metrics: listed,
-        snapshots: chosen.snapshots,
-        slots: chosen.slots,
+        measured: metrics,
         tables: Arc::new(tables),
         warnings,
         strict: options.strict,
         symbolizes,
-        naming: None,
-        others: metrics,
+        code: None,
     })
 }
 

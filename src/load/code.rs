@@ -1,0 +1,51 @@
+//! What all the trees of a profile share of its code: names from the binaries, and whose it is.
+
+use std::sync::{Arc, OnceLock};
+
+use crate::{
+    attribute::Program,
+    profile::{About, Naming, Sample, Tables},
+};
+
+/// Each part is worked out when it is first needed, and never again.
+#[derive(Debug, Default)]
+pub(crate) struct Code {
+    /// How many locations had been parsed when it was made.
+    pub location_count: usize,
+    /// Names from the binaries. They lie over the locations, which stay as they were read.
+    pub naming: Option<Naming>,
+    /// The stacks that the program is learned from, whichever snapshot is shown. `None` if the
+    /// peak's tree cannot be read.
+    pub peak: Option<Arc<[Sample]>>,
+    pub program: OnceLock<Arc<Program>>,
+    symbolized: OnceLock<Option<Arc<Self>>>,
+}
+
+impl Code {
+    pub fn new(tables: &Tables, peak: Option<Arc<[Sample]>>) -> Self {
+        Self { location_count: tables.location_count(), peak, ..Self::default() }
+    }
+
+    /// The same code under other names, so that the program has to be learned anew.
+    pub fn with_naming(&self, naming: Naming) -> Arc<Self> {
+        let (location_count, peak) = (self.location_count, self.peak.clone());
+        Arc::new(Self { location_count, naming: Some(naming), peak, ..Self::default() })
+    }
+
+    /// The same code with names from the binaries. `None` if it has those, or has no addresses.
+    pub(super) fn symbolized(&self, about: &About, tables: &Tables) -> Option<&Arc<Self>> {
+        let named = || Some(self.with_naming(name_locations(about, tables)?));
+        self.naming.is_none().then(|| self.symbolized.get_or_init(named))?.as_ref()
+    }
+}
+
+#[cfg(feature = "symbols")]
+fn name_locations(about: &About, tables: &Tables) -> Option<Naming> {
+    let has_addresses = about.frame_source != crate::profile::FrameSource::Text;
+    has_addresses.then(|| crate::binary::name_locations(about, tables))
+}
+
+#[cfg(not(feature = "symbols"))]
+fn name_locations(_: &About, _: &Tables) -> Option<Naming> {
+    None
+}
