@@ -7,11 +7,12 @@ use heapflame::{Diff, Picture, Selection, Table, Unit};
 
 use super::{
     args::{PictureArgs, ShapeArgs},
+    compared::Compared,
     console::{Console, Failure, Outcome, say},
     format::{Format, offer},
     freeing::leave_to_exit,
     input::Input,
-    output::{OutputArgs, Outputs},
+    output::{OutputArgs, Outputs, Target},
     reading::ReadArgs,
     tables::RowArgs,
 };
@@ -98,16 +99,26 @@ pub struct Compare {
 }
 
 impl Compare {
-    pub fn run(self, console: Console) -> Outcome<u8> {
+    pub fn run(mut self, console: Console) -> Outcome<u8> {
         let inputs = Input::all(
             &self.old.iter().chain(&self.new).chain(&self.more).cloned().collect::<Vec<_>>(),
         )?;
         let (targets, style) =
             (self.output.targets(FORMATS, &inputs, "-diff")?, self.picture.style()?);
-        let diff = self.diff(&inputs, console)?;
-        self.read.symbols.hint([diff.after()], console);
+        if self.fail_above.is_none() && targets.iter().all(|target| target.format.is_picture()) {
+            self.read.symbols.turn_on_by_default();
+        }
+        let compared = self.compare(&inputs, console)?;
+        let is_data =
+            |target: &Target| matches!(target.format, Format::Speedscope | Format::Folded);
+        let named = match targets.iter().all(is_data) {
+            true => None,
+            false => compared.for_holders(&self.read.symbols, &self.shape.transform(), console),
+        };
+        let (diff, for_holders) = (&compared.diff, named.as_ref().unwrap_or(&compared.diff));
+        self.read.symbols.hint([for_holders.after()], console);
         let excess =
-            self.fail_above.map(|allowance| excess(&diff, allowance)).transpose()?.flatten();
+            self.fail_above.map(|allowance| excess(diff, allowance)).transpose()?.flatten();
 
         let mut outputs = Outputs::sparing(&inputs);
         for target in &targets {
@@ -116,15 +127,20 @@ impl Compare {
                 Format::Folded => outputs.write(target, |out| diff.write_folded(out)),
                 format if format.is_picture() => outputs.write_bytes(
                     target,
-                    format.encode_picture(&Picture::diff(&diff, &style)?, self.picture.scale)?,
+                    format
+                        .encode_picture(&Picture::diff(for_holders, &style)?, self.picture.scale)?,
                 ),
                 format => outputs.write_bytes(
                     target,
-                    format.encode_table(&Table::changes(&diff, self.rows.most())),
+                    format.encode_table(&Table::changes_with_holders(
+                        diff,
+                        for_holders,
+                        self.rows.most(),
+                    )),
                 ),
             }?;
         }
-        leave_to_exit(diff);
+        leave_to_exit((compared, named));
         outputs.commit(console)?;
         Ok(excess.map_or(0, |words| {
             say("", words);
@@ -132,7 +148,7 @@ impl Compare {
         }))
     }
 
-    fn diff(&self, inputs: &[Input], console: Console) -> Outcome<Diff> {
+    fn compare(&self, inputs: &[Input], console: Console) -> Outcome<Compared> {
         let transform = self.shape.transform();
         let chosen = |side: &Option<Selection>| side.as_ref().or(self.snapshot.as_ref()).cloned();
         if let [old, new] = inputs {
@@ -151,6 +167,8 @@ impl Compare {
             )
             .about(input.name()));
         }
+        // With both parsed first, the binaries are read once.
+        profile.trees(&from.clone().and(&to)).map_err(|error| input.blame(error))?;
         let mut tree = |selection| profile.tree(selection).map_err(|error| input.blame(error));
         let (before, after) = (tree(&from)?, tree(&to)?);
         if before.snapshot().number() == after.snapshot().number()
@@ -161,10 +179,8 @@ impl Compare {
                 after.snapshot().number()
             ));
         }
-        let diff = Diff::new(&before, &after, &transform)?;
-        console.warnings(&input.name(), diff.warnings());
-        leave_to_exit((profile, before, after));
-        Ok(diff)
+        leave_to_exit(profile);
+        Compared::new([before, after], [input.name(), input.name()], &transform, console)
     }
 }
 

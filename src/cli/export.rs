@@ -59,7 +59,7 @@ pub struct Drawing {
 
 impl Export {
     /// `commands` are the names that a missing file may have been meant as.
-    pub fn run(self, commands: impl FnOnce() -> Vec<String>, console: Console) -> Outcome {
+    pub fn run(mut self, commands: impl FnOnce() -> Vec<String>, console: Console) -> Outcome {
         let misplaced =
             self.files.first().filter(|file| !file.exists()).and_then(|file| file.to_str());
         let commands = misplaced.map(|_| commands()).unwrap_or_default();
@@ -81,10 +81,27 @@ impl Export {
         let targets = self.drawing.output.targets(FORMATS, &inputs, "")?;
         let Drawing { snapshot, shape, picture, .. } = &self.drawing;
         picture.style()?;
-        let selected =
-            self.read.stacks(&inputs, &snapshot.selection(), &shape.transform(), console)?;
+        let (pictures, data): (Vec<Target>, Vec<Target>) =
+            targets.iter().cloned().partition(|target| target.format.is_picture());
+        if data.is_empty() {
+            self.read.symbols.turn_on_by_default();
+        }
+        let transform = shape.transform();
+        let selected = self.read.stacks(&inputs, &snapshot.selection(), &transform, console)?;
+        let named = if pictures.is_empty() {
+            None
+        } else {
+            self.read.for_holders(&selected, &transform, console)?
+        };
         let mut outputs = Outputs::sparing(&inputs);
-        self.drawing.stage(selected, &targets, &mut outputs, console)?;
+        match &named {
+            Some(named) => {
+                self.drawing.stage(named, &pictures, &mut outputs, console)?;
+                self.drawing.stage(&selected, &data, &mut outputs, console)?;
+            }
+            None => self.drawing.stage(&selected, &targets, &mut outputs, console)?,
+        }
+        leave_to_exit((selected, named));
         outputs.commit(console)
     }
 }
@@ -105,7 +122,7 @@ impl Drawing {
     /// Writes the outputs beside their places.
     pub fn stage(
         &self,
-        selected: Selected,
+        selected: &Selected,
         targets: &[Target],
         outputs: &mut Outputs<'_>,
         console: Console,
@@ -143,7 +160,6 @@ impl Drawing {
             }
         }
         leave_to_exit(one);
-        leave_to_exit(selected);
         Ok(())
     }
 

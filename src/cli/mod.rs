@@ -1,6 +1,7 @@
 //! The commands, one to a file.
 
 mod args;
+mod compared;
 mod console;
 mod diff;
 mod export;

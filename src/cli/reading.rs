@@ -7,10 +7,11 @@ use std::{
 };
 
 use clap::Args;
-use heapflame::{Diff, InputFormat, Profile, ReadOptions, Selection, Transform, Unit};
+use heapflame::{InputFormat, Profile, ReadOptions, Selection, Transform, Unit};
 
 use super::{
     args::one_of,
+    compared::Compared,
     console::{Console, Failure, Outcome},
     input::Input,
     symbols::SymbolArgs,
@@ -138,7 +139,7 @@ impl ReadArgs {
         sides: [(&Input, Selection); 2],
         transform: &Transform,
         console: Console,
-    ) -> Outcome<Diff> {
+    ) -> Outcome<Compared> {
         let mut kinds = vec![];
         let mut tree = |(input, selection): (&Input, Selection)| {
             let mut profile = self
@@ -149,12 +150,9 @@ impl ReadArgs {
         };
         let names = sides.each_ref().map(|(input, _)| input.name());
         let [old, new] = sides;
-        let (before, after) = (tree(old)?, tree(new)?);
+        let trees = [tree(old)?, tree(new)?];
         self.refuse_unfit(&kinds)?;
-        let diff = Diff::new(&before, &after, transform)?;
-        console.warnings(&names[0], diff.before().warnings());
-        console.warnings(&names[1], diff.after().warnings());
-        Ok(diff)
+        Compared::new(trees, names, transform, console)
     }
 
     /// An option that fits none of several inputs would be ignored without a word.

@@ -44,6 +44,7 @@ pub struct Report {
 impl Report {
     pub fn run(mut self, console: Console) -> Outcome {
         self.read.keeps_metrics = true;
+        self.read.symbols.turn_on_by_default();
         let mut inputs = Input::all(&self.files)?;
         let (targets, style) = (self.output.targets(FORMATS, &inputs, "")?, self.picture.style()?);
         if targets.iter().any(|target| target.format == Format::Markdown && target.path.is_none()) {
@@ -113,7 +114,7 @@ impl Report {
             return Err(Failure::usage("--base compares one profile with another; name one more"));
         };
         let sides = [old, new].map(|input| (input, self.snapshot.selection()));
-        let diff = self.read.compare(sides, &self.shape.transform(), console)?;
+        let diff = self.read.compare(sides, &self.shape.transform(), console)?.diff;
         Ok(heapflame::Report::from_diff(&diff, style)?)
     }
 }

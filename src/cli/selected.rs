@@ -24,12 +24,26 @@ impl ReadArgs {
             Opened::One(profile) => profile,
             Opened::Several(selected) => return Ok(selected),
         };
-        let all = profile.trees(selection).and_then(|trees| transform.apply_all(&trees));
-        let all = all.map_err(|error| inputs[0].blame(error))?;
+        let trees = profile.trees(selection).map_err(|error| inputs[0].blame(error))?;
         free_aside(profile);
-        console.warnings(&inputs[0].name(), all.iter().flat_map(Stacks::warnings));
-        self.symbols.hint(&all, console);
-        Ok(Selected { all, is_one_profile: true })
+        let sources = vec![inputs[0].clone(); trees.len()];
+        let selected = Selected::new(trees, sources, true, transform)?;
+        selected.warn(None, console);
+        self.symbols.hint(&selected.all, console);
+        Ok(selected)
+    }
+
+    /// The same stacks with names from the binaries, if those differ, and with their new warnings printed.
+    pub fn for_holders(
+        &self,
+        plain: &Selected,
+        transform: &Transform,
+        console: Console,
+    ) -> Outcome<Option<Selected>> {
+        let Some(trees) = self.symbols.for_holders(&plain.trees) else { return Ok(None) };
+        let named = Selected::new(trees, plain.sources.clone(), plain.is_one_profile, transform)?;
+        named.warn(Some(plain), console);
+        Ok(Some(named))
     }
 
     /// `keep` applies where the inputs make one profile.
@@ -44,7 +58,7 @@ impl ReadArgs {
         if let [_] = inputs {
             return self.open(inputs, keep, console).map(|profile| Opened::One(Box::new(profile)));
         }
-        let (mut trees, mut sources): (Vec<Tree>, Vec<&Input>) = (vec![], vec![]);
+        let (mut trees, mut sources): (Vec<Tree>, Vec<Input>) = (vec![], vec![]);
         let mut add_trees = |input, profile: heapflame::Result<Profile>| {
             match profile.and_then(|mut profile| profile.trees(selection)) {
                 Ok(found) => trees.extend(found),
@@ -54,7 +68,7 @@ impl ReadArgs {
                 }
                 Err(error) => return Err(input.blame(error)),
             }
-            sources.resize(trees.len(), input);
+            sources.resize(trees.len(), input.clone());
             Ok(())
         };
         let (mut kinds, mut series, mut dump_count) = (vec![], vec![], 0);
@@ -75,20 +89,14 @@ impl ReadArgs {
             return Ok(Opened::One(Box::new(series.remove(0).1)));
         }
         series.into_iter().try_for_each(|(input, profile)| add_trees(input, Ok(profile)))?;
-        let first = sources
-            .first()
-            .ok_or_else(|| Failure::new("none of the inputs has anything to show"))?;
-        self.refuse_unfit(&kinds)?;
-        let all = transform.apply_all(&trees).map_err(|error| first.blame(error))?;
-        let mut stacks = all.iter();
-        for same in sources.chunk_by(|a, b| std::ptr::eq(*a, *b)) {
-            console.warnings(
-                &same[0].name(),
-                stacks.by_ref().take(same.len()).flat_map(Stacks::warnings),
-            );
+        if trees.is_empty() {
+            return Err(Failure::new("none of the inputs has anything to show"));
         }
-        self.symbols.hint(&all, console);
-        Ok(Opened::Several(Selected { all, is_one_profile: false }))
+        self.refuse_unfit(&kinds)?;
+        let selected = Selected::new(trees, sources, false, transform)?;
+        selected.warn(None, console);
+        self.symbols.hint(&selected.all, console);
+        Ok(Opened::Several(selected))
     }
 }
 
@@ -116,9 +124,34 @@ pub enum Opened {
 pub struct Selected {
     pub all: Vec<Stacks>,
     pub is_one_profile: bool,
+    /// What each of `all` was made from, and the input that has it.
+    trees: Vec<Tree>,
+    sources: Vec<Input>,
 }
 
 impl Selected {
+    pub fn new(
+        trees: Vec<Tree>,
+        sources: Vec<Input>,
+        is_one_profile: bool,
+        transform: &Transform,
+    ) -> Outcome<Self> {
+        let all = transform.apply_all(&trees).map_err(|error| sources[0].blame(error))?;
+        Ok(Self { all, is_one_profile, trees, sources })
+    }
+
+    /// Prints the warnings, less those that `told` has for the same trees.
+    fn warn(&self, told: Option<&Self>, console: Console) {
+        let untold = |index: usize| {
+            let told = told.map_or(&[][..], |told| told.all[index].warnings());
+            self.all[index].warnings().iter().filter(move |warning| !told.contains(warning))
+        };
+        let mut indices = 0..;
+        for same in self.sources.chunk_by(|a, b| a.path() == b.path()) {
+            console.warnings(&same[0].name(), indices.by_ref().take(same.len()).flat_map(untold));
+        }
+    }
+
     /// The one set of stacks that an output can hold: a snapshot's, or the processes' side by side.
     pub fn combined(&self, remedy: &str) -> Outcome<Cow<'_, Stacks>> {
         match (self.all.as_slice(), self.is_one_profile) {

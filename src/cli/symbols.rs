@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
-use heapflame::{ReadOptions, Stacks};
+use heapflame::{ReadOptions, Stacks, Tree};
 
 use super::console::{Console, Failure, Outcome};
 
@@ -16,7 +16,8 @@ pub struct SymbolArgs {
     binary: Vec<PathBuf>,
     /// Take names from the binaries that the profile mentions
     ///
-    /// This is the default for `why` and `record`, and for formats that have only addresses.
+    /// This is the default for holders, pictures and reports, and for formats that have only
+    /// addresses. With it, folded stacks, speedscope, pprof and rows by function have those names too.
     #[arg(long, help_heading = "Input", hide_short_help = true, overrides_with = "no_symbolize")]
     symbolize: bool,
     /// Open no binary, even one given with --binary
@@ -25,8 +26,14 @@ pub struct SymbolArgs {
 }
 
 impl SymbolArgs {
+    /// For a command that shows only holders and pictures.
     pub fn turn_on_by_default(&mut self) {
         self.symbolize |= cfg!(feature = "symbols") && !self.no_symbolize;
+    }
+
+    /// For a command that shows holders beside data: the trees to take the holders from, if they differ.
+    pub fn for_holders(&self, trees: &[Tree]) -> Option<Vec<Tree>> {
+        if self.no_symbolize { None } else { Tree::symbolize_all(trees) }
     }
 
     pub fn check(&self) -> Outcome {

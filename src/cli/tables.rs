@@ -76,7 +76,10 @@ pub struct Top {
 }
 
 impl Top {
-    pub fn run(self, console: Console) -> Outcome {
+    pub fn run(mut self, console: Console) -> Outcome {
+        if self.by == RankBy::Holder {
+            self.read.symbols.turn_on_by_default();
+        }
         let inputs = Input::all(&self.files)?;
         let targets = self.output.targets(FORMATS, &inputs, "")?;
         let all = self.read.stacks(
@@ -88,9 +91,18 @@ impl Top {
         let stacks = all.combined("choose one with --snapshot")?;
         write(&Table::top_by(&stacks, self.by, self.rows.most()), &targets, &inputs, console)?;
         if self.by == RankBy::Own
+            && !console.quiet
             && let Some(hint) = stacks.holder_hint()
         {
-            console.note(hint);
+            // The hint names a holder, so it has to be the one that `why` names.
+            match self.read.for_holders(&all, &self.shape.transform(), Console { quiet: true }) {
+                Ok(Some(named)) => named
+                    .combined("")?
+                    .holder_hint()
+                    .into_iter()
+                    .for_each(|hint| console.note(hint)),
+                _ => console.note(hint),
+            }
         }
         leave_to_exit(stacks);
         leave_to_exit(all);

@@ -37,7 +37,8 @@ pub struct Timeline {
 }
 
 impl Timeline {
-    pub fn run(self, console: Console) -> Outcome {
+    pub fn run(mut self, console: Console) -> Outcome {
+        self.read.symbols.turn_on_by_default();
         let inputs = Input::all(&self.files)?;
         let (targets, style) =
             (self.output.targets(FORMATS, &inputs, "-timeline")?, self.picture.style()?);

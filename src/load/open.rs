@@ -51,7 +51,7 @@ fn read(source: Source<'_>, path: Option<&Path>, options: &ReadOptions) -> Resul
         binary.metadata().map_err(|error| {
             Error::new(
                 ErrorKind::Io,
-                format!("cannot read the binary {}: {error}", binary.display()),
+                format!("cannot read {} {}: {error}", advice::flag("binary"), binary.display()),
             )
         })?;
     }

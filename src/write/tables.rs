@@ -183,6 +183,12 @@ impl Table {
 
     /// The `most` largest changes in a function's own weight, and then in a holder's.
     pub fn changes(diff: &Diff, most: usize) -> Self {
+        Self::changes_with_holders(diff, diff, most)
+    }
+
+    /// The same, with the holders from another diff of the same trees, such as one of those that
+    /// [`Tree::symbolize_all`](crate::Tree::symbolize_all) gives.
+    pub fn changes_with_holders(diff: &Diff, holders: &Diff, most: usize) -> Self {
         let (changes, unit, names) =
             (diff.changes(most), diff.after.unit(), &diff.after.tree.names);
         let shown = &changes[..most.min(changes.len())];
@@ -202,7 +208,7 @@ impl Table {
                 own: own.into(),
             }
         });
-        let (sequel, holders) = holder_tables::changed(diff, most);
+        let (sequel, holders) = holder_tables::changed(holders, most);
         let more = match changes.len() - shown.len() {
             0 if changes.is_empty() => Some("No function's own share changed".to_owned()),
             0 => None,

@@ -164,13 +164,13 @@ fn names_and_lines_are_those_of_addr2line() {
 
 #[test]
 #[ignore = "needs Valgrind"]
-fn without_a_debug_file_functions_are_told_apart_and_other_commands_only_suggest() {
+fn without_a_debug_file_functions_are_told_apart_and_data_only_suggests_it() {
     let folder = stripped("");
     let start = folder.sh("nm aside/full | sed -n 's/^0*\\(.*\\) t handle$/\\1/p'");
     assert_eq!(folder.first_holder("p").0, format!("app+0x{}", start.trim()));
     assert!(folder.run("why p").ok().contains("without symbols, most of it in app: install"));
     let plain = folder.run("p -f folded").says("pass --symbolize").ok();
-    assert!(folder.run("report p").ok().contains("pass --symbolize"));
+    assert!(folder.run("report p").ok().contains("without symbols, most of it in app"));
     let named = folder.run("p -f folded --symbolize").says("most of it in app").ok();
     assert!(!plain.contains("+0x") && named.contains("+0x") && total(&plain) == total(&named));
     let off = folder.run("p -f folded --binary aside/full --no-symbolize");
@@ -317,4 +317,38 @@ fn a_program_of_many_units_is_named_with_or_without_link_time_optimisation() {
         let (holder, err) = folder.first_holder("p --binary full");
         assert!(holder == LEAK && !err.contains("warning"), "{flags}: {holder} {err}");
     }
+}
+
+/// The first holder that each command names, with no flag to ask for names.
+fn assert_all_name(folder: &Folder, holder: &str) {
+    assert!(!folder.first_holder("p --no-symbolize").0.starts_with(holder));
+    assert!(folder.first_holder("p").0.starts_with(holder));
+    assert_eq!(folder.run("top p --by holder -f json").json()["rows"][0]["name"], holder);
+    let (diff, plain) =
+        (folder.run("diff p -f json").json(), folder.run("diff p -f json --no-symbolize").json());
+    assert_eq!((&diff["holders"][0]["name"], &diff["rows"]), (&holder.into(), &plain["rows"]));
+    for picture in ["p -f svg", "diff p -f svg", "timeline p -f svg", "report p -f html"] {
+        assert!(folder.run(picture).ok().contains(&format!(">{holder}")), "{picture}");
+    }
+    // Data keeps the profile's own names, even when it is written beside a picture.
+    folder.run("p -o both.svg -o both.folded").ok();
+    assert_eq!(folder.read("both.svg"), folder.run("p -f svg").ok());
+    assert_eq!(folder.read("both.folded"), folder.run("p -f folded --no-symbolize").ok());
+    assert_eq!(folder.run("top p").ok(), folder.run("top p --no-symbolize").ok());
+}
+
+#[test]
+#[ignore = "needs Valgrind"]
+fn every_command_names_the_same_holder_with_no_flag() {
+    let rust = Folder::with(&[("app.rs", &fixture_text("programs/sessions.rs"))]);
+    rust.sh(&format!(
+        "rustc --edition 2024 -O -C debuginfo=1 app.rs; {MASSIF} --detailed-freq=1 ./app"
+    ));
+    assert_all_name(&rust, "app::remember");
+
+    let c = stripped("");
+    c.sh("objcopy --only-keep-debug aside/full aside/app.debug; objcopy --add-gnu-debuglink=aside/app.debug app");
+    // Valgrind would follow the link too, so the debug file arrives after the run.
+    c.sh(&format!("{MASSIF} --detailed-freq=1 ./app; mv aside/app.debug ."));
+    assert_all_name(&c, "cache_reply");
 }

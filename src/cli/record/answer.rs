@@ -38,11 +38,9 @@ pub fn give(
     let selected = match inputs.len() {
         1 => {
             console.warnings(&input.name(), &explanation.warnings());
-            let all = profile
-                .trees(&selection)
-                .and_then(|trees| transform.apply_all(&trees))
-                .map_err(blame)?;
-            Selected { all, is_one_profile: true }
+            let trees = profile.trees(&selection).map_err(blame)?;
+            let sources = vec![input.clone(); trees.len()];
+            Selected::new(trees, sources, true, &transform)?
         }
         _ => read.stacks(&inputs, &selection, &transform, console)?,
     };
@@ -66,7 +64,7 @@ pub fn give(
             .map_err(blame)?;
         outputs.write_bytes(target, report.html())?;
     }
-    drawing.stage(selected, &pictures, &mut outputs, console)?;
+    drawing.stage(&selected, &pictures, &mut outputs, console)?;
     outputs.commit(Console { quiet: true })?;
     for path in targets.iter().filter_map(|target| target.path.as_ref()).filter(|_| !console.quiet)
     {
