@@ -49,6 +49,9 @@ mod message;
 mod parallel;
 mod profile;
 mod read;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod record;
 mod symbol;
 mod text;
 mod transform;

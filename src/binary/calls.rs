@@ -1,7 +1,7 @@
 //! Recognising call instructions. Every return address follows one, which another build's rarely do.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Machine {
+pub(crate) enum Machine {
     X86_64,
     Arm64,
 }

@@ -26,7 +26,7 @@ const MOST_NOTE_SECTIONS: usize = 64;
 const MOST_NEEDED: usize = 1000;
 
 /// A part of the file that is loaded and run.
-pub(super) struct CodeSegment {
+pub(crate) struct CodeSegment {
     pub addresses: Range<u64>,
     pub offset: u64,
 }
@@ -38,7 +38,7 @@ struct SectionPlace {
     is_compressed: bool,
 }
 
-pub(super) struct Elf {
+pub(crate) struct Elf {
     pub path: PathBuf,
     file: PlainFile,
     budget: Budget,
@@ -226,7 +226,7 @@ impl Elf {
     }
 
     /// A section that is absent is empty.
-    pub fn section(&self, name: &str) -> Result<Section, Flaw> {
+    pub(super) fn section(&self, name: &str) -> Result<Section, Flaw> {
         let (content, size) = match (self.place(name), self.place(&name.replacen('.', ".z", 1))) {
             (Some(place), _) if place.is_compressed => self.compressed(place)?,
             (Some(SectionPlace { bytes, .. }), _) => {

@@ -20,5 +20,7 @@ mod search;
 mod section;
 mod stage;
 
+#[cfg(feature = "cli")]
+pub(crate) use elf::{CodeSegment, Elf};
 pub(crate) use search::executables;
 pub(crate) use stage::name_locations;

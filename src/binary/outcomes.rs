@@ -14,7 +14,7 @@ use crate::{
 
 /// Why a file cannot be used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Flaw {
+pub(crate) enum Flaw {
     Absent,
     Unreadable,
     NotRegular,

@@ -17,6 +17,8 @@ mod remedy;
 mod unreadable;
 mod valgrind;
 
+#[cfg(feature = "cli")]
+pub(crate) use massif::{Dialect, NodeLine};
 pub use options::ReadOptions;
 pub(crate) use reader::Reading;
 pub(crate) use unreadable::FORMATS_READ;

@@ -8,8 +8,7 @@ mod words;
 
 pub(crate) use cells::{cells, fitting_length, truncate, truncate_start};
 pub(crate) use number::{from_hex, hex, is_digits, parse_count};
-pub(crate) use safe::decode;
-pub use safe::printable;
+pub use safe::{decode, printable};
 pub use unit::Unit;
 pub(crate) use unit::{name_of, named, percent, rough_share, with_commas};
 pub(crate) use words::{

@@ -22,8 +22,9 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     Cow::Owned(safe)
 }
 
-/// Reads UTF-8, taking any byte that is not as Latin-1.
-pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+/// The one way in which bytes become text: as UTF-8, with any other byte as Latin-1. A profile that
+/// an editor saved as Latin-1 then keeps its names, and names that differ stay apart.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     if let Ok(text) = str::from_utf8(bytes) {
         return Cow::Borrowed(text);
     }

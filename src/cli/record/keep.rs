@@ -9,10 +9,11 @@ use std::{
 
 use tempfile::TempDir;
 
+use heapflame::record::Comments;
+
 use super::{
     checkpoint::{Schedule, peak_if_whole},
     checks::has_option,
-    comments::Comments,
 };
 use crate::cli::{
     console::{Console, Failure, Outcome, say},

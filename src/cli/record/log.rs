@@ -6,7 +6,7 @@ use std::{
     path::Path,
 };
 
-use super::comments::{Mapping, mappings};
+use heapflame::record::{Mapping, decode, mappings};
 
 /// The start of a log tells it from the one that replaces it after an `exec`.
 const HEAD_BYTES: u64 = 600;
@@ -63,7 +63,7 @@ impl Log {
             text.split_inclusive(|&byte| byte == b'\n').take_while(|line| line.ends_with(b"\n"))
         {
             self.offset += line.len() as u64;
-            if self.take(String::from_utf8_lossy(line).trim_end_matches('\n')) || is_verbose {
+            if self.take(decode(line).trim_end_matches('\n')) || is_verbose {
                 let _ = io::stderr().write_all(line);
             }
         }

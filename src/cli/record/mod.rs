@@ -3,8 +3,7 @@
 mod answer;
 mod checkpoint;
 mod checks;
-mod comments;
-mod exit_tree;
+
 mod keep;
 mod log;
 mod outside;

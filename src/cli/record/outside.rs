@@ -9,9 +9,10 @@ const MOST_SEARCHED_BYTES: u64 = 512 << 20;
 /// The bytes that it has touched in mappings without a name. Valgrind's own memory and the heap that
 /// it hands out are executable, and so do not count; nor does the data that follows its tool's file.
 pub fn measure(pid: u32) -> Option<u64> {
-    let text = fs::read(format!("/proc/{pid}/smaps")).ok()?;
+    let bytes = fs::read(format!("/proc/{pid}/smaps")).ok()?;
+    let text = heapflame::record::decode(&bytes);
     let (mut bytes, mut counted_field, mut tool_end) = (0, None, "");
-    for line in text.split(|&byte| byte == b'\n').filter_map(|line| str::from_utf8(line).ok()) {
+    for line in text.lines() {
         let mut words = line.split_ascii_whitespace();
         let Some(first) = words.next() else { continue };
         if counted_field == Some(first) {

@@ -10,11 +10,11 @@ use std::{
     time::{Duration, Instant},
 };
 
+use heapflame::record::{Comments, Mapping, read_exit_tree};
+
 use super::{
     checkpoint::{Checkpoints, Schedule, peak_if_whole},
     checks::has_option,
-    comments::{Comments, Mapping},
-    exit_tree,
     keep::{self, Kept, Places},
     log::Log,
     outside,
@@ -250,7 +250,7 @@ impl<'a> Watch<'a> {
             (is_cut(&"is cut short, as on a full disk"), is_cut(&"may be cut short"));
         let mut comments = self.comments(pid, peak.ok_or_else(|| Failure::new(cut))?);
         (comments.signal, comments.exit_tree) =
-            (signal, exit_tree::read(&self.places.exit_tree(pid)).unwrap_or_default());
+            (signal, read_exit_tree(&self.places.exit_tree(pid)).unwrap_or_default());
         let (path, collided) =
             self.keep(pid, &raw, comments).map_err(|error| Failure::new(unwritten).about(error))?;
         if let [earlier, .., later] = collided.as_slice() {

@@ -10,7 +10,7 @@ use crate::{
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Dialect {
+pub(crate) enum Dialect {
     /// `  n1: 1024 LABEL`
     Raw,
     /// `| ->57.92% (1,024B) LABEL`
@@ -26,7 +26,7 @@ impl Dialect {
     }
 }
 
-pub(super) struct NodeLine<'a> {
+pub(crate) struct NodeLine<'a> {
     pub dialect: Dialect,
     /// The column at which the node starts.
     pub indent: usize,

@@ -40,7 +40,7 @@ pub(super) fn parse(line: &[u8], dialect: Dialect) -> Option<(NodeLine<'_>, usiz
             && node.is_inner()
             && (node.has_arrow || dialect == Dialect::Raw)
         {
-            let width = |text: &[u8]| String::from_utf8_lossy(text).chars().count();
+            let width = |text: &[u8]| crate::text::decode(text).chars().count();
             let bars = line[..at].iter().filter(|&&byte| byte == b'|').count() as u32;
             let count = if dialect == Dialect::Raw { node.count } else { bars };
             return Some((

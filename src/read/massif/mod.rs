@@ -27,6 +27,8 @@ mod text;
 mod xtree;
 
 use line::Line;
+#[cfg(feature = "cli")]
+pub(crate) use line::{Dialect, NodeLine};
 
 use super::{
     ReadOptions,

@@ -55,7 +55,7 @@ pub(super) fn script(style: &Style) -> Result<String> {
     let mut theirs = String::new();
     loop {
         match reader.read_event().map_err(failed)? {
-            Event::CData(script) => theirs.push_str(&String::from_utf8_lossy(&script)),
+            Event::CData(script) => theirs.push_str(&crate::text::decode(&script)),
             Event::Eof if theirs.is_empty() => return Err(failed("it gave no script")),
             Event::Eof => break,
             _ => {}

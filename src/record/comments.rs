@@ -6,9 +6,8 @@ use std::{
     ops::Range,
 };
 
-use heapflame::printable;
-
 use super::exit_tree::ExitNode;
+use crate::printable;
 
 const VERSION: u32 = 1;
 
@@ -17,7 +16,8 @@ const VERSION: u32 = 1;
 pub struct Mapping {
     addresses: Range<u64>,
     offset: u64,
-    build_id: Vec<u8>,
+    /// In hexadecimal, or `-` if there is none.
+    build_id: String,
     pub path: String,
 }
 
@@ -33,31 +33,18 @@ impl Mapping {
 /// The code of an ELF file that was loaded `bias` bytes from where it was linked.
 #[cfg(feature = "symbols")]
 pub fn mappings(path: &str, bias: u64) -> Option<Vec<Mapping>> {
-    use object::{
-        LittleEndian as LE, ReadCache, elf,
-        read::elf::{FileHeader, ProgramHeader},
-    };
-
-    std::fs::metadata(path).ok().filter(std::fs::Metadata::is_file)?;
-    let data = &ReadCache::new(std::fs::File::open(path).ok()?);
-    let segments = elf::FileHeader64::<LE>::parse(data).ok()?.program_headers(LE, data).ok()?;
-    let notes = segments.iter().filter_map(|segment| segment.notes(LE, data).ok()?);
-    let mut notes = notes.flat_map(|notes| notes.map_while(Result::ok));
-    let id = notes
-        .find(|note| note.name() == elf::ELF_NOTE_GNU && note.n_type(LE) == elf::NT_GNU_BUILD_ID);
-    let code = segments.iter().filter(|segment| {
-        segment.p_type(LE) == elf::PT_LOAD && segment.p_flags(LE) & elf::PF_X != 0
-    });
-    let mapping = |segment: &elf::ProgramHeader64<LE>| {
-        let start = segment.p_vaddr(LE).wrapping_add(bias);
+    let file = crate::binary::Elf::open(path.as_ref()).ok()?;
+    let mapping = |segment: &crate::binary::CodeSegment| {
+        let Range { start, end } = segment.addresses;
+        let loaded = start.wrapping_add(bias);
         Mapping {
-            addresses: start..start.saturating_add(segment.p_memsz(LE)),
-            offset: segment.p_offset(LE),
-            build_id: id.as_ref().map(|note| note.desc().to_vec()).unwrap_or_default(),
+            addresses: loaded..loaded.saturating_add(end - start),
+            offset: segment.offset,
+            build_id: file.build_id.as_deref().map_or("-".to_owned(), crate::text::hex),
             path: path.to_owned(),
         }
     };
-    Some(code.map(mapping).collect())
+    Some(file.code.iter().map(mapping).collect())
 }
 
 #[cfg(not(feature = "symbols"))]
@@ -115,11 +102,7 @@ impl Comments {
             add(format!("outside {bytes} {cause}"));
         }
         for Mapping { addresses: Range { start, end }, offset, build_id, path } in &self.mappings {
-            let id: String = build_id.iter().map(|byte| format!("{byte:02x}")).collect();
-            add(format!(
-                "module {start:x} {end:x} {offset:x} {} {path}",
-                if id.is_empty() { "-" } else { &id }
-            ));
+            add(format!("module {start:x} {end:x} {offset:x} {build_id} {path}"));
         }
         for ExitNode { depth, bytes, label } in &self.exit_tree {
             add(format!("exit {depth} {bytes} {label}"));

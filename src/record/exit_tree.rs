@@ -6,6 +6,11 @@ use std::{
     path::Path,
 };
 
+use crate::{
+    read::{Dialect, NodeLine},
+    text::decode,
+};
+
 /// A large program leaves millions of small stacks, which would dwarf the rest of the file.
 const MOST_NODES: usize = 20_000;
 /// Stands for the callers that are left out.
@@ -18,17 +23,10 @@ pub struct ExitNode {
     pub label: String,
 }
 
-/// ` n1: 4096 0x1091FF: load (app.c:3)`
 fn parse(line: &[u8]) -> Option<ExitNode> {
-    let line = String::from_utf8_lossy(line);
-    let text = line.trim_start_matches(' ');
-    let (bytes, label) = text.strip_prefix('n')?.split_once(": ")?.1.split_once(' ')?;
-    let label = if label.starts_with("in ") { REST } else { label };
-    Some(ExitNode {
-        depth: line.len() - text.len(),
-        bytes: bytes.parse().ok()?,
-        label: label.to_owned(),
-    })
+    let node = NodeLine::parse(line, Dialect::Raw)?;
+    let label = if node.is_threshold() { REST.into() } else { decode(node.label) };
+    Some(ExitNode { depth: node.indent, bytes: node.bytes?, label: label.into_owned() })
 }
 
 /// The nodes of the first tree, which counts the bytes. `None` unless a second shows that it is whole.
@@ -45,7 +43,7 @@ fn nodes(path: &Path, mut take: impl FnMut(ExitNode)) -> Option<()> {
     None
 }
 
-pub fn read(path: &Path) -> Option<Vec<ExitNode>> {
+pub fn read_exit_tree(path: &Path) -> Option<Vec<ExitNode>> {
     let mut sizes = vec![];
     nodes(path, |node| sizes.push(node.bytes))?;
     sizes.sort_unstable_by(|a, b| b.cmp(a));
@@ -97,7 +95,7 @@ mod tests {
             format!("n1: {total} curB\n n30000: {total} 0x1: f\n{callers}snapshot=1\n"),
         )
         .unwrap();
-        let tree = read(file.path()).unwrap();
+        let tree = read_exit_tree(file.path()).unwrap();
         let at_depth = |depth| tree.iter().filter(move |node| node.depth == depth);
         assert_eq!(at_depth(2).map(|node| node.bytes).sum::<u64>(), total);
         assert!(tree.len() <= MOST_NODES + 1 && at_depth(2).any(|node| node.label == REST));
