@@ -7,6 +7,7 @@ use std::{
     ffi::{OsStr, OsString},
     fs,
     path::{Path, PathBuf},
+    sync::OnceLock,
 };
 
 use foldhash::HashMap;
@@ -25,8 +26,23 @@ const MOST_COLUMNS: usize = 160;
 #[derive(Clone, Debug)]
 pub(crate) struct SourceFolder {
     root: PathBuf,
-    /// The regular files, by name, with paths from the root. Links are not followed.
-    files: HashMap<OsString, Vec<PathBuf>>,
+    /// The regular files, by name, in the order of their paths read backwards. Links are not followed.
+    files: HashMap<OsString, Vec<SourceFile>>,
+}
+
+#[derive(Clone, Debug)]
+struct SourceFile {
+    /// From the root.
+    path: PathBuf,
+    /// Read once, however many functions it has. `None` if it cannot be.
+    text: OnceLock<Option<Text>>,
+}
+
+#[derive(Clone, Debug)]
+struct Text {
+    whole: String,
+    /// Where each line starts, and then where the last one ends.
+    starts: Vec<usize>,
 }
 
 /// What a profile says about a line.
@@ -62,81 +78,96 @@ impl SourceFolder {
                 || !(entry.file_name().as_encoded_bytes().starts_with(b".")
                     || entry.path().join("CACHEDIR.TAG").exists())
         };
-        let mut files: HashMap<OsString, Vec<PathBuf>> = HashMap::default();
+        let mut files: HashMap<OsString, Vec<SourceFile>> = HashMap::default();
         for entry in
             WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(is_source).flatten()
         {
             if let (true, Ok(path)) = (entry.file_type().is_file(), entry.path().strip_prefix(root))
             {
-                files.entry(entry.file_name().to_owned()).or_default().push(path.to_owned());
+                let file = SourceFile { path: path.to_owned(), text: OnceLock::new() };
+                files.entry(entry.file_name().to_owned()).or_default().push(file);
             }
+        }
+        for namesakes in files.values_mut() {
+            namesakes.sort_by(|a, b| a.path.iter().rev().cmp(b.path.iter().rev()));
         }
         Ok(Self { root: root.to_owned(), files })
     }
 
-    /// The paths in the folder that end in the same name as `file`.
-    pub fn namesakes_of(&self, file: &str) -> Option<&Vec<PathBuf>> {
-        self.files.get(OsStr::new(base_name(file)))
+    /// The files that share the longest end of their paths with `file`, and at least its name.
+    fn nearest_to(&self, file: &str) -> &[SourceFile] {
+        let mut nearest =
+            self.files.get(OsStr::new(base_name(file))).map_or(&[][..], Vec::as_slice);
+        for (depth, folder) in file.rsplit(['/', '\\']).enumerate().skip(1) {
+            let order = |other: &SourceFile| {
+                other.path.iter().nth_back(depth).cmp(&Some(OsStr::new(folder)))
+            };
+            let start = nearest.partition_point(|other| order(other).is_lt());
+            match &nearest[start..nearest.partition_point(|other| order(other).is_le())] {
+                [] => break,
+                nearer => nearest = nearer,
+            }
+        }
+        nearest
+    }
+
+    pub fn has_file_named_as(&self, file: &str) -> bool {
+        self.files.contains_key(OsStr::new(base_name(file)))
     }
 
     pub fn quote(&self, wanted: &Wanted<'_>) -> Quote {
-        let Some(paths) = self.namesakes_of(wanted.file) else {
+        if !self.has_file_named_as(wanted.file) {
             return Quote::NotFound;
-        };
-        let shared_end = |path: &Path| {
-            path.iter()
-                .rev()
-                .zip(wanted.file.rsplit(['/', '\\']))
-                .take_while(|&(ours, theirs)| ours == theirs)
-                .count()
-        };
-        let longest = paths.iter().map(|path| shared_end(path)).max();
+        }
         let mut fitting = vec![];
-        for path in
-            paths.iter().filter(|path| Some(shared_end(path)) == longest).take(MOST_CANDIDATES)
-        {
-            let Some(text) = self.read(path) else { continue };
-            let has_function = wanted
-                .function
-                .last()
-                .is_none_or(|name| text.contains(name.trim_start_matches('~')));
-            if has_function && text.lines().nth(wanted.line as usize - 1).is_some() {
+        for SourceFile { path, text } in self.nearest_to(wanted.file).iter().take(MOST_CANDIDATES) {
+            if let Some(text) = text.get_or_init(|| Text::read(&self.root.join(path)))
+                && text.has(wanted)
+            {
                 // A crate's folder, and a module's, tends to have its name.
                 let is_named = |part: &&&str| {
                     path.iter().any(|name| name.to_string_lossy().replace('-', "_") == ***part)
                 };
-                fitting.push((
-                    wanted.function.iter().filter(is_named).count(),
-                    path,
-                    around(&text, wanted.line),
-                ));
+                fitting.push((wanted.function.iter().filter(is_named).count(), path, text));
             }
         }
         let best = fitting.iter().map(|&(named, ..)| named).max();
         fitting.retain(|&(named, ..)| Some(named) == best);
-        match (fitting.pop(), fitting.len()) {
-            (None, _) => Quote::Differs,
-            (Some((_, path, lines)), 0) => {
-                Quote::Lines(printable(&path.to_string_lossy()).into_owned(), lines)
-            }
-            (_, others) => Quote::Ambiguous(others + 1),
+        match fitting[..] {
+            [] => Quote::Differs,
+            [(_, path, text)] => Quote::Lines(
+                printable(&path.to_string_lossy()).into_owned(),
+                text.around(wanted.line),
+            ),
+            _ => Quote::Ambiguous(fitting.len()),
         }
-    }
-
-    fn read(&self, path: &Path) -> Option<String> {
-        let path = self.root.join(path);
-        path.symlink_metadata()
-            .ok()
-            .filter(|file| file.is_file() && file.len() <= MOST_FILE_BYTES)?;
-        Some(decode(&fs::read(path).ok()?).into_owned())
     }
 }
 
-fn around(text: &str, line: u32) -> Vec<(u32, String)> {
-    let first = line.saturating_sub(LINES_AROUND).max(1);
-    let numbered =
-        (first..=line.saturating_add(LINES_AROUND)).zip(text.lines().skip(first as usize - 1));
-    let tidy =
-        |text: &str| excerpt(&printable(&text.trim_end().replace('\t', "    ")), MOST_COLUMNS);
-    numbered.map(|(number, text)| (number, tidy(text))).collect()
+impl Text {
+    fn read(path: &Path) -> Option<Self> {
+        path.symlink_metadata()
+            .ok()
+            .filter(|file| file.is_file() && file.len() <= MOST_FILE_BYTES)?;
+        let (whole, mut starts) = (decode(&fs::read(path).ok()?).into_owned(), vec![0]);
+        whole
+            .split_inclusive('\n')
+            .for_each(|line| starts.push(starts[starts.len() - 1] + line.len()));
+        Some(Self { whole, starts })
+    }
+
+    fn has(&self, wanted: &Wanted<'_>) -> bool {
+        let Some(&end) = self.starts.get(wanted.line as usize) else { return false };
+        let name = wanted.function.last().map_or("", |name| name.trim_start_matches('~'));
+        // A function's name is nearly always a little above its line.
+        self.whole[..end].rfind(name).is_some() || self.whole[end..].contains(name)
+    }
+
+    fn around(&self, line: u32) -> Vec<(u32, String)> {
+        let first = line.saturating_sub(LINES_AROUND).max(1);
+        let lines = self.whole[self.starts[first as usize - 1]..].lines();
+        let tidy =
+            |text: &str| excerpt(&printable(&text.trim_end().replace('\t', "    ")), MOST_COLUMNS);
+        (first..=line.saturating_add(LINES_AROUND)).zip(lines.map(tidy)).collect()
+    }
 }

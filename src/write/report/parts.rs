@@ -145,7 +145,7 @@ impl Report {
         let mut own =
             explanation.stacks.tree.sites.iter().filter(|site| site.owner() == Owner::Program);
         if let Some(folder) = &explanation.source
-            && !own.any(|site| folder.namesakes_of(&site.frame.file).is_some())
+            && !own.any(|site| folder.has_file_named_as(&site.frame.file))
         {
             self.warnings.push(Warning::note(
                 "source",
