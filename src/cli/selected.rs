@@ -1,6 +1,6 @@
 //! The stacks that a command shows: of one profile, of a series of dumps, or of several processes.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, collections::HashMap};
 
 use heapflame::{ErrorKind, Profile, Selection, Stacks, Transform, Tree};
 
@@ -71,19 +71,20 @@ impl ReadArgs {
             sources.resize(trees.len(), input.clone());
             Ok(())
         };
-        let (mut kinds, mut series, mut dump_count) = (vec![], vec![], 0);
+        let (mut kinds, mut processes, mut dump_count) = (vec![], Processes::default(), 0);
         let inputs = self.without_empty_dumps(inputs, console);
         for &input in &inputs {
             let profile = self.open_or_error(input, selection, true, console);
             kinds.extend(profile.iter().map(Kind::of));
             match profile {
                 Ok(dump) if dump.is_dump() => {
-                    add_to_series(&mut series, input, dump).map_err(|error| input.blame(error))?;
+                    processes.add(input, dump).map_err(|error| input.blame(error))?;
                     dump_count += 1;
                 }
                 profile => add_trees(input, profile)?,
             }
         }
+        let mut series = processes.series;
         if series.len() == 1 && dump_count == inputs.len() {
             self.refuse_unfit(&kinds)?;
             return Ok(Opened::One(Box::new(series.remove(0).1)));
@@ -100,20 +101,38 @@ impl ReadArgs {
     }
 }
 
-/// Each series is known by the first of its inputs.
-fn add_to_series<'a>(
-    series: &mut Vec<(&'a Input, Profile)>,
-    input: &'a Input,
-    mut dump: Profile,
-) -> heapflame::Result<()> {
-    for (_, profile) in series.iter_mut().rev() {
-        match profile.add_dump(dump)? {
-            Some(other) => dump = other,
-            None => return Ok(()),
+/// The dumps so far, joined by process.
+#[derive(Default)]
+struct Processes<'a> {
+    /// Each is known by the first of its inputs.
+    series: Vec<(&'a Input, Profile)>,
+    /// The places of those with each prefix, which spares trying a dump on thousands of others.
+    by_prefix: HashMap<Option<String>, Vec<usize>>,
+}
+
+impl<'a> Processes<'a> {
+    fn add(&mut self, input: &'a Input, mut dump: Profile) -> heapflame::Result<()> {
+        let prefix = dump.dump_prefix().map(str::to_owned);
+        let mut candidates: Vec<usize> = match prefix {
+            Some(_) => [&prefix, &None]
+                .iter()
+                .filter_map(|key| self.by_prefix.get(key))
+                .flatten()
+                .copied()
+                .collect(),
+            None => (0..self.series.len()).collect(),
+        };
+        candidates.sort_unstable();
+        for place in candidates.into_iter().rev() {
+            match self.series[place].1.add_dump(dump)? {
+                Some(other) => dump = other,
+                None => return Ok(()),
+            }
         }
+        self.by_prefix.entry(prefix).or_default().push(self.series.len());
+        self.series.push((input, dump));
+        Ok(())
     }
-    series.push((input, dump));
-    Ok(())
 }
 
 pub enum Opened {

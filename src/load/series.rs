@@ -17,6 +17,12 @@ impl Profile {
         self.about.origin.is_some()
     }
 
+    /// The start of a dump's file name, such as `jeprof.1234`, if that stands for its process.
+    /// [`Self::add_dump`] never joins two dumps that have different ones.
+    pub fn dump_prefix(&self) -> Option<&str> {
+        self.about.origin.as_ref()?.process_prefix()
+    }
+
     /// Takes another dump of the same process as a further snapshot, in its place by time or by the
     /// number in its file's name. A profile of anything else comes back.
     pub fn add_dump(&mut self, mut dump: Self) -> Result<Option<Self>> {

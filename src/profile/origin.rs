@@ -63,6 +63,11 @@ impl Origin {
             .for_each(|order| (order.number, order.allocated) = (digits.parse().ok(), allocated));
     }
 
+    /// Dumps with different ones are never of one process.
+    pub fn process_prefix(&self) -> Option<&str> {
+        self.prefix.as_deref().filter(|_| !self.is_of_program)
+    }
+
     pub fn is_same_process(&self, other: &Self) -> bool {
         match (&self.fingerprint, &other.fingerprint) {
             // A forked child has its parent's addresses, but not its process id.
