@@ -64,8 +64,9 @@ impl Error {
         self
     }
 
+    /// Sets the line at fault, unless that is known.
     pub(crate) fn at(mut self, line: u64) -> Self {
-        self.line = Some(line);
+        self.line.get_or_insert(line);
         self
     }
 

@@ -211,6 +211,11 @@ pub(crate) struct StackInterner<F> {
 }
 
 impl<F: Copy + Default + Eq + Hash> StackInterner<F> {
+    /// Frees what only interning needs.
+    pub fn into_table(self) -> StackTable<F> {
+        self.table
+    }
+
     /// The stack in which `frame` calls `callee`.
     #[inline]
     pub fn intern(&mut self, callee: StackId, frame: F) -> StackId {

@@ -6,15 +6,17 @@
 mod line;
 mod maps;
 mod sampling;
+mod stacks;
 
 use foldhash::HashMap;
 use line::{Counts, Line};
 use maps::Maps;
 use sampling::Sampling;
+use stacks::{Call, Stacks};
 
 use super::{
     ReadOptions,
-    reader::{Measured, Reader, Reading, Syntax, Tally},
+    reader::{Measured, Reader, Reading, Syntax},
     remedy,
 };
 use crate::{
@@ -63,8 +65,9 @@ struct Parser {
     sampling: Option<Sampling>,
     /// What the header says that the stacks add up to.
     promised: Option<Counts>,
-    rows: Vec<Row>,
-    address_count: usize,
+    /// The latest stack, which the next lines may add to.
+    row: Option<Row>,
+    stacks: Stacks,
     /// From `jeprof --raw`, innermost first.
     symbols: HashMap<u64, Vec<SourceFrame>>,
     symbol_bytes: usize,
@@ -77,8 +80,8 @@ fn read(lines: &mut Lines<'_>, _: &ReadOptions) -> Result<Reading> {
         part: Part::Before,
         sampling: None,
         promised: None,
-        rows: vec![],
-        address_count: 0,
+        row: None,
+        stacks: Stacks::default(),
         symbols: HashMap::default(),
         symbol_bytes: 0,
         maps: Maps::default(),
@@ -99,7 +102,7 @@ fn read(lines: &mut Lines<'_>, _: &ReadOptions) -> Result<Reading> {
                     format!("line {number} is cut short or unreadable, so it is left out"),
                 );
                 // The counts that follow are not the previous stack's.
-                parser.rows.pop_if(|row| row.counts.is_none());
+                parser.row.take_if(|row| row.counts.is_none());
             }
         }
     }
@@ -133,19 +136,18 @@ impl Parser {
                 }
                 let addresses = line::addresses(addresses).collect::<Option<Vec<u64>>>();
                 let Some(addresses) = addresses else { return Ok(false) };
-                self.address_count += addresses.len();
-                limits::STACK_FRAMES.check(self.address_count)?;
-                self.rows.push(Row { line: number, addresses, counts, named: vec![] });
-                limits::RECORDS.check(self.rows.len())?;
+                limits::DEPTH.check(addresses.len())?;
+                self.end_row()?;
+                self.row = Some(Row { line: number, addresses, counts, named: vec![] });
             }
             // The first, before any stack, is the header's own.
             (Part::Stacks, Line::Total(counts)) => {
-                if let Some(row) = self.rows.last_mut() {
+                if let Some(row) = &mut self.row {
                     row.counts.get_or_insert(counts);
                 }
             }
             (Part::Stacks, Line::GoFrame(address, frame)) => {
-                let Some(row) = self.rows.last_mut() else { return Ok(false) };
+                let Some(row) = &mut self.row else { return Ok(false) };
                 row.named.push(self.reading.tables.intern_place(
                     Some(address),
                     None,
@@ -176,6 +178,27 @@ impl Parser {
         Ok(true)
     }
 
+    fn end_row(&mut self) -> Result<()> {
+        let (Some(row), Some(sampling)) = (self.row.take(), self.sampling) else { return Ok(()) };
+        let Some(counts) = row.counts else {
+            let message = format!("the stack on line {} has no sizes, so it is left out", row.line);
+            self.reading.warnings.damage("counts", message);
+            return Ok(());
+        };
+        // jeprof lists an address differently where it is the first of its stack.
+        let is_first = |position: usize| position == 0 && !self.symbols.is_empty();
+        let addresses = row
+            .addresses
+            .iter()
+            .enumerate()
+            .map(|(position, &address)| Call::Address(address, is_first(position)));
+        let added = match row.named.is_empty() {
+            true => self.stacks.add(addresses, counts, sampling),
+            false => self.stacks.add(row.named.iter().copied().map(Call::Named), counts, sampling),
+        };
+        added.map_err(|error| error.at(row.line))
+    }
+
     fn location(&mut self, return_address: u64, is_innermost: bool) -> Result<LocationId> {
         let address = return_address.saturating_sub(1);
         // jeprof lists each stack's first address as it is, and the others less one.
@@ -195,36 +218,17 @@ impl Parser {
                 "there are symbols here, but no heap dump as text after them; pass the dump itself",
             )
         })?;
+        self.end_row()?;
         self.maps.sort();
         self.check_whole(sampling);
-        let is_go = self.rows.iter().any(|row| !row.named.is_empty());
-        let (mut tallies, mut locations) = (<[Tally; 4]>::default(), HashMap::default());
-        for Row { line, addresses, counts, mut named } in std::mem::take(&mut self.rows) {
-            let Some(counts) = counts else {
-                self.reading.warnings.damage(
-                    "counts",
-                    format!("the stack on line {line} has no sizes, so it is left out"),
-                );
-                continue;
-            };
-            let mut add = || {
-                for (position, &address) in addresses.iter().enumerate().filter(|_| !is_go) {
-                    let key = (address, position == 0 && !self.symbols.is_empty());
-                    named.push(match locations.get(&key) {
-                        Some(&known) => known,
-                        None => {
-                            *locations.entry(key).or_insert(self.location(address, position == 0)?)
-                        }
-                    });
-                }
-                let stack = self.reading.tables.intern_locations(&named)?;
-                tallies
-                    .iter_mut()
-                    .zip(sampling.weights(counts)?)
-                    .try_for_each(|(tally, weight)| tally.add(stack, weight))
-            };
-            add().map_err(|error: Error| error.at(line))?;
-        }
+        let (is_go, stacks) = (self.stacks.has_names, std::mem::take(&mut self.stacks));
+        let location = |&call: &Call| match call {
+            Call::Named(location) => Ok(Some(location)),
+            Call::Address(..) if is_go => Ok(None),
+            Call::Address(address, is_first) => self.location(address, is_first).map(Some),
+        };
+        let locations = stacks.calls.iter().map(location).collect::<Result<Vec<_>>>()?;
+        let tallies = stacks.finish(&locations, &mut self.reading.tables)?;
         let metrics = [
             ("inuse_space", Unit::Bytes, sampling.meaning),
             ("inuse_objects", Unit::Blocks, sampling.meaning),
@@ -258,13 +262,8 @@ impl Parser {
         if self.part != Part::Stacks {
             return;
         }
-        let bytes = self
-            .rows
-            .iter()
-            .filter_map(|row| row.counts)
-            .fold(0u64, |sum, counts| sum.saturating_add(counts.live.bytes));
-        let has_names =
-            !self.symbols.is_empty() || self.rows.iter().any(|row| !row.named.is_empty());
+        let (bytes, has_names) =
+            (self.stacks.live_bytes, !self.symbols.is_empty() || self.stacks.has_names);
         if self.promised.is_some_and(|promised| promised.live.bytes > bytes) {
             self.reading.warnings.damage(
                 "cut",
