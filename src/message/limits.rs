@@ -45,6 +45,10 @@ pub(crate) const METRICS: Limit = limit(64, "sample types");
 pub(crate) const FRAMES: Limit = limit(2_000_000, "distinct frames");
 pub(crate) const NAME_BYTES: Limit = limit(128 * MIB, "bytes of distinct frame names");
 pub(crate) const STACK_FRAMES: Limit = limit(64_000_000, "frames in all distinct stacks together");
+/// A recording shares its callers, so a small file can stand for a great many frames.
+pub(crate) const DEEP_FRAMES: Limit =
+    limit(16_000_000, "frames in a recording's stacks that are over 1,000 deep");
+pub(crate) const DEEP: usize = 1000;
 pub(crate) const WRITTEN_FRAMES: Limit = Limit {
     most: 64_000_000,
     counted: "frames in stacks that are written out whole",

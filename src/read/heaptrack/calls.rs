@@ -37,8 +37,10 @@ pub(super) struct Calls {
 /// What addresses and traces are in the profile's tables.
 #[derive(Debug, Default)]
 struct Interned {
-    locations: HashMap<u32, LocationId>,
+    /// For each address, once it has been needed.
+    locations: Vec<Option<LocationId>>,
     stacks: HashMap<u32, StackId>,
+    deep_frames: usize,
 }
 
 fn known(number: u64, count: usize, what: &str) -> Result<u32> {
@@ -99,6 +101,7 @@ impl Calls {
         if let Some(&stack) = interned.stacks.get(&trace) {
             return Ok(stack);
         }
+        interned.locations.resize(self.addresses.len(), None);
         let (mut locations, mut next) = (vec![], trace);
         for depth in 1.. {
             let Some(index) = next.checked_sub(1) else { break };
@@ -106,17 +109,20 @@ impl Calls {
             let (address, caller) = self.traces[index as usize];
             next = caller;
             let Some(index) = address.checked_sub(1) else { continue };
-            if let std::collections::hash_map::Entry::Vacant(place) =
-                interned.locations.entry(index)
-            {
+            let location = &mut interned.locations[index as usize];
+            if location.is_none() {
                 let Address { address, module, frames } = &self.addresses[index as usize];
-                place.insert(tables.intern_place(
+                *location = Some(tables.intern_place(
                     Some(*address),
                     Module::at(module).as_ref(),
                     frames.clone(),
                 )?);
             }
-            locations.push(interned.locations[&index]);
+            locations.extend(*location);
+        }
+        if locations.len() > limits::DEEP {
+            interned.deep_frames += locations.len();
+            limits::DEEP_FRAMES.check(interned.deep_frames)?;
         }
         let stack = tables.intern_locations(&locations)?;
         interned.stacks.insert(trace, stack);
