@@ -22,6 +22,9 @@ use crate::{input::PlainFile, message::limits, text::decode};
 
 /// The most that one of the tables among the headers can take.
 const MOST_HEADER_BYTES: u64 = 4 << 20;
+/// DWARF packs to about a fifth. What is unpacked stays in memory, so a small file must not fill that.
+const MOST_EXPANSION: u64 = 100;
+const MOST_FREELY_UNPACKED: u64 = 128 << 20;
 const MOST_NOTE_SECTIONS: usize = 64;
 const MOST_NEEDED: usize = 1000;
 
@@ -227,7 +230,8 @@ impl Elf {
 
     /// A section that is absent is empty.
     pub(super) fn section(&self, name: &str) -> Result<Section, Flaw> {
-        let (content, size) = match (self.place(name), self.place(&name.replacen('.', ".z", 1))) {
+        let places = (self.place(name), self.place(&name.replacen('.', ".z", 1)));
+        let (content, size) = match places {
             (Some(place), _) if place.is_compressed => self.compressed(place)?,
             (Some(SectionPlace { bytes, .. }), _) => {
                 (Content::Plain(self.file.clone(), bytes.start), bytes.end - bytes.start)
@@ -241,6 +245,10 @@ impl Elf {
             }
             (None, None) => return Ok(Section::empty()),
         };
+        let stored = places.0.or(places.1).map_or(0, |place| place.bytes.end - place.bytes.start);
+        if size > stored.saturating_mul(MOST_EXPANSION).max(MOST_FREELY_UNPACKED) {
+            return Err(Flaw::Overpacked);
+        }
         let size = usize::try_from(size).ok().filter(|&size| size / 8 <= limits::BINARY_BYTES);
         Ok(Section::new(content, size.ok_or(Flaw::TooLarge)?, self.budget.clone()))
     }

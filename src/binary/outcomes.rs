@@ -23,6 +23,7 @@ pub(crate) enum Flaw {
     OtherMachine,
     Corrupt,
     TooLarge,
+    Overpacked,
     EmptyFolder,
     NotLinked,
     NoCode,
@@ -63,6 +64,9 @@ impl Flaw {
             Self::OtherMachine => "it is for neither x86-64 nor arm64",
             Self::Corrupt => "it is cut short or corrupt; get another copy",
             Self::TooLarge => "it is past the limit of 2 GiB to read from one file",
+            Self::Overpacked => {
+                "a section of it unpacks to over 128 MiB and over 100 times its size, which is past the limit"
+            }
             Self::NoCode => {
                 "it has only debug information, and belongs to no executable or library that fits"
             }

@@ -13,6 +13,7 @@ use gimli::{Error, LittleEndian, ReaderOffsetId};
 use crate::input::PlainFile;
 
 const PAGE_BYTES: usize = 16 << 10;
+const MOST_STRING_BYTES: usize = 16 << 20;
 /// addr2line recurses once for each level of inlining, and one page can describe thousands.
 const STACK_FOR_A_PAGE: usize = 32 << 20;
 
@@ -195,6 +196,9 @@ impl gimli::Reader for Cursor<'_> {
             }
             passed += window.len();
             self.check(passed + 1)?;
+            if passed > MOST_STRING_BYTES {
+                return Err(Error::Io);
+            }
             window = self.section.window(self.at + passed)?;
         }
     }
