@@ -62,7 +62,7 @@ pub use analysis::{Diff, Explanation, Function, HolderChange, Point, Trend};
 pub use attribute::{Caller, HeldLine, Holder, Owner};
 pub use load::{Profile, Tree};
 pub use message::{Error, ErrorKind, Result, Warning};
-pub use profile::{InputFormat, Metric, Selection, Snapshot};
+pub use profile::{InputFormat, Metric, Selection, Snapshot, TimeUnit};
 pub use read::ReadOptions;
 pub use symbol::demangle;
 pub use text::{Unit, printable};

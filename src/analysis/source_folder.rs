@@ -14,7 +14,7 @@ use foldhash::HashMap;
 use walkdir::WalkDir;
 
 use crate::{
-    Error, ErrorKind, Result, printable,
+    Error, Result, printable,
     text::{base_name, decode, excerpt},
 };
 
@@ -66,10 +66,7 @@ pub(crate) enum Quote {
 impl SourceFolder {
     pub fn open(root: &Path) -> Result<Self> {
         fs::read_dir(root).map_err(|error| {
-            Error::new(
-                ErrorKind::Io,
-                format!("cannot read the source folder {}: {error}", root.display()),
-            )
+            Error::io(format!("cannot read the source folder {}: {error}", root.display()), error)
         })?;
         // Cargo and other tools tag the folders that they fill.
         let is_source = |entry: &walkdir::DirEntry| {

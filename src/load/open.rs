@@ -49,9 +49,9 @@ impl Profile {
 fn read(source: Source<'_>, path: Option<&Path>, options: &ReadOptions) -> Result<Profile> {
     for binary in &options.binaries {
         binary.metadata().map_err(|error| {
-            Error::new(
-                ErrorKind::Io,
+            Error::io(
                 format!("cannot read {} {}: {error}", advice::flag("binary"), binary.display()),
+                error,
             )
         })?;
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::code::Code;
 use crate::{
-    InputFormat, Metric, Snapshot, Warning,
+    InputFormat, Metric, Snapshot, TimeUnit, Warning,
     message::Warnings,
     profile::{About, Measured, Series, Tables},
 };
@@ -50,6 +50,11 @@ impl Profile {
     /// The snapshots, in the file's order. A format without any has one, for the whole run.
     pub fn snapshots(&self) -> &[Snapshot] {
         &self.measured[0].snapshots
+    }
+
+    /// What the snapshots' times count.
+    pub fn time_unit(&self) -> TimeUnit {
+        self.about.time_unit
     }
 
     /// The snapshot that [`Selection::peak`](crate::Selection::peak) chooses, if any has a tree.

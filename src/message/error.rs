@@ -1,6 +1,6 @@
 //! The one error type.
 
-use std::{fmt, io};
+use std::{fmt, io, panic::AssertUnwindSafe, sync::Arc};
 
 use super::{Advice, Audience};
 
@@ -32,12 +32,19 @@ pub struct Error {
     kind: ErrorKind,
     line: Option<u64>,
     message: String,
+    /// Nothing changes it, so a panic cannot leave it half changed.
+    cause: Option<Arc<AssertUnwindSafe<io::Error>>>,
 }
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl AsRef<str>) -> Self {
         let message = crate::printable(message.as_ref()).into_owned();
-        Self { kind, line: None, message }
+        Self { kind, line: None, message, cause: None }
+    }
+
+    /// `message` has the cause in words too, for those who print only the error itself.
+    pub(crate) fn io(message: String, cause: io::Error) -> Self {
+        Self { cause: Some(Arc::new(AssertUnwindSafe(cause))), ..Self::new(ErrorKind::Io, message) }
     }
 
     pub(crate) fn malformed(line: u64, message: impl AsRef<str>) -> Self {
@@ -90,11 +97,16 @@ impl fmt::Display for Error {
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    /// The [`io::Error`] behind a file that could not be read.
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        Some(&self.cause.as_ref()?.0)
+    }
+}
 
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
         // Decoders behind `Read` carry their own errors inside an `io::Error`.
-        error.downcast().unwrap_or_else(|error| Self::new(ErrorKind::Io, error.to_string()))
+        error.downcast().unwrap_or_else(|error| Self::io(error.to_string(), error))
     }
 }

@@ -28,8 +28,8 @@ pub(crate) use naming::{Naming, Sources};
 pub(crate) use origin::{DumpOrder, Origin};
 pub use selection::Selection;
 pub(crate) use selection::{Chosen, drawable, exceeds_by_a_percent};
-pub use snapshot::{Metric, Snapshot};
-pub(crate) use snapshot::{Time, TimeUnit, TreeState};
+pub use snapshot::{Metric, Snapshot, TimeUnit};
+pub(crate) use snapshot::{Time, TreeState};
 pub(crate) use stack_table::{Sample, StackId, StackInterner, StackTable, merge_samples};
 pub(crate) use tables::Tables;
 

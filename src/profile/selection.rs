@@ -65,6 +65,16 @@ impl Selection {
         Self(vec![Choice::First])
     }
 
+    /// The last snapshot with a tree that is not empty.
+    pub fn last() -> Self {
+        Self(vec![Choice::Last])
+    }
+
+    /// The snapshot with this [number](Snapshot::number).
+    pub fn number(number: u64) -> Self {
+        Self(vec![Choice::Number(number)])
+    }
+
     /// Every snapshot with a tree that is not empty.
     pub fn all() -> Self {
         Self(vec![Choice::All])

@@ -2,17 +2,25 @@
 
 use crate::text::{Unit, with_commas};
 
+/// What [`Snapshot::time`] counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum TimeUnit {
+#[non_exhaustive]
+pub enum TimeUnit {
+    /// Instructions run.
     Instructions,
+    /// Milliseconds since the start.
     Milliseconds,
+    /// Seconds since the start.
     Seconds,
+    /// Bytes allocated and freed.
     BytesAllocated,
     /// Seconds since the midnight before the first snapshot.
     Clock,
+    /// Each interval is one step.
     Intervals,
     /// Each dump of a series is one step.
     Dumps,
+    /// The file does not say, or has no time axis.
     #[default]
     Unknown,
 }
@@ -29,15 +37,15 @@ impl TimeUnit {
         (Self::Unknown, "unknown"),
     ];
 
-    pub fn from_code(code: &str) -> Self {
+    pub(crate) fn from_code(code: &str) -> Self {
         crate::text::named(&Self::CODES, code).unwrap_or_default()
     }
 
-    pub fn code(self) -> &'static str {
+    pub(crate) fn code(self) -> &'static str {
         crate::text::name_of(&Self::CODES, self)
     }
 
-    pub fn format(self, time: Time) -> String {
+    pub(crate) fn format(self, time: Time) -> String {
         match (self, time) {
             (Self::Clock, Time::Whole(seconds)) => {
                 format!("{:02}:{:02}:{:02}", seconds / 3600 % 24, seconds / 60 % 60, seconds % 60)

@@ -15,6 +15,7 @@ mod formats;
 mod goldens;
 mod heaptrack;
 mod holders;
+mod library;
 mod misreads;
 mod model;
 mod names;

@@ -1,0 +1,77 @@
+//! What a program can do with the library alone.
+
+use std::error::Error as _;
+
+use heapflame::{Explanation, Profile, ReadOptions, Selection, TimeUnit, Transform, Trend};
+
+use crate::support::*;
+
+fn open(name: &str) -> Profile {
+    Profile::open(fixture(name), &ReadOptions::default()).unwrap()
+}
+
+#[test]
+fn a_holder_has_its_lines_callers_and_trend() {
+    let mut profile = open("holders/pools.massif");
+    let why = Explanation::new(&mut profile, &Selection::peak(), &Transform::default()).unwrap();
+    let [grown, level, _] = why.stacks().holders() else { panic!() };
+    let (line, caller) = (&grown.lines()[0], &grown.callers()[0]);
+    assert_eq!(
+        (line.line, line.size, line.via.as_deref()),
+        (Some(26), 600_000, Some("take_bytes"))
+    );
+    assert_eq!((caller.name.as_str(), caller.size), ("main", 600_000));
+    let Some(Trend::Grew { from, to, .. }) = why.trend(grown) else { panic!() };
+    assert_eq!((from.snapshot, from.size, to.snapshot, to.size), (1, 0, 6, 600_000));
+    assert!(matches!(why.trend(level), Some(Trend::Level { .. })));
+
+    let other = Transform::default().apply(&open("leak.massif").tree(&Selection::peak()).unwrap());
+    assert_eq!(why.trend(&other.unwrap().holders()[0]), None);
+}
+
+#[test]
+fn a_frame_says_which_rule_judged_it() {
+    let text = peak_of(&["main;load (/src/app/load.c:3);xmalloc;deflate (in /lib/libz.so.1) 5"]);
+    let mut profile = Profile::from_reader(text.as_bytes(), &ReadOptions::default()).unwrap();
+    let mut transform = Transform::default();
+    transform.own = vec!["^xmalloc$".parse().unwrap()];
+    let stacks = transform.apply(&profile.tree(&Selection::peak()).unwrap()).unwrap();
+    let (frames, _) = stacks.frames().next().unwrap();
+    let rules: Vec<_> = frames
+        .iter()
+        .map(|frame| (frame.owner_rule, frame.is_owner_certain, frame.wrapper_rule))
+        .collect();
+    assert_eq!(
+        rules,
+        [
+            ("main", true, "no sign"),
+            ("own path", true, "no sign"),
+            ("told", true, "name"),
+            ("module", true, "no sign")
+        ]
+    );
+}
+
+#[test]
+fn snapshots_are_chosen_without_parsing_words() {
+    let text = massif(&[
+        ("detailed", &tree(&["a 1"])),
+        ("peak", &tree(&["a 9"])),
+        ("detailed", &tree(&["a 2"])),
+        ("empty", "3"),
+    ]);
+    let mut profile = Profile::from_reader(text.as_bytes(), &ReadOptions::default()).unwrap();
+    assert_eq!(profile.time_unit(), TimeUnit::Instructions);
+    assert_eq!(profile.tree(&Selection::last()).unwrap().snapshot().heap(), 2);
+    assert_eq!(profile.tree(&Selection::number(0)).unwrap().snapshot().heap(), 1);
+}
+
+#[test]
+fn an_error_gives_the_systems_own() {
+    let error = Profile::open(fixture("absent"), &ReadOptions::default()).unwrap_err();
+    let cause = error.source().unwrap().downcast_ref::<std::io::Error>().unwrap();
+    assert_eq!(cause.kind(), std::io::ErrorKind::NotFound);
+    assert!(
+        Profile::from_reader(&b"Hi"[..], &ReadOptions::default()).unwrap_err().source().is_none()
+    );
+}
