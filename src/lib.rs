@@ -3,6 +3,7 @@
 //!
 //! A [`Profile`] gives the [`Tree`] of any snapshot. A [`Transform`] names and filters it into
 //! [`Stacks`], which name their [`Holder`]s and become a [`Picture`], a [`Table`], folded text or a speedscope file.
+//! A [`ProfileBuilder`] makes a profile without a file, and [`Stacks::walk`] goes through the call tree.
 //!
 //! ```
 //! use heapflame::{Picture, Profile, ReadOptions, Selection, Style, Transform};
@@ -57,10 +58,10 @@ mod text;
 mod transform;
 mod write;
 
-pub use analysis::{Diff, Explanation, Function, HolderChange, Point, Trend};
+pub use analysis::{Diff, Explanation, Function, HolderChange, Node, Point, Trend};
 
 pub use attribute::{Caller, HeldLine, Holder, Owner};
-pub use load::{Profile, Tree};
+pub use load::{Call, Profile, ProfileBuilder, Tree};
 pub use message::{Error, ErrorKind, Result, Warning};
 pub use profile::{InputFormat, Metric, Selection, Snapshot, TimeUnit};
 pub use read::ReadOptions;

@@ -18,6 +18,7 @@ mod symbol_hint;
 mod top;
 
 mod trend;
+mod walk;
 
 pub use diff::Diff;
 pub use explanation::Explanation;
@@ -30,3 +31,4 @@ pub(crate) use packing::Packed;
 pub(crate) use source_folder::{Quote, SourceFolder, Wanted};
 pub use top::Function;
 pub use trend::{Point, Trend};
+pub use walk::Node;

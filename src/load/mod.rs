@@ -1,5 +1,6 @@
 //! A profile as the library hands it out: read, named from its binaries, and learned from, each once.
 
+mod builder;
 mod code;
 mod gaps;
 mod open;
@@ -9,6 +10,7 @@ mod series;
 mod tree;
 mod trees;
 
+pub use builder::{Call, ProfileBuilder};
 pub use profile::Profile;
 pub(crate) use tree::Role;
 pub use tree::Tree;

@@ -20,5 +20,5 @@ mod valgrind;
 #[cfg(feature = "cli")]
 pub(crate) use massif::{Dialect, NodeLine};
 pub use options::ReadOptions;
-pub(crate) use reader::Reading;
+pub(crate) use reader::{Reading, Tally};
 pub(crate) use unreadable::FORMATS_READ;

@@ -1,8 +1,11 @@
 //! What a program can do with the library alone.
 
-use std::error::Error as _;
+use std::{error::Error as _, time::Duration};
 
-use heapflame::{Explanation, Profile, ReadOptions, Selection, TimeUnit, Transform, Trend};
+use heapflame::{
+    Call, ErrorKind, Explanation, Owner, Picture, Profile, ProfileBuilder, ReadOptions, Selection,
+    Style, TimeUnit, Transform, Trend, Unit,
+};
 
 use crate::support::*;
 
@@ -73,5 +76,67 @@ fn an_error_gives_the_systems_own() {
     assert_eq!(cause.kind(), std::io::ErrorKind::NotFound);
     assert!(
         Profile::from_reader(&b"Hi"[..], &ReadOptions::default()).unwrap_err().source().is_none()
+    );
+}
+
+#[test]
+fn a_built_profile_is_walked_from_its_roots() {
+    let mut builder = ProfileBuilder::new("app", Unit::Bytes);
+    builder.add(["main", "parse"], 1).unwrap();
+    builder.add([Call::new("main").at("a.c", 2), Call::new("_Z4loadv")], 4).unwrap();
+    builder.add([Call::new("main").at("a.c", 3), Call::new("_Z4loadv")], 2).unwrap();
+    builder
+        .add(
+            [
+                Call::new("main"),
+                Call::new("_Z4loadv"),
+                Call::new("a\x1bb").in_module("/lib/libz.so"),
+            ],
+            8,
+        )
+        .unwrap();
+    builder.add([""; 0], 3).unwrap();
+    let tree = builder.finish().unwrap().tree(&Selection::peak()).unwrap();
+    let stacks = Transform::default().apply(&tree).unwrap();
+    let nodes: Vec<_> = stacks
+        .walk()
+        .unwrap()
+        .map(|node| (node.depth, node.name, node.owner, node.own, node.total))
+        .collect();
+    assert_eq!(
+        nodes,
+        [
+            (0, "main", Owner::Program, 0, 15),
+            (1, "load()", Owner::Program, 6, 14),
+            (2, r"a\u{1b}b", Owner::Library, 8, 8),
+            (1, "parse", Owner::Program, 1, 1),
+            (0, "[no stack]", Owner::Unknown, 3, 3),
+        ]
+    );
+}
+
+#[test]
+fn a_built_run_has_a_timeline_and_loses_no_stack() {
+    let build = |ends_last: bool| {
+        let mut builder = ProfileBuilder::new("app", Unit::Bytes);
+        builder.add(["main", "load"], 7)?;
+        builder.end_snapshot(Duration::from_secs(1))?;
+        assert!(builder.end_snapshot(Duration::ZERO).is_err());
+        builder.add(["main", "load"], 5)?;
+        if ends_last {
+            builder.end_snapshot(Duration::from_secs(2))?;
+        }
+        builder.finish()
+    };
+    assert_eq!(build(false).unwrap_err().kind(), ErrorKind::InvalidOption);
+    let mut profile = build(true).unwrap();
+    let times: Vec<_> = profile.snapshots().iter().map(|at| (at.time(), at.heap())).collect();
+    assert_eq!(times, [(1000.0, 7), (2000.0, 5)]);
+    let all = Transform::default().apply_all(&profile.trees(&Selection::all()).unwrap()).unwrap();
+    assert!(
+        Picture::timeline(&profile, &all, &Style::default())
+            .unwrap()
+            .svg()
+            .contains("load (up to 7 B)")
     );
 }
