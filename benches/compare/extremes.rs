@@ -3,7 +3,7 @@
 use std::{fs, io};
 
 use crate::{
-    generated,
+    crowds, generated,
     measure::{HEAPFLAME, Job, side_by_side},
 };
 
@@ -16,23 +16,24 @@ fn one_file(name: &str, text: String) -> io::Result<String> {
     fs::write(name, text).map(|()| name.to_owned())
 }
 
-fn many_files(name: &str, count: usize) -> io::Result<String> {
-    let folder = format!("{name}.d");
-    fs::create_dir_all(&folder)?;
-    let paths =
-        (0..count).map(|number| one_file(&format!("{folder}/{number}"), generated::tiny_trees(3)));
-    Ok(paths.collect::<io::Result<Vec<_>>>()?.join(" "))
-}
-
 pub fn run() -> io::Result<()> {
-    let cases: [(&str, &str, usize, Make); 6] = [
+    let cases: [(&str, &str, usize, Make); 15] = [
         (
             "a chain 20,000 deep, with bytes at each level",
             "--reverse --all-frames -o out.svg",
             20_000,
             |name, depth| one_file(name, generated::chain(depth)),
         ),
-        ("10,000 files", "top -o out.txt", 10_000, many_files),
+        ("10,000 files", "top -o out.txt", 10_000, crowds::massif_files),
+        ("the dumps of 10,000 processes", "why", 10_000, crowds::jemalloc_processes),
+        ("40 trees of 10,000 holders", "why -n 0", 10_000, crowds::holders),
+        ("40 trees of 50,000 holders", "report", 50_000, crowds::holders),
+        ("10,000 holders in one source file", "why -n 0", 10_000, crowds::holders_in_one_source),
+        ("10,000 source files of one name", "why -n 0", 10_000, crowds::sources_of_one_name),
+        ("10,000 source files of one name", "report", 10_000, crowds::sources_of_one_name),
+        ("1,500 sites under 10,000 callers", "why", 1_500, crowds::sites_under_a_chain),
+        ("a dump of 3 million stacks", "top", 3_000_000, crowds::distinct_stacks),
+        ("a binary with 1.2 GiB of packed strings", "why", 1_200, crowds::packed_strings),
         ("2 million snapshots", "list", 2_000_000, |name, count| {
             one_file(name, generated::bare_snapshots(count))
         }),
@@ -62,11 +63,17 @@ pub fn run() -> io::Result<()> {
     let start = generated::tiny_trees(1);
     let line = format!(" n0: 0 0x1: {} (app.c:1)\n", "f".repeat(1000));
     fs::write("tenfold", start + &line.repeat(700_000))?;
-    let refused = Job::new(HEAPFLAME, "-q").piped("tenfold").failing();
-    let (seconds, bytes) = (refused.seconds()?, refused.peak_bytes()?);
+    refuse("a piped tree past the limit", Job::new(HEAPFLAME, "-q").piped("tenfold"))?;
+    let deep = crowds::sites_under_a_chain("tenfold", 5_000)?;
+    refuse("5,000 sites under 10,000 callers", Job::new(HEAPFLAME, &format!("why {deep}")))
+}
+
+fn refuse(input: &str, job: Job) -> io::Result<()> {
+    let job = job.failing();
     println!(
-        "| a piped tree past the limit | refused | {seconds:.3} s | {:.0} MB | |",
-        bytes / 1e6
+        "| {input} | refused | {:.3} s | {:.0} MB | |",
+        job.seconds()?,
+        job.peak_bytes()? / 1e6
     );
     Ok(())
 }

@@ -4,6 +4,7 @@
 //! `docs/speed.md` has the method.
 
 mod comparison;
+mod crowds;
 mod extremes;
 mod generated;
 mod measure;
