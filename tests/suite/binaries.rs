@@ -352,3 +352,19 @@ fn every_command_names_the_same_holder_with_no_flag() {
     c.sh(&format!("{MASSIF} --detailed-freq=1 ./app; mv aside/app.debug ."));
     assert_all_name(&c, "cache_reply");
 }
+
+#[test]
+#[ignore = "needs Valgrind"]
+fn a_peak_with_few_addresses_is_named_by_every_command() {
+    let step = |name: &str, size: u32| format!("void {name}(void) {{ free(malloc({size})); }}\n");
+    let steps = ["a", "b", "c"].map(|name| step(name, 9)).concat() + &step("load", 900_000);
+    let source = format!("#include <stdlib.h>\n{steps}int main(void) {{ a(); b(); c(); load(); }}");
+    let folder = Folder::with(&[("app.c", &source)]);
+    folder.sh(&format!(
+        "cc -g app.c -o full; strip full -o app; {MASSIF} --detailed-freq=1 ./app; gzip -k p"
+    ));
+    for file in ["p", "p.gz"] {
+        let top = folder.run(&format!("top {file} --by holder -f json --binary full")).json();
+        assert_eq!(top["rows"][0]["name"], "load", "{file}");
+    }
+}

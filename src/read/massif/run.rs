@@ -7,6 +7,11 @@ use crate::{
     profile::{About, Tables, TreeSlot, TreeState, Unparsed},
 };
 
+/// Small trees are parsed whether or not they are asked for. One alone may have too few addresses to
+/// show which binary ran, and then `top` would lack the names that `why` finds from several.
+const SMALL_TREE_BYTES: u64 = 16 << 10;
+const MOST_SMALL_BYTES: u64 = 256 << 10;
+
 pub(super) struct Run {
     pub about: About,
     pub snapshots: Vec<Snapshot>,
@@ -25,6 +30,7 @@ pub(super) struct Run {
     pub last_number: Option<u64>,
     /// Trees from a stream that may yet be selected, with their snapshots' positions.
     held: Vec<(usize, TreeText)>,
+    small_bytes: u64,
 }
 
 impl Run {
@@ -43,6 +49,7 @@ impl Run {
             detailed: None,
             last_number: None,
             held: vec![],
+            small_bytes: 0,
         }
     }
 
@@ -73,11 +80,14 @@ impl Run {
     pub fn keep_tree(&mut self, text: TreeText, keep: &Selection, tables: &mut Tables) -> Vec<u8> {
         let index = self.snapshots.len() - 1;
         let snapshot = &self.snapshots[index];
-        if text.is_in_file() {
+        let is_small = text.size() <= SMALL_TREE_BYTES && self.small_bytes < MOST_SMALL_BYTES;
+        let is_parsed_anyway = is_small && *keep != Selection::none();
+        self.small_bytes += if is_small { text.size() } else { 0 };
+        if text.is_in_file() && !is_parsed_anyway {
             self.slots[index] = TreeSlot::Unparsed(Box::new(text));
             return vec![];
         }
-        if keep.always_takes(snapshot) || self.is_xtree() {
+        if is_parsed_anyway || keep.always_takes(snapshot) || self.is_xtree() {
             // Stacks take far less room than their text.
             self.slots[index] = TreeSlot::Parsed(Box::new(text.parse(snapshot, tables)));
             return text.into_buffer();
