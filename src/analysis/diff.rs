@@ -4,7 +4,7 @@ use std::{borrow::Cow, collections::BTreeSet};
 
 use crate::{
     Error, Result, Stacks, Transform, Tree, Warning,
-    attribute::Owner,
+    attribute::{Owner, is_runtime_object},
     message::{Topic, Warnings, advice},
     profile::{FrameSource, StackId},
     text::{listed, percent, without_build_hash},
@@ -57,7 +57,8 @@ impl Diff {
                 format!("{} to {}", side(before, from), side(after, to))
             }
         };
-        let (sides, below_threshold) = transform.apply_to_pair(&trees)?;
+        let (sides, below_threshold) =
+            Tree::with_either_names(&trees, |trees| transform.apply_to_pair(trees))?;
         let Ok([before, mut after]) = <[Stacks; 2]>::try_from(sides) else {
             return Err(Error::no_data("a diff needs two trees"));
         };
@@ -179,7 +180,18 @@ fn keep_common_names(trees: &mut [Tree; 2]) {
         if let Some(Cow::Owned(common)) =
             codes[side].naming.as_ref().map(|own| own.in_common(&tree.tables, other, &mut dropped))
         {
-            tree.code = codes[side].with_naming(common);
+            if common.locations.iter().flatten().all(|named| is_runtime_object(named.module.name()))
+            {
+                // What was said of the names that are dropped no longer holds.
+                let is_moot = |warning: &Warning| {
+                    matches!(
+                        warning.topic,
+                        Topic::Detail { name: "unproven" | "newer" | "edited", .. }
+                    )
+                };
+                tree.content.warnings.0.retain(|warning| !is_moot(warning));
+            }
+            tree.code = codes[side].with_naming(Some(common));
         }
     }
     if !dropped.is_empty() {

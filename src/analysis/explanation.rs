@@ -61,8 +61,8 @@ impl Explanation {
         }
         let mut all = transform.apply_all(&trees)?;
         if all[own].total == 0 {
-            // By itself, it fails with the reason.
-            transform.apply(&trees[own])?;
+            // The filters leave only other trees. By itself, this one fails with the reason.
+            return Ok(Self::from_stacks(&transform.apply(&trees[own])?));
         }
         let stacks = all.split_off(count).pop();
         let at_exit = profile.at_exit().map(|metric| AtExit { metric: metric.clone(), stacks });

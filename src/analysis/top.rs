@@ -51,7 +51,7 @@ impl Stacks {
         let (size, share) =
             (self.unit().format(largest.size), rough_share(largest.size, self.total));
         let message = format!(
-            "the first row allocates for others; {} holds {size}, {share}",
+            "the first row allocates for others, and {} holds {size}, {share}",
             largest.title()
         );
         Some(Warning::note("holder", message).advise(advice::SEE_HOLDERS))

@@ -23,17 +23,17 @@ mod verdict;
 mod wrapper;
 
 pub(crate) use allocator::is_allocator;
+#[cfg(feature = "symbols")]
+pub(crate) use allocator::is_allocator_object;
 pub(crate) use closures::find_closures;
 pub(crate) use clues::Told;
 pub(crate) use evidence::Reference;
 pub use holder::{Caller, HeldLine, Holder};
 pub(crate) use holder::{HolderKey, Namesakes, Ranked, Ranking};
 pub(crate) use holding::{Holding, Holdings};
-pub(crate) use known::{is_entry_point, is_scaffolding};
+pub(crate) use known::{is_entry_point, is_runtime_object, is_scaffolding};
 pub(crate) use paths::{is_source_file, package};
 pub(crate) use program::Program;
 pub(crate) use site::{Site, SiteId, Symbol};
 pub(crate) use verdict::Certainty;
 pub use verdict::Owner;
-#[cfg(feature = "symbols")]
-pub(crate) use {allocator::is_allocator_object, known::is_runtime_object};

@@ -4,7 +4,7 @@ use heapflame::{Diff, Stacks, Transform, Tree};
 
 use super::{
     console::{Console, Outcome},
-    symbols::SymbolArgs,
+    symbols::{SymbolArgs, warn_if_filtered_apart},
 };
 
 pub struct Compared {
@@ -19,10 +19,14 @@ impl Compared {
     pub fn new(
         trees: [Tree; 2],
         names: [String; 2],
+        symbols: &SymbolArgs,
         transform: &Transform,
         console: Console,
     ) -> Outcome<Self> {
-        let compared = Self { diff: Diff::new(&trees[0], &trees[1], transform)?, trees, names };
+        let compare = |trees: &[Tree]| Diff::new(&trees[0], &trees[1], transform);
+        let diff =
+            compare(&trees).map_err(|error| symbols.explain(error.into(), &trees, compare))?;
+        let compared = Self { diff, trees, names };
         compared.warn(&compared.diff, None, console);
         Ok(compared)
     }
@@ -35,13 +39,8 @@ impl Compared {
         console: Console,
     ) -> Option<Diff> {
         let trees = symbols.for_holders(&self.trees)?;
-        let totals = |diff: &Diff| sides(diff).map(Stacks::total);
-        // A filter may match one kind of name and not the other.
-        let named = Diff::new(&trees[0], &trees[1], transform).ok();
-        let Some(named) = named.filter(|named| totals(named) == totals(&self.diff)) else {
-            console.warn("the holders have only the profile's own names, since the filters keep other stacks with those from the binaries; pass --symbolize for those");
-            return None;
-        };
+        let named = Diff::new(&trees[0], &trees[1], transform).ok()?;
+        warn_if_filtered_apart(sides(&self.diff), sides(&named), console);
         self.warn(&named, Some(&self.diff), console);
         Some(named)
     }

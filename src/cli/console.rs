@@ -38,6 +38,10 @@ impl Failure {
         Self { message: format!("{file}: {}", self.message), ..self }
     }
 
+    pub fn and(self, fix: &str) -> Self {
+        Self { message: format!("{}; {fix}", self.message), ..self }
+    }
+
     pub fn report(self) -> u8 {
         say("error: ", self.message);
         self.status

@@ -180,7 +180,13 @@ impl Compare {
             ));
         }
         leave_to_exit(profile);
-        Compared::new([before, after], [input.name(), input.name()], &transform, console)
+        Compared::new(
+            [before, after],
+            [input.name(), input.name()],
+            &self.read.symbols,
+            &transform,
+            console,
+        )
     }
 }
 

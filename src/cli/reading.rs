@@ -152,7 +152,7 @@ impl ReadArgs {
         let [old, new] = sides;
         let trees = [tree(old)?, tree(new)?];
         self.refuse_unfit(&kinds)?;
-        Compared::new(trees, names, transform, console)
+        Compared::new(trees, names, &self.symbols, transform, console)
     }
 
     /// An option that fits none of several inputs would be ignored without a word.

@@ -9,6 +9,7 @@ use super::{
     freeing::free_aside,
     input::Input,
     reading::{Kind, ReadArgs},
+    symbols::warn_if_filtered_apart,
 };
 
 impl ReadArgs {
@@ -27,7 +28,21 @@ impl ReadArgs {
         let trees = profile.trees(selection).map_err(|error| inputs[0].blame(error))?;
         free_aside(profile);
         let sources = vec![inputs[0].clone(); trees.len()];
-        let selected = Selected::new(trees, sources, true, transform)?;
+        self.select(trees, sources, true, transform, console)
+    }
+
+    fn select(
+        &self,
+        trees: Vec<Tree>,
+        sources: Vec<Input>,
+        is_one_profile: bool,
+        transform: &Transform,
+        console: Console,
+    ) -> Outcome<Selected> {
+        let apply = |trees: &[Tree]| transform.apply_all(trees);
+        let all = apply(&trees)
+            .map_err(|error| self.symbols.explain(sources[0].blame(error), &trees, apply))?;
+        let selected = Selected { all, is_one_profile, trees, sources };
         selected.warn(None, console);
         self.symbols.hint(&selected.all, console);
         Ok(selected)
@@ -43,6 +58,8 @@ impl ReadArgs {
         let Some(trees) = self.symbols.for_holders(&plain.trees) else { return Ok(None) };
         let named = Selected::new(trees, plain.sources.clone(), plain.is_one_profile, transform)?;
         named.warn(Some(plain), console);
+        warn_if_filtered_apart(&plain.all, &named.all, console);
+        self.symbols.hint(&named.all, console);
         Ok(Some(named))
     }
 
@@ -94,10 +111,7 @@ impl ReadArgs {
             return Err(Failure::new("none of the inputs has anything to show"));
         }
         self.refuse_unfit(&kinds)?;
-        let selected = Selected::new(trees, sources, false, transform)?;
-        selected.warn(None, console);
-        self.symbols.hint(&selected.all, console);
-        Ok(Opened::Several(selected))
+        self.select(trees, sources, false, transform, console).map(Opened::Several)
     }
 }
 

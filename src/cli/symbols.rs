@@ -36,6 +36,19 @@ impl SymbolArgs {
         if self.no_symbolize { None } else { Tree::symbolize_all(trees) }
     }
 
+    /// Adds the fix to a failure that the same work would not have with names from the binaries.
+    pub fn explain<T>(
+        &self,
+        failure: Failure,
+        trees: &[Tree],
+        work: impl Fn(&[Tree]) -> heapflame::Result<T>,
+    ) -> Failure {
+        match self.for_holders(trees).is_some_and(|named| work(&named).is_ok()) {
+            true => failure.and("pass --symbolize to match the names from the binaries"),
+            false => failure,
+        }
+    }
+
     pub fn check(&self) -> Outcome {
         let check = |path: &PathBuf| {
             path.metadata().map(drop).map_err(|error| {
@@ -66,5 +79,16 @@ impl SymbolArgs {
         {
             console.note(hint);
         }
+    }
+}
+
+/// A filter may match a name from the binaries and not the profile's own, or the other way round.
+pub fn warn_if_filtered_apart<'a, S: IntoIterator<Item = &'a Stacks>>(
+    plain: S,
+    named: S,
+    console: Console,
+) {
+    if plain.into_iter().zip(named).any(|(plain, named)| plain.total() != named.total()) {
+        console.warn("the filters keep different stacks for holders and pictures, which have names from the binaries, than for the rest; pass --symbolize to use those names throughout");
     }
 }

@@ -95,14 +95,15 @@ impl Top {
             && let Some(hint) = stacks.holder_hint()
         {
             // The hint names a holder, so it has to be the one that `why` names.
-            match self.read.for_holders(&all, &self.shape.transform(), Console { quiet: true }) {
-                Ok(Some(named)) => named
-                    .combined("")?
-                    .holder_hint()
-                    .into_iter()
-                    .for_each(|hint| console.note(hint)),
-                _ => console.note(hint),
-            }
+            let named =
+                self.read.for_holders(&all, &self.shape.transform(), Console { quiet: true })?;
+            let hint = match &named {
+                Some(named) => Some(named.combined("")?)
+                    .filter(|named| named.total() == stacks.total())
+                    .and_then(|named| named.holder_hint()),
+                None => Some(hint),
+            };
+            hint.into_iter().for_each(|hint| console.note(hint));
         }
         leave_to_exit(stacks);
         leave_to_exit(all);

@@ -27,14 +27,14 @@ impl Code {
     }
 
     /// The same code under other names, so that the program has to be learned anew.
-    pub fn with_naming(&self, naming: Naming) -> Arc<Self> {
+    pub fn with_naming(&self, naming: Option<Naming>) -> Arc<Self> {
         let (location_count, peak) = (self.location_count, self.peak.clone());
-        Arc::new(Self { location_count, naming: Some(naming), peak, ..Self::default() })
+        Arc::new(Self { location_count, naming, peak, ..Self::default() })
     }
 
     /// The same code with names from the binaries. `None` if it has those, or has no addresses.
     pub(super) fn symbolized(&self, about: &About, tables: &Tables) -> Option<&Arc<Self>> {
-        let named = || Some(self.with_naming(name_locations(about, tables)?));
+        let named = || Some(self.with_naming(Some(name_locations(about, tables)?)));
         self.naming.is_none().then(|| self.symbolized.get_or_init(named))?.as_ref()
     }
 }

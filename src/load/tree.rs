@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::code::Code;
 use crate::{
-    Snapshot, Warning,
+    ErrorKind, Result, Snapshot, Warning,
     message::Topic,
     profile::{About, Marker, Naming, Sample, Series, Tables, TimeUnit, TreeSamples},
 };
@@ -61,6 +61,25 @@ impl Tree {
             old.code.naming.is_none() && new.code.naming.as_ref().is_some_and(adds_any)
         };
         trees.iter().zip(&named).any(differs).then_some(named)
+    }
+
+    /// Does the work with these trees or, if a filter then leaves nothing, with the profile's own
+    /// names. A pattern such as `^allocate` may be meant for the bare name that Valgrind gives.
+    pub(crate) fn with_either_names<T>(
+        trees: &[Self],
+        work: impl Fn(&[Self]) -> Result<T>,
+    ) -> Result<T> {
+        work(trees).or_else(|error| {
+if error.kind() != ErrorKind::NoData || trees.iter().all(|tree| tree.code.naming.is_none()) {
+return Err(error);
+}
+let as_read = |tree: &Self| {
+let mut tree = Self { code: tree.code.with_naming(None), ..tree.clone() };
+tree.warn(Warning::caution("own names", "the filters match only the profile's own names, so none are taken from the binaries"));
+tree
+};
+work(&trees.iter().map(as_read).collect::<Vec<_>>()).map_err(|_| error)
+})
     }
 
     pub(super) fn symbolized(mut self) -> Self {

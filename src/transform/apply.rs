@@ -17,7 +17,7 @@ use crate::{
     Error, InputFormat, Result, Tree,
     attribute::{SiteId, find_closures},
     message::{Warnings, advice},
-    profile::{Marker, Sample, StackId},
+    profile::{FrameSource, Marker, Sample, StackId},
 };
 
 impl Transform {
@@ -28,13 +28,15 @@ impl Transform {
 
     /// The stacks of each tree, from one profile or several. A function is the same frame in all.
     pub fn apply_all(&self, trees: &[Tree]) -> Result<Vec<Stacks>> {
-        let mut draft = Draft::new(trees);
-        let matches = self.find_matches(&mut draft, trees);
-        self.finish(draft, trees, &matches, vec![])
+        Tree::with_either_names(trees, |trees| {
+            let mut draft = Draft::new(trees);
+            let matches = self.find_matches(&mut draft, trees);
+            self.finish(draft, trees, &matches, vec![])
+        })
     }
 
     /// The two sides of a diff, and the weight of each that is below the threshold.
-    pub(crate) fn apply_to_pair(&self, trees: &[Tree; 2]) -> Result<(Vec<Stacks>, [u64; 2])> {
+    pub(crate) fn apply_to_pair(&self, trees: &[Tree]) -> Result<(Vec<Stacks>, [u64; 2])> {
         let mut draft = Draft::new(trees);
         draft.is_diff = true;
         draft.parts[0].module_name = trees[1].about.subject();
@@ -50,8 +52,10 @@ impl Transform {
             align::align_names(&mut draft, has_folded);
         }
         align::align_paths(&mut draft);
-        let crossings =
-            threshold::find_crossings(&mut draft, trees.each_ref().map(Tree::threshold_weight));
+        let crossings = threshold::find_crossings(
+            &mut draft,
+            [0, 1].map(|side| trees[side].threshold_weight()),
+        );
         let below_threshold = threshold::below_threshold(&draft, &crossings);
         Ok((self.finish(draft, trees, &matches, crossings)?, below_threshold))
     }
@@ -74,7 +78,12 @@ impl Transform {
             [before, after] if draft.is_diff => Some([&before.sites, &after.sites]),
             _ => None,
         };
-        let unmatched = matches.warnings(self, filter::charges_any(&draft.stacks, matches), sides);
+        let could_be_named = |tree: &Tree| {
+            tree.code.naming.is_none() && tree.about.frame_source != FrameSource::Text
+        };
+        let charged_any = filter::charges_any(&draft.stacks, matches);
+        let unmatched =
+            matches.warnings(self, charged_any, trees.iter().any(could_be_named), sides);
         for Part { sites, program, .. } in &draft.parts {
             let told = |offset: usize| matches.told(SiteId((sites.start + offset) as u32));
             program.judge(&mut draft.sites[sites.clone()], told);

@@ -89,13 +89,15 @@ impl Matches {
         &self,
         transform: &Transform,
         charged_any: bool,
+        could_be_named: bool,
         sides: Option<[&Range<usize>; 2]>,
     ) -> Warnings {
         let mut warnings = Warnings::default();
+        let among = if could_be_named { " among the profile's own names" } else { "" };
         for ((purpose, option, pattern), &span) in patterns(transform).zip(&self.spans) {
             let flag = flag(option);
             let Some((first, last)) = span else {
-                warnings.note(option, format!("{flag} '{pattern}' matches nothing"));
+                warnings.note(option, format!("{flag} '{pattern}' matches nothing{among}"));
                 continue;
             };
             let is_alone = |side: &&Range<usize>| side.contains(&first) && side.contains(&last);

@@ -208,7 +208,13 @@ impl Table {
                 own: own.into(),
             }
         });
-        let (sequel, holders) = holder_tables::changed(holders, most);
+        let (mut sequel, holder_rows) = holder_tables::changed(holders, most);
+        if let Some(sequel) = sequel.as_mut().filter(|_| holders.summary() != diff.summary()) {
+            sequel.heading = format!(
+                "By holder, where the filters match names from the binaries: {}",
+                holders.summary()
+            );
+        }
         let more = match changes.len() - shown.len() {
             0 if changes.is_empty() => Some("No function's own share changed".to_owned()),
             0 => None,
@@ -231,7 +237,7 @@ impl Table {
                 unit: unit.to_string(),
                 below_threshold: diff.below_threshold.into(),
                 rows: json_rows.collect(),
-                holders,
+                holders: holder_rows,
             },
         }
     }

@@ -190,7 +190,7 @@ impl Explanation {
             largest.unwrap_or_default(),
             advice::SEE_AT_EXIT
                 .words(audience)
-                .map(|words| format!("; {words}"))
+                .map(|words| format!(" ({words})"))
                 .unwrap_or_default()
         ))
     }

@@ -368,3 +368,25 @@ fn a_peak_with_few_addresses_is_named_by_every_command() {
         assert_eq!(top["rows"][0]["name"], "load", "{file}");
     }
 }
+
+#[test]
+#[ignore = "needs Valgrind"]
+fn a_filter_may_know_only_one_kind_of_name() {
+    let folder = Folder::with(&[("app.rs", &fixture_text("programs/sessions.rs"))]);
+    folder.sh(&format!(
+        "rustc --edition 2024 -O -C debuginfo=1 app.rs; {MASSIF} --detailed-freq=1 ./app"
+    ));
+    // Only the binary has this name.
+    for data in ["top p", "diff p", "p -o a.svg -o a.folded"] {
+        folder
+            .run(&format!("{data} --focus ^app::remember"))
+            .fails(1, "; pass --symbolize to match");
+    }
+    let alone = folder.run("diff p --ignore ^app::remember -f svg").ok();
+    let gated = folder.run("diff p --ignore ^app::remember -f svg --fail-above 1GiB");
+    assert_eq!(gated.says("the filters keep different stacks").ok(), alone);
+    // Only the profile has this one.
+    let bare =
+        folder.run(r"p --focus ^\{async_fn -f svg").says("only the profile's own names").ok();
+    assert_eq!(bare, folder.run(r"p --focus ^\{async_fn -f svg --no-symbolize").ok());
+}
