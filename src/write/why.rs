@@ -81,17 +81,11 @@ impl Explanation {
 
     /// The same as GitHub-flavoured Markdown.
     pub fn markdown(&self, most: usize) -> String {
-        let mut text = format!(
+        format!(
             "{}\n\n{}",
             markdown_text(&self.stacks.title()),
             self.markdown_holders(most, Audience::User)
-        );
-        if !self.caveats.is_empty() {
-            let _ = writeln!(text, "\n{CANNOT_SHOW}:\n");
-            self.caveats(Audience::User)
-                .for_each(|caveat| text.extend(["- ", &markdown_text(&caveat), "\n"]));
-        }
-        text
+        )
     }
 
     /// One JSON object, with exact numbers. `docs/outputs.md` lists its fields.
@@ -122,6 +116,11 @@ impl Explanation {
         }
         self.notes(most, audience)
             .for_each(|note| text.extend(["\n", &markdown_text(&note), "\n"]));
+        if !self.caveats.is_empty() {
+            let _ = writeln!(text, "\n{CANNOT_SHOW}:\n");
+            self.caveats(audience)
+                .for_each(|caveat| text.extend(["- ", &markdown_text(&caveat), "\n"]));
+        }
         text
     }
 

@@ -159,3 +159,10 @@ fn a_page_and_a_picture_name_no_flag_of_the_command() {
     let unitless = run("report -f html", "main;load 5\n").says("pass --unit bytes").ok();
     assert!(unitless.contains("do not say what they count") && !unitless.contains("--unit"));
 }
+
+#[test]
+fn a_markdown_report_says_what_the_profile_cannot_show() {
+    let folder = Folder::with(&[("p", &peak_of(&["main;??? (in /opt/app) 7"]))]);
+    folder.run("report p -o r.md").ok();
+    assert!(folder.read("r.md").contains("is held by code without symbols"));
+}
