@@ -3,7 +3,7 @@
 use std::{
     io::{self, BufRead, BufReader, Cursor, Read},
     sync::{
-        Arc,
+        Arc, Mutex,
         atomic::{AtomicBool, Ordering},
         mpsc::{self, Receiver, SyncSender},
     },
@@ -14,7 +14,7 @@ use flate2::bufread::GzDecoder;
 use liblzma::stream as xz;
 
 use super::stream::Stream;
-use crate::{Error, ErrorKind, Result, message::limits, parallel};
+use crate::{Error, ErrorKind, Result, message::limits};
 
 const BLOCK_BYTES: usize = 256 << 10;
 
@@ -70,14 +70,17 @@ impl Compression {
         let decoding = Decoding { compression: self, decoder, cut };
         let (sender, blocks) = mpsc::sync_channel(4);
         let (spent, reusable) = mpsc::sync_channel(8);
-        Ok(
-            match parallel::try_spawn(scope, decoding, move |decoding| {
-                decoding.pump(&sender, &reusable)
-            }) {
-                Ok(_) => Box::new(Blocks { blocks, spent, current: Cursor::default() }),
-                Err(decoding) => Box::new(decoding),
-            },
-        )
+        // Where the system has no thread to give, the work comes back to this one.
+        let waiting = Arc::new(Mutex::new(Some(decoding)));
+        let take = |waiting: &Mutex<Option<_>>| {
+            waiting.lock().ok().and_then(|mut job| job.take()).expect("it is taken only once")
+        };
+        let handed = waiting.clone();
+        let pump = move || Decoding::pump(take(&handed), &sender, &reusable);
+        Ok(match std::thread::Builder::new().spawn_scoped(scope, pump) {
+            Ok(_) => Box::new(Blocks { blocks, spent, current: Cursor::default() }),
+            Err(_) => Box::new(take(&waiting)),
+        })
     }
 
     fn explain(self, error: &io::Error) -> Error {
