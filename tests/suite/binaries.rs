@@ -390,3 +390,11 @@ fn a_filter_may_know_only_one_kind_of_name() {
         folder.run(r"p --focus ^\{async_fn -f svg").says("only the profile's own names").ok();
     assert_eq!(bare, folder.run(r"p --focus ^\{async_fn -f svg --no-symbolize").ok());
 }
+
+#[test]
+#[ignore = "needs Valgrind"]
+fn a_section_that_unpacks_out_of_proportion_is_passed_over() {
+    let folder = stripped("");
+    folder.sh("head -c 130M /dev/zero > s; objcopy --update-section .debug_str=s aside/full; objcopy --compress-debug-sections aside/full");
+    assert!(folder.first_holder("p --binary aside/full").1.contains("over 100 times its size"));
+}

@@ -159,3 +159,16 @@ fn a_piped_tree_past_the_limit_is_refused_within_a_gibibyte() {
     finish_with_input(&mut shell, peak_of(&["main 5"]))
         .fails(1, "limit of 671,088,640 bytes in one tree");
 }
+
+#[test]
+#[ignore = "takes seconds unoptimised"]
+fn a_small_recording_of_many_deep_stacks_is_refused() {
+    let recording = |sites: usize| {
+        let mut text = "v 10400 3\ns 4 walk\ni 401000 0 1\n".to_owned();
+        text.extend((0..10_000 + sites).map(|trace| format!("t 1 {:x}\n", trace.min(10_000))));
+        text.extend((0..sites).map(|site| format!("a 8 {:x}\n+ {site:x}\n", 10_001 + site)));
+        text + "c 1\n# strings: 1\n# ips: 1\n"
+    };
+    assert_eq!(holders("", &recording(3)), ["walk 24"]);
+    run("why", recording(1700)).fails(1, "stacks that are over 1,000 deep");
+}
