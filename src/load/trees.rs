@@ -71,6 +71,10 @@ impl Profile {
         let peak = self.peak_index();
         self.measured[metric].parse(positions, &mut self.tables);
         self.measured[0].parse(peak.as_slice(), &mut self.tables);
+        if self.code.is_none() {
+            let small = self.measured[0].small_trees();
+            self.measured[0].parse(&small, &mut self.tables);
+        }
         self.code.take_if(|code| code.location_count < self.tables.location_count());
         let code = self.code.get_or_insert_with(|| {
             // A fault in the peak's tree is reported only if that is asked for.

@@ -12,6 +12,16 @@ use crate::{Error, Result, message::Warnings, parallel};
 /// A smaller tree is not worth passing between threads, and several larger ones take too much memory.
 const SHARED_TREE_BYTES: std::ops::Range<u64> = 64 << 10..128 << 20;
 
+/// Whether a tree is parsed even if nobody asks for it. `so_far` adds up the bytes of those that are.
+///
+/// One small tree may have too few addresses to show which binary ran. Without the others, `top`
+/// would lack the names that `why` finds.
+pub(crate) fn is_small_tree(bytes: u64, so_far: &mut u64) -> bool {
+    let is_small = (1..=16 << 10).contains(&bytes) && *so_far < 256 << 10;
+    *so_far += if is_small { bytes } else { 0 };
+    is_small
+}
+
 #[derive(Debug)]
 pub(crate) struct Measured {
     pub metric: Metric,
@@ -54,6 +64,13 @@ impl Measured {
                 self.slots[index] = TreeSlot::Parsed(Box::new(content));
             }
         }
+    }
+
+    /// The positions of the small trees that are yet to be parsed.
+    pub fn small_trees(&self) -> Vec<usize> {
+        let mut so_far = 0;
+        let is_small = |&index: &usize| matches!(&self.slots[index], TreeSlot::Unparsed(text) if is_small_tree(text.size(), &mut so_far));
+        (0..self.slots.len()).filter(is_small).collect()
     }
 
     /// Of a tree that has been through [`Self::parse`].

@@ -33,4 +33,4 @@ pub(crate) use snapshot::{Time, TreeState};
 pub(crate) use stack_table::{Sample, StackId, StackInterner, StackTable, merge_samples};
 pub(crate) use tables::Tables;
 
-pub(crate) use measured::{Measured, Parsing, TreeSamples, TreeSlot, Unparsed};
+pub(crate) use measured::{Measured, Parsing, TreeSamples, TreeSlot, Unparsed, is_small_tree};

@@ -4,13 +4,8 @@ use super::{recorded::Comments, text::TreeText};
 use crate::{
     InputFormat, Result, Selection, Snapshot,
     message::{Warnings, limits},
-    profile::{About, Tables, TreeSlot, TreeState, Unparsed},
+    profile::{About, Tables, TreeSlot, TreeState, Unparsed, is_small_tree},
 };
-
-/// Small trees are parsed whether or not they are asked for. One alone may have too few addresses to
-/// show which binary ran, and then `top` would lack the names that `why` finds from several.
-const SMALL_TREE_BYTES: u64 = 16 << 10;
-const MOST_SMALL_BYTES: u64 = 256 << 10;
 
 pub(super) struct Run {
     pub about: About,
@@ -80,14 +75,13 @@ impl Run {
     pub fn keep_tree(&mut self, text: TreeText, keep: &Selection, tables: &mut Tables) -> Vec<u8> {
         let index = self.snapshots.len() - 1;
         let snapshot = &self.snapshots[index];
-        let is_small = text.size() <= SMALL_TREE_BYTES && self.small_bytes < MOST_SMALL_BYTES;
-        let is_parsed_anyway = is_small && *keep != Selection::none();
-        self.small_bytes += if is_small { text.size() } else { 0 };
-        if text.is_in_file() && !is_parsed_anyway {
+        let is_taken = keep.always_takes(snapshot) || self.is_xtree();
+        let is_small = is_small_tree(text.size(), &mut self.small_bytes);
+        if text.is_in_file() || (is_small && !is_taken) {
             self.slots[index] = TreeSlot::Unparsed(Box::new(text));
             return vec![];
         }
-        if is_parsed_anyway || keep.always_takes(snapshot) || self.is_xtree() {
+        if is_taken {
             // Stacks take far less room than their text.
             self.slots[index] = TreeSlot::Parsed(Box::new(text.parse(snapshot, tables)));
             return text.into_buffer();
