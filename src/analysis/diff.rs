@@ -58,7 +58,7 @@ impl Diff {
             }
         };
         let (sides, below_threshold) =
-            Tree::with_either_names(&trees, |trees| transform.apply_to_pair(trees))?;
+            transform.with_either_names(&trees, |trees| transform.apply_to_pair(trees))?;
         let Ok([before, mut after]) = <[Stacks; 2]>::try_from(sides) else {
             return Err(Error::no_data("a diff needs two trees"));
         };

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::code::Code;
 use crate::{
-    ErrorKind, Result, Snapshot, Warning,
+    Snapshot, Warning,
     message::Topic,
     profile::{About, Marker, Naming, Sample, Series, Tables, TimeUnit, TreeSamples},
 };
@@ -63,23 +63,13 @@ impl Tree {
         trees.iter().zip(&named).any(differs).then_some(named)
     }
 
-    /// Does the work with these trees or, if a filter then leaves nothing, with the profile's own
-    /// names. A pattern such as `^allocate` may be meant for the bare name that Valgrind gives.
-    pub(crate) fn with_either_names<T>(
-        trees: &[Self],
-        work: impl Fn(&[Self]) -> Result<T>,
-    ) -> Result<T> {
-        work(trees).or_else(|error| {
-if error.kind() != ErrorKind::NoData || trees.iter().all(|tree| tree.code.naming.is_none()) {
-return Err(error);
-}
-let as_read = |tree: &Self| {
-let mut tree = Self { code: tree.code.with_naming(None), ..tree.clone() };
-tree.warn(Warning::caution("own names", "the filters match only the profile's own names, so none are taken from the binaries"));
-tree
-};
-work(&trees.iter().map(as_read).collect::<Vec<_>>()).map_err(|_| error)
-})
+    /// The same tree without the names from the binaries, and with a warning of that.
+    pub(crate) fn with_own_names(&self) -> Self {
+        let mut tree = Self { code: self.code.with_naming(None), ..self.clone() };
+        let words =
+            "the filters match only the profile's own names, so none are taken from the binaries";
+        tree.warn(Warning::caution("own names", words));
+        tree
     }
 
     pub(super) fn symbolized(mut self) -> Self {

@@ -28,10 +28,30 @@ impl Transform {
 
     /// The stacks of each tree, from one profile or several. A function is the same frame in all.
     pub fn apply_all(&self, trees: &[Tree]) -> Result<Vec<Stacks>> {
-        Tree::with_either_names(trees, |trees| {
-            let mut draft = Draft::new(trees);
-            let matches = self.find_matches(&mut draft, trees);
-            self.finish(draft, trees, &matches, vec![])
+        self.with_either_names(trees, |trees| self.apply_as_named(trees))
+    }
+
+    fn apply_as_named(&self, trees: &[Tree]) -> Result<Vec<Stacks>> {
+        let mut draft = Draft::new(trees);
+        let matches = self.find_matches(&mut draft, trees);
+        self.finish(draft, trees, &matches, vec![])
+    }
+
+    /// Does the work with these trees or, if `focus` or `show_from` then keeps nothing, with the
+    /// profile's own names. `^allocate` may be meant for the bare name that Valgrind gives.
+    pub(crate) fn with_either_names<T>(
+        &self,
+        trees: &[Tree],
+        work: impl Fn(&[Tree]) -> Result<T>,
+    ) -> Result<T> {
+        work(trees).or_else(|error| {
+            let is_named = trees.iter().any(|tree| tree.code.naming.is_some());
+            // Stacks that `ignore` drops were meant to go, whatever they are called.
+            if !is_named || (Self { ignore: vec![], ..self.clone() }).apply_as_named(trees).is_ok()
+            {
+                return Err(error);
+            }
+            work(&trees.iter().map(Tree::with_own_names).collect::<Vec<_>>()).map_err(|_| error)
         })
     }
 

@@ -385,6 +385,10 @@ fn a_filter_may_know_only_one_kind_of_name() {
     let alone = folder.run("diff p --ignore ^app::remember -f svg").ok();
     let gated = folder.run("diff p --ignore ^app::remember -f svg --fail-above 1GiB");
     assert_eq!(gated.says("the filters keep different stacks").ok(), alone);
+    folder
+        .run("why p --focus remember|^.async_fn --ignore ^app::remember")
+        .fails(1, "leave no stack");
+
     // Only the profile has this one.
     let bare =
         folder.run(r"p --focus ^\{async_fn -f svg").says("only the profile's own names").ok();
