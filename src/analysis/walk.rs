@@ -4,7 +4,6 @@ use std::cmp::Reverse;
 
 use crate::{
     Owner, Result, Stacks,
-    message::limits,
     profile::{StackId, StackInterner},
 };
 
@@ -29,11 +28,7 @@ impl Stacks {
     /// only past the limit on frames that folded output has too.
     pub fn walk(&self) -> Result<impl Iterator<Item = Node<'_>>> {
         let (tree, samples) = (&*self.tree, self.tree.merge_by_name(&self.samples));
-        if tree
-            .has_more_frames(samples.iter().map(|sample| sample.stack), limits::WRITTEN_FRAMES.most)
-        {
-            return Err(limits::WRITTEN_FRAMES.exceeded());
-        }
+        tree.check_spelt_out(samples.iter().map(|sample| sample.stack))?;
         // The call tree grows from the allocation sites, so it is built anew from the other end.
         let root = Node { depth: 0, name: "", owner: Owner::Unknown, own: 0, total: 0 };
         let (mut paths, mut nodes, mut children) =

@@ -7,7 +7,9 @@ use super::{
     options::Granularity,
 };
 use crate::{
+    Result,
     attribute::{Holdings, Site, SiteId},
+    message::limits,
     profile::{FrameKind, Sample, StackId, StackInterner, StackTable, merge_samples},
 };
 
@@ -122,6 +124,14 @@ impl CallTree {
     /// Whether these stacks, written out whole, come to more than `most` frames.
     pub fn has_more_frames(&self, stacks: impl IntoIterator<Item = StackId>, most: usize) -> bool {
         stacks.into_iter().flat_map(|stack| self.stacks.frames(stack)).nth(most).is_some()
+    }
+
+    /// Fails if these stacks are too many frames to spell out one by one.
+    pub fn check_spelt_out(&self, stacks: impl IntoIterator<Item = StackId>) -> Result<()> {
+        match self.has_more_frames(stacks, limits::WRITTEN_FRAMES.most) {
+            true => Err(limits::WRITTEN_FRAMES.exceeded()),
+            false => Ok(()),
+        }
     }
 
     /// The samples, with one for each distinct sequence of names.

@@ -2,14 +2,11 @@
 
 use std::io;
 
-use crate::{message::limits, profile::StackId, transform::CallTree};
+use crate::{profile::StackId, transform::CallTree};
 
 pub(super) fn check_size(
     tree: &CallTree,
     stacks: impl IntoIterator<Item = StackId>,
 ) -> io::Result<()> {
-    match tree.has_more_frames(stacks, limits::WRITTEN_FRAMES.most) {
-        true => Err(io::Error::other(limits::WRITTEN_FRAMES.exceeded())),
-        false => Ok(()),
-    }
+    tree.check_spelt_out(stacks).map_err(io::Error::other)
 }
