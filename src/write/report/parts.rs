@@ -172,7 +172,7 @@ impl Report {
         let subtitle =
             self.style.subtitle.as_deref().map(|subtitle| crate::printable(subtitle).into_owned());
         // Once names have been looked for, the finding itself says what lacks them.
-        let hint = stacks.symbol_hint().filter(|_| !stacks.was_symbolized);
+        let hint = if stacks.was_symbolized { None } else { stacks.symbol_hint() };
         let hint = hint.map(|hint| hint.caveat(Audience::Reader) + ".");
         let warnings = self
             .warnings
