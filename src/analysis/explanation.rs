@@ -5,7 +5,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::{
-    run::{AtExit, Run, for_trend},
+    run::{AtExit, FollowedRun, for_trend},
     trend::{LEAST_TREES, Trend},
 };
 use crate::{
@@ -32,7 +32,7 @@ pub struct Explanation {
     pub(crate) stacks: Stacks,
 
     /// The run that the stacks are one tree of, if that is known.
-    pub(crate) run: Option<Arc<Run>>,
+    pub(crate) run: Option<Arc<FollowedRun>>,
     /// What the profile cannot show, the weightiest first.
     pub(crate) caveats: Vec<Warning>,
 
@@ -66,7 +66,7 @@ impl Explanation {
         }
         let stacks = all.split_off(count).pop();
         let at_exit = profile.at_exit().map(|metric| AtExit { metric: metric.clone(), stacks });
-        Ok(Self::in_run(all[own].clone(), Some(Arc::new(Run::new(all, at_exit)))))
+        Ok(Self::in_run(all[own].clone(), Some(Arc::new(FollowedRun::new(all, at_exit)))))
     }
 
     /// Explains these stacks alone, without saying how they grew.
@@ -74,7 +74,7 @@ impl Explanation {
         Self::in_run(stacks.clone(), None)
     }
 
-    pub(crate) fn in_run(stacks: Stacks, run: Option<Arc<Run>>) -> Self {
+    pub(crate) fn in_run(stacks: Stacks, run: Option<Arc<FollowedRun>>) -> Self {
         let mut caveats = stacks.caveats.clone();
         caveats.extend(missing_names(&stacks));
         caveats.sort_by_key(|caveat| std::cmp::Reverse(caveat.weight()));

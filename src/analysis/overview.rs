@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{
     Diff, Explanation,
-    run::{AtExit, Run, spread_out},
+    run::{AtExit, FollowedRun, spread_out},
 };
 use crate::{
     Error, ErrorKind, Profile, Result, Selection, Snapshot, Stacks, Transform, Tree, Warning,
@@ -89,7 +89,7 @@ impl Course {
             snapshots.iter().map(|snapshot| snapshot.number).zip(0..).collect();
         trees.sort_by_key(|stacks| (stacks.role.is_sum(), positions.get(&stacks.snapshot.number)));
         let explanation =
-            Explanation::in_run(opening, Some(Arc::new(Run::new(trees.clone(), at_exit))));
+            Explanation::in_run(opening, Some(Arc::new(FollowedRun::new(trees.clone(), at_exit))));
         trees.retain(|stacks| stacks.total > 0);
         Some(Self { snapshots, trees, explanation })
     }

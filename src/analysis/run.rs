@@ -10,7 +10,7 @@ use crate::{Metric, Owner, Stacks, profile::Series};
 const MOST_TREES: usize = 16;
 
 #[derive(Debug)]
-pub(crate) struct Run {
+pub(crate) struct FollowedRun {
     /// Trees of one metric, in order.
     trees: Vec<Stacks>,
     pub at_exit: Option<AtExit>,
@@ -28,7 +28,7 @@ pub(crate) struct AtExit {
     pub stacks: Option<Stacks>,
 }
 
-impl Run {
+impl FollowedRun {
     /// All the stacks share one call tree.
     pub fn new(trees: Vec<Stacks>, at_exit: Option<AtExit>) -> Self {
         let last = at_exit.iter().flat_map(|at_exit| &at_exit.stacks);

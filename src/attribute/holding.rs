@@ -42,7 +42,7 @@ pub(crate) struct Holdings {
 impl Holdings {
     /// With `by_module`, a module stands for all its functions.
     pub fn find(stacks: &StackTable<SiteId>, sites: &[Site], by_module: bool) -> Self {
-        let (code, mut searches) = (&Code { sites, by_module }, vec![Search::default()]);
+        let (code, mut searches) = (&Sites { sites, by_module }, vec![Search::default()]);
         let places = stacks.scan(0, |inner: u32, _, site| {
             let search = &searches[inner as usize];
             if search.is_over {
@@ -65,12 +65,12 @@ impl Holdings {
     }
 }
 
-struct Code<'a> {
+struct Sites<'a> {
     sites: &'a [Site],
     by_module: bool,
 }
 
-impl Code<'_> {
+impl Sites<'_> {
     fn site(&self, id: SiteId) -> &Site {
         &self.sites[id.index()]
     }
@@ -107,7 +107,7 @@ impl Search {
         found.unwrap_or(alone(self.leaf.unwrap_or_default()))
     }
 
-    fn with(mut self, id: SiteId, code: &Code<'_>) -> Self {
+    fn with(mut self, id: SiteId, code: &Sites<'_>) -> Self {
         let site = code.site(id);
         match site.frame.kind {
             FrameKind::Process => return self,
@@ -162,7 +162,7 @@ impl Search {
     }
 
     /// Takes a frame that has a closure of the program's `function` among its generic arguments.
-    fn name_closure(&mut self, function: SiteId, site: &Site, code: &Code<'_>) {
+    fn name_closure(&mut self, function: SiteId, site: &Site, code: &Sites<'_>) {
         let short = &site.symbol.short;
         match &mut self.own {
             Some(holding) if !is_named(code.site(holding.function)) => holding.function = function,
@@ -180,7 +180,7 @@ impl Search {
 
     /// serde's derive writes a visitor into the program's crate, all on the attribute's line.
     /// `derive(Clone)` is alike. Nobody can change that code, so the function that asked for the value holds it.
-    fn is_derived(&self, site: &Site, code: &Code<'_>) -> bool {
+    fn is_derived(&self, site: &Site, code: &Sites<'_>) -> bool {
         let is_on_its_line = |derived: SiteId| {
             let derived = &code.site(derived).frame;
             derived.line.is_some()
@@ -211,7 +211,12 @@ fn is_bare_form(bare: &ShortName, whole: &ShortName) -> bool {
 }
 
 /// The holding after one more frame of its owner.
-fn advance(known: Option<Holding>, here: Holding, here_is_named: bool, code: &Code<'_>) -> Holding {
+fn advance(
+    known: Option<Holding>,
+    here: Holding,
+    here_is_named: bool,
+    code: &Sites<'_>,
+) -> Holding {
     let Some(mut holding) = known else { return here };
     if !here_is_named || holding.caller.is_some() {
         return holding;

@@ -59,14 +59,14 @@ impl Draft {
     }
 
     /// Drops a frame wherever `is_dropped` says so of the caller that follows it.
-    pub fn drop_frames(&mut self, is_dropped: impl Fn(Call<'_>) -> bool) {
+    pub fn drop_frames(&mut self, is_dropped: impl Fn(Step<'_>) -> bool) {
         let step = |stacks: &mut StackTable<SiteId>,
                     mut callee: StackId,
                     caller,
                     sites: &[Site]| {
             let (frame, inner) = (stacks.frame(callee), stacks.callee(callee));
             let is_innermost = inner == StackId::EMPTY;
-            if callee != StackId::EMPTY && is_dropped(Call { caller, frame, is_innermost, sites }) {
+            if callee != StackId::EMPTY && is_dropped(Step { caller, frame, is_innermost, sites }) {
                 callee = inner;
             }
             stacks.push(callee, caller)
@@ -89,7 +89,7 @@ impl Draft {
 }
 
 /// A frame and its caller.
-pub(super) struct Call<'a> {
+pub(super) struct Step<'a> {
     pub caller: SiteId,
     pub frame: SiteId,
     /// Whether nothing is left that the frame calls.

@@ -12,7 +12,7 @@ use foldhash::HashMap;
 use line::{Counts, Line};
 use maps::Maps;
 use sampling::Sampling;
-use stacks::{Call, Stacks};
+use stacks::{RawCall, RawStacks};
 
 use super::{
     ReadOptions,
@@ -67,7 +67,7 @@ struct Parser {
     promised: Option<Counts>,
     /// The latest stack, which the next lines may add to.
     row: Option<Row>,
-    stacks: Stacks,
+    stacks: RawStacks,
     /// From `jeprof --raw`, innermost first.
     symbols: HashMap<u64, Vec<SourceFrame>>,
     symbol_bytes: usize,
@@ -81,7 +81,7 @@ fn read(lines: &mut Lines<'_>, _: &ReadOptions) -> Result<Reading> {
         sampling: None,
         promised: None,
         row: None,
-        stacks: Stacks::default(),
+        stacks: RawStacks::default(),
         symbols: HashMap::default(),
         symbol_bytes: 0,
         maps: Maps::default(),
@@ -191,10 +191,12 @@ impl Parser {
             .addresses
             .iter()
             .enumerate()
-            .map(|(position, &address)| Call::Address(address, is_first(position)));
+            .map(|(position, &address)| RawCall::Address(address, is_first(position)));
         let added = match row.named.is_empty() {
             true => self.stacks.add(addresses, counts, sampling),
-            false => self.stacks.add(row.named.iter().copied().map(Call::Named), counts, sampling),
+            false => {
+                self.stacks.add(row.named.iter().copied().map(RawCall::Named), counts, sampling)
+            }
         };
         added.map_err(|error| error.at(row.line))
     }
@@ -222,10 +224,10 @@ impl Parser {
         self.maps.sort();
         self.check_whole(sampling);
         let (is_go, stacks) = (self.stacks.has_names, std::mem::take(&mut self.stacks));
-        let location = |&call: &Call| match call {
-            Call::Named(location) => Ok(Some(location)),
-            Call::Address(..) if is_go => Ok(None),
-            Call::Address(address, is_first) => self.location(address, is_first).map(Some),
+        let location = |&call: &RawCall| match call {
+            RawCall::Named(location) => Ok(Some(location)),
+            RawCall::Address(..) if is_go => Ok(None),
+            RawCall::Address(address, is_first) => self.location(address, is_first).map(Some),
         };
         let locations = stacks.calls.iter().map(location).collect::<Result<Vec<_>>>()?;
         let tallies = stacks.finish(&locations, &mut self.reading.tables)?;

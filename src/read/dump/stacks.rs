@@ -11,7 +11,7 @@ use crate::{
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Call {
+pub(super) enum RawCall {
     /// A return address, and whether it is to be looked up as the first of a stack.
     Address(u64, bool),
     /// Go gives its own frames.
@@ -19,10 +19,10 @@ pub(super) enum Call {
 }
 
 #[derive(Default)]
-pub(super) struct Stacks {
+pub(super) struct RawStacks {
     /// Each distinct call. Stacks are made of places in this list.
-    pub calls: Vec<Call>,
-    places: HashMap<Call, u32>,
+    pub calls: Vec<RawCall>,
+    places: HashMap<RawCall, u32>,
     interner: StackInterner<u32>,
     count: usize,
     /// One for each metric.
@@ -32,18 +32,18 @@ pub(super) struct Stacks {
     pub has_names: bool,
 }
 
-impl Stacks {
+impl RawStacks {
     /// The calls come innermost first.
     pub fn add(
         &mut self,
-        calls: impl Iterator<Item = Call>,
+        calls: impl Iterator<Item = RawCall>,
         counts: Counts,
         sampling: Sampling,
     ) -> Result<()> {
         let mut stack = StackId::EMPTY;
         for call in calls {
             let place = *self.places.entry(call).or_insert_with(|| {
-                self.has_names |= matches!(call, Call::Named(_));
+                self.has_names |= matches!(call, RawCall::Named(_));
                 self.calls.push(call);
                 self.calls.len() as u32 - 1
             });
