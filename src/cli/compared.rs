@@ -4,7 +4,7 @@ use heapflame::{Diff, Stacks, Transform, Tree};
 
 use super::{
     console::{Console, Outcome},
-    symbols::{SymbolArgs, warn_if_filtered_apart},
+    symbols::{SymbolArgs, untold, warn_if_filtered_apart},
 };
 
 pub struct Compared {
@@ -46,10 +46,7 @@ impl Compared {
     }
 
     fn warn(&self, diff: &Diff, told: Option<&Diff>, console: Console) {
-        let untold = |side: usize| {
-            let told = told.map_or(&[][..], |told| sides(told)[side].warnings());
-            sides(diff)[side].warnings().iter().filter(move |warning| !told.contains(warning))
-        };
+        let untold = |side: usize| untold(sides(diff)[side], told.map(|told| sides(told)[side]));
         if self.names[0] == self.names[1] {
             console.warnings(&self.names[0], untold(0).chain(untold(1)));
         } else {

@@ -9,7 +9,7 @@ use super::{
     freeing::free_aside,
     input::Input,
     reading::{Kind, ReadArgs},
-    symbols::warn_if_filtered_apart,
+    symbols::{untold, warn_if_filtered_apart},
 };
 
 impl ReadArgs {
@@ -175,10 +175,7 @@ impl Selected {
 
     /// Prints the warnings, less those that `told` has for the same trees.
     fn warn(&self, told: Option<&Self>, console: Console) {
-        let untold = |index: usize| {
-            let told = told.map_or(&[][..], |told| told.all[index].warnings());
-            self.all[index].warnings().iter().filter(move |warning| !told.contains(warning))
-        };
+        let untold = |index: usize| untold(&self.all[index], told.map(|told| &told.all[index]));
         let mut indices = 0..;
         for same in self.sources.chunk_by(|a, b| a.path() == b.path()) {
             console.warnings(&same[0].name(), indices.by_ref().take(same.len()).flat_map(untold));

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
-use heapflame::{ReadOptions, Stacks, Tree};
+use heapflame::{ReadOptions, Stacks, Tree, Warning};
 
 use super::console::{Console, Failure, Outcome};
 
@@ -91,4 +91,13 @@ pub fn warn_if_filtered_apart<'a, S: IntoIterator<Item = &'a Stacks>>(
     if plain.into_iter().zip(named).any(|(plain, named)| plain.total() != named.total()) {
         console.warn("the filters keep different stacks for holders and pictures, which have names from the binaries, than for the rest; pass --symbolize to use those names throughout");
     }
+}
+
+/// The warnings of the stacks, less those that were printed for them under their other names.
+pub fn untold<'a>(
+    stacks: &'a Stacks,
+    told: Option<&'a Stacks>,
+) -> impl Iterator<Item = &'a Warning> {
+    let told = told.map_or(&[][..], Stacks::warnings);
+    stacks.warnings().iter().filter(move |warning| !told.contains(warning))
 }
