@@ -1,0 +1,7 @@
+package v1
+
+type Rollout struct {
+	Name       string
+	Generation int
+	Manifest   []byte
+}

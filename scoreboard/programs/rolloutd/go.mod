@@ -1,0 +1,3 @@
+module example.com/rolloutd
+
+go 1.19

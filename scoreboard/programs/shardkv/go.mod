@@ -1,0 +1,3 @@
+module example.com/shardkv
+
+go 1.19
