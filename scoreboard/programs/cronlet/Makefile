@@ -1,0 +1,2 @@
+cronlet: main.c jobs.c util.c
+	$(CC) $(CFLAGS) -o $@ $^

@@ -1,0 +1,2 @@
+gazette: main.c feeds.c ext/twine/twine.c
+	$(CC) $(CFLAGS) -Iext/twine -o $@ $^

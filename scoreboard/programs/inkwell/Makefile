@@ -1,0 +1,2 @@
+inkwell: main.c arena.c lexer.c parser.c symbols.c
+	$(CC) $(CFLAGS) -o $@ $^

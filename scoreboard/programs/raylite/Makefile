@@ -1,0 +1,2 @@
+raylite: main.c lights.c scene.c
+	$(CC) $(CFLAGS) -o $@ $^

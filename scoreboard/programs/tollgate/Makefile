@@ -1,0 +1,2 @@
+tollgate: main.c shelf.c traffic.c
+	$(CC) $(CFLAGS) -pthread -o $@ $^

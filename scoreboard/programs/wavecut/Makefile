@@ -1,0 +1,2 @@
+wavecut: main.c codec.c tracks.c
+	$(CC) $(CFLAGS) -o $@ $^
