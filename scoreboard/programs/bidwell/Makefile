@@ -1,0 +1,2 @@
+bidwell: main.cpp exchange.cpp
+	$(CXX) $(CXXFLAGS) -o $@ $^

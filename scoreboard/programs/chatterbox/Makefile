@@ -1,0 +1,2 @@
+chatterbox: main.cpp room.cpp
+	$(CXX) $(CXXFLAGS) -o $@ $^

@@ -1,0 +1,23 @@
+#pragma once
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+struct Message { std::unique_ptr<Message> previous; int author; char text[2048]; };
+
+struct Room {
+    std::vector<std::unique_ptr<Message>> threads;
+    std::map<int, std::string> profiles;
+    std::vector<std::vector<char>> emoji;
+    std::vector<long> read_marks;
+};
+
+using Handler = std::function<void(Room &, int)>;
+
+void open_room(Room &room, int members);
+void add_profile(Room &room, int member);
+void load_emoji(Room &room, int count);
+void replay_backlog(Room &room, int count);
+Handler live_handler();

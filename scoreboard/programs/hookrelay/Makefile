@@ -1,0 +1,2 @@
+hookrelay: main.cpp relay.cpp
+	$(CXX) $(CXXFLAGS) -pthread -o $@ $^

@@ -1,0 +1,2 @@
+mazerun: main.cpp solver.cpp
+	$(CXX) $(CXXFLAGS) -o $@ $^

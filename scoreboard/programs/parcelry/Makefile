@@ -1,0 +1,2 @@
+parcelry: main.cpp depot.cpp
+	$(CXX) $(CXXFLAGS) -o $@ $^

@@ -1,0 +1,2 @@
+querylet: main.cpp memory_pool.cpp query.cpp
+	$(CXX) $(CXXFLAGS) -o $@ $^

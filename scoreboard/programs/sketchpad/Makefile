@@ -1,0 +1,2 @@
+sketchpad: main.cpp tools.cpp
+	$(CXX) $(CXXFLAGS) -Iinclude -o $@ $^

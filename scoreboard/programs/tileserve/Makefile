@@ -1,0 +1,2 @@
+tileserve: main.cpp server.cpp
+	$(CXX) $(CXXFLAGS) -Ithird_party -o $@ $^

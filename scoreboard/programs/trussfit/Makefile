@@ -1,0 +1,2 @@
+trussfit: main.cpp model.cpp
+	$(CXX) $(CXXFLAGS) -I/usr/include/eigen3 -o $@ $^
