@@ -17,9 +17,8 @@ static inline void keep_message(Room &room, int author) {
     Message *message = new Message; // HOLDER: keep_message
     message->author = author;
     std::snprintf(message->text, sizeof message->text, "hello from %d", author);
-    std::unique_ptr<Message> &thread = room.threads[author % 32];
-    message->previous.reset(thread.release());
-    thread.reset(message);
+    message->previous = room.threads[author % 32];
+    room.threads[author % 32] = message;
 }
 
 void replay_backlog(Room &room, int count) {

@@ -1,14 +1,13 @@
 #pragma once
 #include <functional>
 #include <map>
-#include <memory>
 #include <string>
 #include <vector>
 
-struct Message { std::unique_ptr<Message> previous; int author; char text[2048]; };
+struct Message { Message *previous; int author; char text[2048]; };
 
 struct Room {
-    std::vector<std::unique_ptr<Message>> threads;
+    std::vector<Message *> threads;
     std::map<int, std::string> profiles;
     std::vector<std::vector<char>> emoji;
     std::vector<long> read_marks;
