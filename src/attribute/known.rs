@@ -28,7 +28,7 @@ const SCAFFOLDING_FUNCTIONS: &[&str] = &[
 const RUNTIME_OBJECTS: &[&str] = &[
     "libc.", "libc-", "ld-linux", "ld-2.", "ld-musl", "ld.so", "libstdc++", "libc++", "libgcc_s",
     "libpthread", "libm.", "libm-", "libdl.", "libdl-", "librt.", "libgomp", "libgfortran",
-    "libstd-", "libsystem_", "libSystem", "vgpreload_", "libheaptrack_", "[kernel", "[vdso",
+    "libstd-", "libswift", "libsystem_", "libSystem", "vgpreload_", "libheaptrack_", "[kernel", "[vdso",
 ];
 #[rustfmt::skip]
 const RUNTIME_FILE_PREFIXES: &[&str] = &[
@@ -53,8 +53,8 @@ const RUST_STD_PREFIXES: &[&str] = &[
     "write_str", "format", "UnknownInlinedFun", "spawn", "{closure",
 ];
 #[rustfmt::skip]
-const CPP_NAMESPACES: &[&str] = &[
-    "std", "__gnu_cxx", "__gnu_pbds", "__cxxabiv1",
+const RUNTIME_NAMESPACES: &[&str] = &[
+    "std", "__gnu_cxx", "__gnu_pbds", "__cxxabiv1", "Swift",
 ];
 #[rustfmt::skip]
 const ZIG_MODULES: &[&str] = &[
@@ -95,8 +95,8 @@ pub(crate) fn is_entry_point(name: &str) -> bool {
         || ENTRY_POINTS.contains(&name.trim_start_matches("__GI_").trim_start_matches('_'))
 }
 
-pub(super) fn is_cpp_runtime_namespace(name: &str) -> bool {
-    CPP_NAMESPACES.contains(&name)
+pub(super) fn is_runtime_namespace(name: &str) -> bool {
+    RUNTIME_NAMESPACES.contains(&name)
 }
 
 /// A function of Zig's standard library, which starts with its module: `mem.Allocator.alloc`.

@@ -30,7 +30,10 @@ const DEPENDENCY_FOLDERS: &[&str] = &[
 
 pub(crate) fn is_source_file(file: &str) -> bool {
     let extension = file.rsplit_once('.').map_or("", |(_, extension)| extension);
-    matches!(extension, "c" | "cc" | "cpp" | "cxx" | "rs" | "zig" | "go")
+    matches!(
+        extension,
+        "c" | "cc" | "cpp" | "cxx" | "rs" | "zig" | "go" | "f" | "f90" | "F90" | "swift"
+    )
 }
 
 pub(super) fn has_folder(file: &str) -> bool {

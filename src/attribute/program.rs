@@ -81,7 +81,7 @@ impl Program {
 
     /// Only in Rust are `core` and `alloc` the runtime's.
     pub(super) fn is_runtime_namespace(&self, name: &str, frame: &Evidence<'_>) -> bool {
-        known::is_cpp_runtime_namespace(name)
+        known::is_runtime_namespace(name)
             || (crate::symbol::is_rust_runtime_crate(name)
                 && self.is_in_crate(frame)
                 && self.own_crate.as_deref() != Some(name))

@@ -46,7 +46,7 @@ impl ProgramName {
         let is_known =
             || libraries::is_library_namespace(name) || libraries::is_library_crate(name);
         self.starts(name)
-            && !known::is_cpp_runtime_namespace(name)
+            && !known::is_runtime_namespace(name)
             && (!name[self.stem.len()..].starts_with(|c: char| c.is_ascii_lowercase())
                 || !is_known())
     }

@@ -14,9 +14,16 @@ const CLONE_ENDINGS: [&str; 9] = [
     "__anon_",
 ];
 
-/// `{{closure}}`, `{async_fn#0}`, `{lambda#1}`, and Clang's `$_0` and `'lambda'`.
+/// `{{closure}}`, `{async_fn#0}`, `{lambda#1}`, Clang's `$_0` and `'lambda'`, and MSVC's `closure$0`.
+/// An `{impl#3}` or `impl$3` counts too, since it is just as nameless.
 pub(crate) fn is_closure(part: &str) -> bool {
-    part.starts_with(['{', '$', '\''])
+    let is_numbered = |(kind, number): (&str, &str)| {
+        matches!(kind, "closure" | "async_fn" | "async_block" | "impl")
+            && crate::text::is_digits(number)
+    };
+    part.starts_with(['{', '\''])
+        || part.starts_with("$_")
+        || part.split_once('$').is_some_and(is_numbered)
 }
 
 /// What is left of a lambda's name where it was inlined, or follows it where it was not.
@@ -171,6 +178,14 @@ mod tests {
             ("luaV_concat.part.0", Some("luaV_concat")),
             ("ops.im2col__anon_24730", Some("ops.im2col")),
             ("[libfoo.part.so]", Some("[libfoo.part.so]")),
+            ("atlas::sheet::impl$3::pack::closure$0", Some("atlas::sheet::pack")),
+            ("__grid_ops_MOD_apply_halo", Some("grid_ops::apply_halo")),
+            ("grid_ops_mp_apply_halo_", Some("grid_ops::apply_halo")),
+            ("$s7Planner9TileCacheC6refillyyF", Some("Planner::TileCache::refill")),
+            ("$s7Planner5RouteCACycfC", Some("Planner::Route")),
+            ("$ss12_ArrayBufferV7reserveyySiF", Some("Swift::_ArrayBuffer::reserve")),
+            ("$sSa6appendyyxnF", Some("Swift::append")),
+            ("$s99x", Some("$s99x")),
             ("{async_fn#0}", None),
             ("operator()", None),
             ("UnknownInlinedFun", None),

@@ -3,6 +3,7 @@
 mod demangle;
 mod function;
 mod go;
+mod modules;
 mod short;
 
 pub use demangle::demangle;

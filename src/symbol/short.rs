@@ -79,6 +79,10 @@ pub(crate) struct ShortName {
 
 impl ShortName {
     pub fn new(name: &str) -> Self {
+        if let Some(parts) = super::modules::parts(name) {
+            let segments = parts.into_iter().map(|part| Segment::Name(part.to_owned())).collect();
+            return Self { segments, ..Self::default() };
+        }
         let parsed = Self::parse(name, 0);
         if parsed.segments.is_empty() { Self::whole(name) } else { parsed }
     }
