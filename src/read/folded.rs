@@ -11,7 +11,7 @@ use crate::{
     Error, InputFormat, Metric, Result, Unit, Warning,
     input::{Aside, Lines, Margin, may_be_cut_record},
     message::advice,
-    profile::{FrameKind, Marker, SourceFrame, StackId},
+    profile::{FrameId, FrameKind, Marker, SourceFrame, StackId, Tables},
     text::{END_OF_NAME, is_digits, parse_count},
 };
 
@@ -100,7 +100,8 @@ pub(super) fn read(lines: &mut Lines<'_>, options: &ReadOptions) -> Result<Readi
     let mut reading = Reading::new(InputFormat::Folded);
     let (mut tally, mut singles) = (Tally::default(), Singles::default());
     let (mut has_prose, mut any_frames, mut is_differential) = (false, false, true);
-    let mut frames = vec![];
+    // What the lines come to if each has two weights, as in `main;load 1000 5000`.
+    let (mut later_side, mut frames) = (Tally::default(), vec![]);
     while lines.advance()? {
         if split(lines.text()).is_none() && !is_ignorable(lines.text()) {
             lines.start_mending()?;
@@ -121,23 +122,14 @@ pub(super) fn read(lines: &mut Lines<'_>, options: &ReadOptions) -> Result<Readi
             }
             continue;
         };
-        frames.clear();
-        // heaptrack ends each stack with a semicolon.
-        for name in stack.strip_suffix([';', END_OF_NAME]).unwrap_or(stack).split(';') {
-            let marker = Marker::ALL.into_iter().find(|marker| marker.name() == name);
-            frames.push(match marker {
-                Some(marker) => marker.frame(),
-                None => reading
-                    .tables
-                    .intern_label(name.as_bytes(), |name| {
-                        SourceFrame::named(FrameKind::Code, name).into()
-                    })
-                    .map_err(at_this_line)?,
-            });
-        }
-        let id = reading.tables.intern_stack(&frames).map_err(at_this_line)?;
         let weight = parse_count(weight.as_bytes()).unwrap_or(Ok(0)).map_err(at_this_line)?;
-        is_differential &= split(stack).is_some_and(|(rest, _)| !rest.ends_with("->"));
+        let shorter = split(stack).filter(|(rest, _)| is_differential && !rest.ends_with("->"));
+        is_differential = shorter.is_some();
+        if let Some((stack, _)) = shorter {
+            let id = intern(stack, &mut reading.tables, &mut frames).map_err(at_this_line)?;
+            later_side.add(id, weight).map_err(at_this_line)?;
+        }
+        let id = intern(stack, &mut reading.tables, &mut frames).map_err(at_this_line)?;
         if has_frames(stack) {
             (singles.block_has_frames, any_frames) = (true, true);
             tally.add(id, weight).map_err(at_this_line)?;
@@ -156,10 +148,11 @@ pub(super) fn read(lines: &mut Lines<'_>, options: &ReadOptions) -> Result<Readi
         }
     }
 
-    if is_differential && tally.total > 0 {
+    if is_differential && later_side.total == tally.total && tally.total > 0 {
         let message =
-            "every line ends in two numbers, as a diff's do; only the last is read as the weight";
+            "every line ends in two numbers, as a diff's do, so this shows the later side";
         reading.warnings.note("differential", message);
+        tally = later_side;
     }
     if options.unit.is_none() {
         let note = Warning::note("unit", "folded stacks do not say what they count");
@@ -168,4 +161,18 @@ pub(super) fn read(lines: &mut Lines<'_>, options: &ReadOptions) -> Result<Readi
     let metric = Metric::new("weight", options.unit.unwrap_or(Unit::Count), "in all");
     reading.metrics.push(Measured::whole_run(metric, tally)?);
     Ok(reading)
+}
+
+/// `frames` is only room to work in.
+fn intern(stack: &str, tables: &mut Tables, frames: &mut Vec<FrameId>) -> Result<StackId> {
+    frames.clear();
+    // heaptrack ends each stack with a semicolon.
+    for name in stack.strip_suffix([';', END_OF_NAME]).unwrap_or(stack).split(';') {
+        let code = |name: &str| SourceFrame::named(FrameKind::Code, name).into();
+        frames.push(match Marker::ALL.into_iter().find(|marker| marker.name() == name) {
+            Some(marker) => marker.frame(),
+            None => tables.intern_label(name.as_bytes(), code)?,
+        });
+    }
+    tables.intern_stack(frames)
 }

@@ -215,3 +215,10 @@ fn every_output_follows_the_metrics_unit() {
         );
     }
 }
+
+#[test]
+fn the_two_weights_of_a_diff_are_no_part_of_a_name() {
+    let both = run("-f folded", "main;load 1000 5000\nmain;warm 3000 0\nidle 0 7\n");
+    assert_eq!(both.says("the later side").ok(), "idle 7\nmain;load 5000\n");
+    assert_eq!(holders("", "main;worker 1 500\nmain;load 3\n"), ["worker 1 500", "load 3"]);
+}
