@@ -1,4 +1,4 @@
-//! Recognising an allocator's own frames, with which some profilers start every stack.
+//! Recognising an allocator's own frames.
 
 use super::evidence::Evidence;
 use crate::text::base_name;
@@ -16,11 +16,40 @@ const PREFIXES: &[&str] = &[
     "jemallocator::", "<tikv_jemallocator::", "<jemallocator::",
 ];
 
+/// Where Massif counts pages, or a program has an allocator of its own, stacks go on inside these.
+const SYSTEM_ENTRY_POINTS: &[&str] = &["mmap", "mmap64", "mremap", "brk", "sbrk"];
+/// Go's compiler turns `new`, `make` and `append` into calls of these.
+const GO_ENTRY_POINTS: &[&str] = &["mallocgc", "newobject", "newarray", "makeslice", "growslice"];
+
+/// Whether it is the way in to an allocator, in any profile.
+pub(super) fn is_entry_point(frame: &Evidence<'_>) -> bool {
+    let (scope, name) = frame.name.scope_and_name();
+    if frame.name.is_go {
+        return scope == "runtime" && GO_ENTRY_POINTS.contains(&name);
+    }
+    let public =
+        name.trim_start_matches("__GI_").trim_start_matches("__libc_").trim_start_matches('_');
+    // `realloc` and the like are also names of methods, which have no class once they are inlined.
+    let is_of_c = scope.is_empty() && !frame.is_in_rust_file();
+    (is_of_c && (ENTRY_POINTS.contains(&public) || SYSTEM_ENTRY_POINTS.contains(&public)))
+        || name.starts_with("operator new")
+        || is_rust_shim(name)
+        || frame.demangled.name.contains("GlobalAlloc>::")
+}
+
+/// rustc writes these for a `#[global_allocator]`, and gives them the file of that attribute.
+pub(super) fn is_rust_shim(name: &str) -> bool {
+    name.strip_prefix("__rust_")
+        .or(name.strip_prefix("__rg_"))
+        .is_some_and(|rest| rest.contains("alloc"))
+}
+
 pub(crate) fn is_allocator_object(name: &str) -> bool {
     name.starts_with("libjemalloc") || name.starts_with("libtcmalloc")
 }
 
-/// What such a frame calls is the allocator's too, whatever its name.
+/// For the profilers that start every stack inside the allocator. What such a frame calls is the
+/// allocator's too, whatever its name.
 pub(crate) fn is_allocator(frame: &Evidence<'_>) -> bool {
     let path = frame.name.path();
     let name = path.split(['.', '@']).next().unwrap_or(&path);

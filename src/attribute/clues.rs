@@ -8,7 +8,6 @@ use super::{
     paths::{has_folder, is_source_file},
     program::Program,
     verdict::{Owner, Wrapping},
-    wrapper,
 };
 use crate::{profile::FrameKind, text::base_name};
 
@@ -19,7 +18,7 @@ pub(super) type Host<'a> = (Evidence<'a>, Owner);
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Told {
     pub owner: Option<Owner>,
-    pub is_wrapper: bool,
+    pub wrapping: Option<Wrapping>,
 }
 
 pub(super) struct Clues<'a> {
@@ -77,6 +76,7 @@ impl<'a> Clues<'a> {
 
     pub fn is_in_runtime_namespace(&self) -> bool {
         self.namespace.is_some_and(|name| self.program.is_runtime_namespace(name, self.frame))
+            || super::allocator::is_rust_shim(self.frame.name.last())
     }
 
     pub fn owner_of_foreign_path(&self) -> Option<Owner> {
@@ -102,9 +102,7 @@ impl<'a> Clues<'a> {
             return false;
         }
         if is_source_file(frame.file) || !namespace.is_none_or(libraries::is_library_namespace) {
-            // rustc puts its allocator shims in the file that chooses the allocator.
-            return !frame.name.last().starts_with("__rust_")
-                && !frame.name.last().starts_with("__rg_");
+            return true;
         }
         // A library's single header is often copied in beside the program's files.
         namespace.is_none()
@@ -253,23 +251,5 @@ impl<'a> Clues<'a> {
 
     fn owner_of_place(&self) -> Owner {
         self.owner_of_module().or_else(|| self.owner_of_library_address()).unwrap_or(Owner::Program)
-    }
-
-    pub fn is_told_wrapper(&self) -> bool {
-        self.told.is_wrapper && self.frame.kind == FrameKind::Code
-    }
-
-    pub fn is_shaped_like_wrapper(&self) -> bool {
-        self.function().is_some_and(|name| self.program.wrappers.contains(name))
-    }
-
-    pub fn wrapping_by_name(&self) -> Option<Wrapping> {
-        Some(wrapper::wrapping_by_name(self.function()?))
-            .filter(|&wrapping| wrapping != Wrapping::No)
-    }
-
-    fn function(&self) -> Option<&str> {
-        let has_symbol = self.frame.kind == FrameKind::Code && !self.frame.symbol.is_empty();
-        self.frame.name.function_name().filter(|_| has_symbol)
     }
 }

@@ -1,7 +1,10 @@
 //! What there is to judge a frame by.
 
+use std::sync::Arc;
+
+use super::site::Symbol;
 use crate::{
-    profile::{FrameKind, LocationId, StackTable},
+    profile::{FrameKind, LocationId, Signature, StackTable},
     symbol::ShortName,
 };
 
@@ -11,7 +14,9 @@ pub(crate) struct Evidence<'a> {
     pub kind: FrameKind,
     /// As it was read.
     pub symbol: &'a str,
+    pub demangled: &'a Arc<Symbol>,
     pub name: &'a ShortName,
+    pub signature: Signature,
     pub file: &'a str,
     pub line: Option<u32>,
     pub object: &'a str,

@@ -12,6 +12,7 @@ use super::{
     known::is_scaffolding,
     site::{Site, SiteId},
     verdict::{Owner, Wrapping},
+    wrapper::is_part_of,
 };
 use crate::{
     profile::{FrameKind, StackId, StackTable},
@@ -45,7 +46,7 @@ impl Holdings {
         let (code, mut searches) = (&Sites { sites, by_module }, vec![Search::default()]);
         let places = stacks.scan(0, |inner: u32, _, site| {
             let search = &searches[inner as usize];
-            if search.is_over {
+            if search.is_over && code.site(site).wrapping.answer != Wrapping::Allocator {
                 return inner;
             }
             match search.with(site, code) {
@@ -91,8 +92,7 @@ struct Search {
     leaf: Option<SiteId>,
     /// The latest frame with a name, which the next frame calls.
     callee: Option<SiteId>,
-    /// Whether the callee does more than allocate, as `Vec::push` does and `xmalloc` does not.
-    callee_has_purpose: bool,
+
     /// The latest frame that a derive macro wrote.
     derived: Option<SiteId>,
     /// No later frame can change the result.
@@ -117,20 +117,10 @@ impl Search {
         self.leaf.get_or_insert(id);
         let by_module = code.by_module;
         let is_named = by_module || is_named(site);
-        // Code without a symbol that a wrapper calls is the inside of that wrapper.
-        let is_inside = |holding: &Holding| {
-            holding.caller.is_none() && code.site(holding.line).frame.symbol.is_empty()
-        };
-        if site.is_wrapper() && !by_module {
-            self.own.take_if(|holding| is_inside(holding));
-            self.library.take_if(|holding| is_inside(holding));
+        let is_wrapper = site.is_wrapper() && !by_module;
+        if is_wrapper {
+            self.leave_out_insides(site, code);
         }
-        let is_wrapper = !by_module
-            && match site.wrapping.answer {
-                Wrapping::No => false,
-                Wrapping::WhereItCallsAllocator => !self.callee_has_purpose,
-                Wrapping::Always => true,
-            };
         let here = Holding { line: id, function: id, via: self.callee, caller: None };
         if let Some(function) = site.closure_of {
             self.name_closure(function, site, code);
@@ -147,7 +137,9 @@ impl Search {
                 if code.site(holding.function).symbol.short.function_name().is_none() {
                     holding.function = site.written_in.unwrap_or(holding.function);
                 }
-                (self.own, self.is_over) = (Some(holding), holding.caller.is_some());
+                // Until then, a wrapper could still show that the holder and its caller are its own parts.
+                self.is_over = self.own.is_some_and(|known| known.caller.is_some());
+                self.own = Some(holding);
             }
             Owner::Library if is_named && !is_wrapper && self.own.is_none() => {
                 self.library = Some(advance(self.library, here, true, code));
@@ -156,9 +148,23 @@ impl Search {
         }
         if is_named && site.frame.kind == FrameKind::Code && self.own.is_none() {
             self.callee = Some(id);
-            self.callee_has_purpose = !is_wrapper && !site.frame.symbol.is_empty();
         }
         self
+    }
+
+    /// Forgets the frames so far that are only the inside of this wrapper.
+    fn leave_out_insides(&mut self, wrapper: &Site, code: &Sites<'_>) {
+        if wrapper.wrapping.answer == Wrapping::Allocator {
+            *self = Self { leaf: self.leaf, ..Self::default() };
+        }
+        let is_part = |id: SiteId| {
+            let site = code.site(id);
+            site.frame.symbol.is_empty() || is_part_of(&site.evidence(), &wrapper.evidence())
+        };
+        let is_inside =
+            |holding: &mut Holding| is_part(holding.line) && holding.caller.is_none_or(is_part);
+        self.own.take_if(is_inside);
+        self.library.take_if(is_inside);
     }
 
     /// Takes a frame that has a closure of the program's `function` among its generic arguments.

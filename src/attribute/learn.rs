@@ -6,8 +6,9 @@ use super::{
     program::Program,
     rules,
     site::Site,
+    uses::Uses,
     verdict::{Owner, Verdict},
-    wrapper,
+    wrapper::WrapperClues,
 };
 
 impl Program {
@@ -27,7 +28,7 @@ impl Program {
         if program.has_inlined_frames {
             owners = owners_by(&program);
         }
-        program.wrappers = wrapper::find_by_shape(reference, &owners);
+        program.uses = Uses::find(reference, &owners);
         program
     }
 
@@ -35,8 +36,10 @@ impl Program {
     pub fn judge(&self, sites: &mut [Site], told: impl Fn(usize) -> Told) {
         let frames: Vec<Evidence<'_>> = sites.iter().map(Site::evidence).collect();
         for (index, owner) in self.owners(&frames, &told).into_iter().enumerate() {
+            let frame = &sites[index].evidence();
+            let (used, told) = (self.uses.of(frame), told(index).wrapping);
             let wrapping =
-                rules::wrapping(&Clues::new(self, &sites[index].evidence(), &[], told(index)));
+                rules::wrapping(&WrapperClues { frame, owner: owner.answer, used, told });
             (sites[index].owner, sites[index].wrapping) = (owner, wrapping);
         }
     }

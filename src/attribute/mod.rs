@@ -18,7 +18,9 @@ mod paths;
 mod program;
 mod program_name;
 mod rules;
+mod sign;
 mod site;
+mod uses;
 mod verdict;
 mod wrapper;
 
@@ -35,5 +37,5 @@ pub(crate) use known::{is_entry_point, is_runtime_object, is_scaffolding};
 pub(crate) use paths::{is_source_file, package};
 pub(crate) use program::Program;
 pub(crate) use site::{Site, SiteId, Symbol};
-pub(crate) use verdict::Certainty;
 pub use verdict::Owner;
+pub(crate) use verdict::{Certainty, Wrapping};

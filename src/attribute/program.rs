@@ -9,6 +9,7 @@ use super::{
     known, libraries,
     paths::{Project, has_folder},
     program_name::ProgramName,
+    uses::Uses,
     verdict::Owner,
 };
 use crate::{profile::is_executable, text::base_name};
@@ -35,8 +36,7 @@ pub(crate) struct Program {
     pub(super) files: HashMap<String, Option<Owner>>,
     /// The addresses of Rust functions in their own crate's files, in order.
     pub(super) crate_addresses: Vec<(u64, Owner)>,
-    /// The functions that are used as an allocator is.
-    pub(super) wrappers: HashSet<String>,
+    pub(super) uses: Uses,
 }
 
 impl Program {
@@ -65,7 +65,7 @@ impl Program {
             *known = known.filter(|&known| Some(known) == owner);
         }
         self.likely_own_crates.extend(other.likely_own_crates.iter().cloned());
-        self.wrappers.extend(other.wrappers.iter().cloned());
+        self.uses.learn_from(&other.uses);
     }
 
     /// Whether the name is that of a function in a Rust crate.

@@ -6,15 +6,18 @@ use super::{
     verdict::{
         Certainty::{self, Certain, Guess, Likely},
         Owner::{self, Library, Program, Runtime, Unknown},
-        Verdict, Wrapping,
+        Verdict,
+        Wrapping::{self, Allocator, No, Yes},
     },
+    wrapper::WrapperClues,
 };
 
 /// A name, how certain its answers are, and the answer for a frame to which it applies.
-type Rule<T> = (&'static str, Certainty, fn(&Clues<'_>) -> Option<T>);
+type OwnerRule = (&'static str, Certainty, fn(&Clues<'_>) -> Option<Owner>);
+type WrapperRule = (&'static str, Certainty, fn(&WrapperClues<'_>) -> Option<Wrapping>);
 
 #[rustfmt::skip]
-const OWNER_RULES: &[Rule<Owner>] = &[
+const OWNER_RULES: &[OwnerRule] = &[
     ("not code",          Certain, |frame| frame.owner_of_kind()),
     ("told",              Certain, |frame| frame.told.owner),
     ("nothing known",     Certain, |frame| frame.is_blank().then_some(Unknown)),
@@ -42,24 +45,32 @@ const OWNER_RULES: &[Rule<Owner>] = &[
 ];
 
 #[rustfmt::skip]
-const WRAPPER_RULES: &[Rule<Wrapping>] = &[
-    ("told",    Certain, |frame| frame.is_told_wrapper().then_some(Wrapping::Always)),
-    ("shape",   Guess,   |frame| frame.is_shaped_like_wrapper().then_some(Wrapping::WhereItCallsAllocator)),
-    ("name",    Likely,  |frame| frame.wrapping_by_name()),
-    ("no sign", Likely,  |_| Some(Wrapping::No)),
+const WRAPPER_RULES: &[WrapperRule] = &[
+    ("not code",     Certain, |frame| frame.is_not_code().then_some(No)),
+    ("told",         Certain, |frame| frame.told),
+    ("allocator",    Certain, |frame| frame.is_allocator().then_some(Allocator)),
+    ("many lines",   Likely,  |frame| frame.has_work_of_its_own().then_some(No)),
+    ("signature",    Likely,  |frame| frame.has_allocators_signature().then_some(Yes)),
+    ("name and use", Likely,  |frame| frame.is_named_and_used_as_one().then_some(Yes)),
+    ("shape",        Guess,   |frame| frame.seems_to_be_one().then_some(Yes)),
+    ("half a sign",  Guess,   |frame| frame.may_be_one().then_some(No)),
+    ("no sign",      Likely,  |_| Some(No)),
 ];
 
 pub(super) fn owner(frame: &Clues<'_>) -> Verdict<Owner> {
-    first(OWNER_RULES, frame)
+    first(OWNER_RULES, |decide| decide(frame))
 }
 
-pub(super) fn wrapping(frame: &Clues<'_>) -> Verdict<Wrapping> {
-    first(WRAPPER_RULES, frame)
+pub(super) fn wrapping(frame: &WrapperClues<'_>) -> Verdict<Wrapping> {
+    first(WRAPPER_RULES, |decide| decide(frame))
 }
 
-fn first<T>(rules: &[Rule<T>], frame: &Clues<'_>) -> Verdict<T> {
-    let verdict = |&(rule, certainty, decide): &Rule<T>| {
-        Some(Verdict { answer: decide(frame)?, rule, certainty })
+fn first<F, T>(
+    rules: &[(&'static str, Certainty, F)],
+    ask: impl Fn(&F) -> Option<T>,
+) -> Verdict<T> {
+    let verdict = |&(rule, certainty, ref decide): &(&'static str, Certainty, F)| {
+        Some(Verdict { answer: ask(decide)?, rule, certainty })
     };
     rules.iter().find_map(verdict).expect("the last rule applies to any frame")
 }

@@ -133,7 +133,9 @@ impl Site {
         Evidence {
             kind: self.frame.kind,
             symbol: &self.frame.symbol,
+            demangled: &self.symbol,
             name: &self.symbol.short,
+            signature: self.frame.signature,
             file: &self.frame.file,
             line: self.frame.line,
             object: self.object(),

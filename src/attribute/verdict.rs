@@ -22,9 +22,9 @@ pub enum Owner {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Wrapping {
     No,
-    /// `test_malloc` is named like a wrapper, but is one only where it calls the allocator itself.
-    WhereItCallsAllocator,
-    Always,
+    Yes,
+    /// It is the way in to an allocator, so all that it calls is that allocator's.
+    Allocator,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

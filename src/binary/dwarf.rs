@@ -16,6 +16,7 @@ use super::{
     outcomes::{Flaw, Outcomes},
     search::{Search, real_path},
     section::{Cursor, Section, with_deep_stack},
+    signature,
 };
 use crate::{printable, profile::SourceFrame, text::base_name};
 
@@ -129,6 +130,8 @@ impl<'a> Parts<'a> {
                 }
             }
         };
+        // Any split unit has been loaded by now.
+        let unit = context.find_dwarf_and_unit(address).skip_all_loads();
         let mut frames = vec![];
         while let Some(frame) = found.next()? {
             let name = frame.function.as_ref().map(|name| name.raw_name()).transpose()?;
@@ -144,6 +147,10 @@ impl<'a> Parts<'a> {
                 symbol: printable(&name.unwrap_or_default()).into(),
                 line: line.filter(|&line| line > 0 && file.is_some()),
                 file: file.unwrap_or_default(),
+                signature: unit
+                    .zip(frame.dw_die_offset)
+                    .and_then(|(unit, offset)| signature::of_function(unit, offset))
+                    .unwrap_or_default(),
                 ..SourceFrame::default()
             });
         }

@@ -18,6 +18,7 @@ mod outcomes;
 mod placing;
 mod search;
 mod section;
+mod signature;
 mod stage;
 
 #[cfg(feature = "cli")]

@@ -74,6 +74,21 @@ pub(crate) struct SourceFrame {
     /// perf marks an inlined frame, and leaves out its module, which may not be its caller's.
     /// Valgrind's inlined frames show only by sharing an address.
     pub is_marked_inlined: bool,
+    pub signature: Signature,
+}
+
+/// What a binary's debug information says that a function takes and returns.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(not(feature = "symbols"), expect(dead_code))]
+pub(crate) enum Signature {
+    #[default]
+    Unknown,
+    /// It takes a size, and returns untyped memory, as `malloc` does.
+    SizeToMemory,
+    /// It returns untyped memory, as a pool of one size of block does.
+    Memory,
+    /// It returns something else.
+    Other,
 }
 
 impl SourceFrame {

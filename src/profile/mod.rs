@@ -20,7 +20,8 @@ pub use format::InputFormat;
 
 pub(crate) use interner::Interner;
 pub(crate) use location::{
-    FrameId, FrameKind, FrameLabel, LocationId, Marker, Module, SourceFrame, is_executable,
+    FrameId, FrameKind, FrameLabel, LocationId, Marker, Module, Signature, SourceFrame,
+    is_executable,
 };
 #[cfg(feature = "symbols")]
 pub(crate) use naming::{Detail, Named};

@@ -73,6 +73,25 @@ impl ShortName {
         (name != "UnknownInlinedFun").then(|| (at as u32, without_endings(name).len() as u32))
     }
 
+    /// The class or module that the function is in, and its own name. Either may be empty.
+    pub fn scope_and_name(&self) -> (&str, &str) {
+        let Some((at, _)) = *self.own_name.get_or_init(|| self.find_own_name()) else {
+            return ("", "");
+        };
+        let name = self.function_name().unwrap_or_default();
+        // Go and Zig join the parts with dots: `slab.(*Slab).refill`.
+        if let Some((path, name)) = name.rsplit_once('.') {
+            let scope = path.rsplit('.').next().unwrap_or(path);
+            return (scope.trim_matches(['(', '*', ')']), name);
+        }
+        let scope = match self.segments[..at as usize].last() {
+            Some(Segment::Name(scope)) if !is_closure(scope) && !scope.starts_with('(') => scope,
+            Some(Segment::Qualified { own_type, .. }) => own_type.last(),
+            _ => "",
+        };
+        (scope, name)
+    }
+
     /// The same with its namespaces, as parts: `store`, `Index`, `add`.
     pub fn function_parts(&self) -> Vec<String> {
         let mut parts = self.parts();

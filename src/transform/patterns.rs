@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::options::{Pattern, Transform};
 use crate::{
-    attribute::{Owner, Site, SiteId, Told},
+    attribute::{Owner, Site, SiteId, Told, Wrapping},
     message::{Warnings, advice::flag},
 };
 
@@ -79,7 +79,7 @@ impl Matches {
         let owner = |purpose, owner| self.has(site, purpose).then_some(owner);
         Told {
             owner: owner(Purpose::Own, Owner::Program).or(owner(Purpose::Library, Owner::Library)),
-            is_wrapper: self.has(site, Purpose::AllocFn),
+            wrapping: self.has(site, Purpose::AllocFn).then_some(Wrapping::Yes),
         }
     }
 

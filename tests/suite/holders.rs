@@ -35,10 +35,10 @@ fn a_function_with_a_purpose_is_no_wrapper_however_many_call_it() {
         holders("", &peak_of(&stacks.iter().map(String::as_str).collect::<Vec<_>>())).len()
     };
     assert_eq!(
-        [with_callers("remember", 9), with_callers("obtain", 2), with_callers("need", 5)],
+        [with_callers("remember", 9), with_callers("obtain", 2), with_callers("need", 9)],
         [1, 1, 1]
     );
-    assert_eq!([with_callers("obtain", 3), with_callers("need", 6)], [3, 6]);
+    assert_eq!(with_callers("obtain", 3), 3);
     let test = peak_of(&["main;test_malloc();std::vector<int>::resize(int) 5"]);
     assert_eq!(holders("", &test), ["test_malloc app.c:1 5"]);
 }

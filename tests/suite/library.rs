@@ -49,7 +49,7 @@ fn a_frame_says_which_rule_judged_it() {
         [
             ("main", true, "no sign"),
             ("own path", true, "no sign"),
-            ("told", true, "name"),
+            ("told", true, "name and use"),
             ("module", true, "no sign")
         ]
     );

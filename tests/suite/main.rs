@@ -34,3 +34,4 @@ mod support;
 mod system;
 mod transforms;
 mod why;
+mod wrappers;

@@ -1,0 +1,222 @@
+//! What a function's name suggests of whether it allocates for others.
+//!
+//! A name is read as words. Some speak of allocating, some are plain, and any other is a *subject*:
+//! the thing that the function is about. `xmalloc` has none, and `malloc_rays` has one.
+
+use super::evidence::Evidence;
+use crate::text::base_name;
+
+/// From weakest to strongest. The weaker the sign, the more callers it takes to make a wrapper.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Sign {
+    #[default]
+    None,
+    /// `alloc_node` makes one kind of thing, and so is no wrapper, though it may look like one.
+    Maker,
+    /// `take_bytes`, `shelf_take`, `BufferPool::get`
+    Weak,
+    /// `malloc_rays`, `Image::allocate`, `Pool::chunk`
+    Strong,
+    /// `xmalloc`, `jv_mem_alloc`, `Arena::push`
+    Generic,
+}
+
+const MALLOC_WORDS: &[&str] =
+    &["malloc", "calloc", "realloc", "memalign", "strdup", "strndup", "memdup"];
+const ALLOC_WORDS: &[&str] = &["alloc", "allocate", "reallocate", "doallocate"];
+const ARENA_WORDS: &[&str] = &["allocator", "arena", "bump", "mempool", "obstack", "slab"];
+/// These name an arena in one program, and something else in another.
+const POOL_WORDS: &[&str] = &["pool", "region", "scratch", "zone"];
+const MEMORY_WORDS: &[&str] = &["bytes", "heap", "mem", "memory", "raw"];
+const TAKING_WORDS: &[&str] = &["acquire", "borrow", "carve", "grab", "obtain", "take"];
+const GROWING_WORDS: &[&str] = &["expand", "extend", "grow", "more", "refill", "replenish"];
+#[rustfmt::skip]
+const PLAIN_WORDS: &[&str] = &[
+    "aligned", "checked", "die", "impl", "internal", "must", "real", "safe", "slice", "slow", "try",
+    "usable", "zero", "zeroed",
+];
+/// Plain only in an arena's functions: `arena_new_block` says no more than `arena_grow`.
+#[rustfmt::skip]
+const ARENA_WORK_WORDS: &[&str] = &[
+    "add", "array", "block", "chunk", "copy", "create", "get", "init", "insert", "make", "new",
+    "next", "object", "page", "push", "reserve", "size", "str", "string",
+];
+/// A first word as short as this is a project's prefix, as in `jv_mem_alloc`.
+const PREFIX_LETTERS: usize = 3;
+
+/// The lower-case words of `sqlite3MemMalloc` or `luaM_malloc_`, without their digits.
+pub(super) fn words(name: &str) -> Vec<String> {
+    let mut words = vec![String::new()];
+    let mut after_lower = false;
+    let mut characters = name.chars().peekable();
+    while let Some(c) = characters.next() {
+        let before_lower = characters.peek().is_some_and(char::is_ascii_lowercase);
+        if !c.is_ascii_alphabetic() || (c.is_ascii_uppercase() && (after_lower || before_lower)) {
+            words.push(String::new());
+        }
+        if let Some(word) = words.last_mut().filter(|_| c.is_ascii_alphabetic()) {
+            word.push(c.to_ascii_lowercase());
+        }
+        after_lower = c.is_ascii_lowercase();
+    }
+    words.retain(|word| !word.is_empty());
+    words
+}
+
+fn has_any(words: &[String], list: &[&str]) -> bool {
+    words.iter().any(|word| list.contains(&word.as_str()))
+}
+
+/// `ztrymalloc`, `mallocz`, and short forms such as `palloc`.
+fn is_malloc(word: &str) -> bool {
+    let is_short_form = word.ends_with("alloc") && (6..=7).contains(&word.len());
+    !matches!(word, "prealloc" | "dealloc")
+        && (is_short_form
+            || word == "mallocz"
+            || MALLOC_WORDS.iter().any(|end| word.ends_with(end)))
+}
+
+fn is_subject(word: &str) -> bool {
+    let lists = [
+        ALLOC_WORDS,
+        ARENA_WORDS,
+        POOL_WORDS,
+        MEMORY_WORDS,
+        TAKING_WORDS,
+        GROWING_WORDS,
+        PLAIN_WORDS,
+    ];
+    word.len() > 2 && !is_malloc(word) && !lists.iter().any(|list| list.contains(&word))
+}
+
+/// The subjects, less any prefix.
+fn subjects(words: &[String]) -> impl Iterator<Item = &str> {
+    let has_prefix = words.len() > 1 && words[0].len() <= PREFIX_LETTERS;
+    words[usize::from(has_prefix)..].iter().map(String::as_str).filter(|word| is_subject(word))
+}
+
+/// Whether the function is named as an arena's step for getting more memory is: `grow`, `new_block`.
+pub(super) fn is_growth_step(frame: &Evidence<'_>) -> bool {
+    let words = words(frame.name.scope_and_name().1);
+    has_any(&words, GROWING_WORDS)
+        || (has_any(&words, &["add", "new"]) && has_any(&words, &["block", "chunk", "page"]))
+}
+
+impl Sign {
+    pub fn of(frame: &Evidence<'_>) -> Self {
+        let (scope, name) = frame.name.scope_and_name();
+        if frame.symbol.is_empty() || frame.name.is_constructor() {
+            return Self::None;
+        }
+        // An inlined method has lost its class, but `arena.rs` says as much.
+        let stem = base_name(frame.file).split('.').next().unwrap_or_default();
+        let file = || Some(words(stem)).filter(|words| subjects(words).next().is_none());
+        let class = match scope {
+            "" => file().unwrap_or_default(),
+            _ if scope.starts_with(char::is_uppercase) => words(scope),
+            // A module or namespace says nothing against its functions.
+            _ => Some(words(scope))
+                .filter(|words| subjects(words).next().is_none())
+                .unwrap_or_default(),
+        };
+        let name = words(name);
+        Self::of_arena(&class, &name).max(Self::of_allocator(&class, &name))
+    }
+
+    fn of_allocator(class: &[String], name: &[String]) -> Self {
+        let has_subject = subjects(name).next().is_some();
+        let is_of_thing = subjects(class).next().is_some();
+        let last_subject = name.iter().rposition(|word| is_subject(word));
+        let ends_plainly = |at: usize| last_subject.is_none_or(|subject| subject < at);
+        if let Some(at) = name.iter().position(|word| is_malloc(word)) {
+            // Nobody names a function for its purpose with `xmalloc`, as in `ruby_xmalloc`.
+            let is_coined = !MALLOC_WORDS.contains(&name[at].as_str()) && ends_plainly(at);
+            return if is_coined || !has_subject { Self::Generic } else { Self::Strong };
+        }
+        match name.iter().position(|word| ALLOC_WORDS.contains(&word.as_str())) {
+            Some(at) if has_subject => {
+                if ends_plainly(at) {
+                    Self::Weak
+                } else {
+                    Self::Maker
+                }
+            }
+            // A small program's `allocate_memory` is often the very function that is wanted.
+            Some(at) if is_of_thing || (name[at] != "alloc" && has_any(name, MEMORY_WORDS)) => {
+                Self::Strong
+            }
+            Some(_) => Self::Generic,
+            None if name.last().is_some_and(|last| TAKING_WORDS.contains(&last.as_str())) => {
+                Self::Weak
+            }
+            None if has_any(name, MEMORY_WORDS) && has_only_arena_work(name) => Self::Weak,
+            None => Self::None,
+        }
+    }
+
+    fn of_arena(class: &[String], name: &[String]) -> Self {
+        let all = [class, name].concat();
+        let is_pool = has_any(&all, POOL_WORDS);
+        let is_arena = has_any(&all, ARENA_WORDS) || (is_pool && has_any(&all, MEMORY_WORDS));
+        if !is_arena && !is_pool {
+            return Self::None;
+        }
+        // What stands before the noun only says which arena it is, as in `node_arena_push`.
+        let is_noun = |word: &String| {
+            [ARENA_WORDS, POOL_WORDS].iter().any(|list| list.contains(&word.as_str()))
+        };
+        let (kind, work) = all.split_at(all.iter().position(is_noun).unwrap_or(0));
+        let is_of_thing =
+            subjects(&all[..=kind.len()]).any(|word| !ARENA_WORK_WORDS.contains(&word));
+        match (is_arena, is_of_thing, has_only_arena_work(work) && work.len() > 1) {
+            (true, _, true) => Self::Generic,
+            (false, false, true) if has_any(work, ALLOC_WORDS) => Self::Generic,
+            (false, false, true) => Self::Strong,
+            // A nameless function in an arena's file.
+            (true, _, false) if name.is_empty() => Self::Generic,
+            (false, true, false) => Self::None,
+            _ => Self::Weak,
+        }
+    }
+}
+
+fn has_only_arena_work(words: &[String]) -> bool {
+    subjects(words).all(|word| ARENA_WORK_WORDS.contains(&word))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::{
+        attribute::{Site, Symbol},
+        profile::{FrameKind, SourceFrame},
+    };
+
+    #[test]
+    fn a_name_is_a_stronger_sign_the_less_it_says_of_a_subject() {
+        for (expected, names) in [
+            (
+                Sign::Generic,
+                "luaM_malloc_ zrealloc_usable ztrycalloc l_alloc jv_mem_alloc rawCAlloc xstrdup \
+                 ruby_xmalloc2 g_slice_alloc CRYPTO_zalloc palloc0 av_mallocz allocate do_allocate \
+                 aligned_alloc arena_grow node_arena_push MemoryPool::add_page px_pool_alloc",
+            ),
+            (Sign::Strong, "malloc_rays sqlite3Malloc Image::allocate allocate_memory Pool::chunk"),
+            (Sign::Weak, "take_bytes get_memory shelf_take BufferPool::get node_alloc arena_setup"),
+            (Sign::Maker, "alloc_node allocateBtreePage"),
+            (
+                Sign::None,
+                "decode_chunk read_bytes World::chunk preallocate_buffers prealloc duplicate \
+                 dealloc ThreadPool::submit Arena::Arena take_snapshot",
+            ),
+        ] {
+            for name in names.split(' ') {
+                let frame = SourceFrame::named(FrameKind::Code, name);
+                let site = Site::new(frame.clone(), Arc::new(Symbol::of(&frame, "")));
+                assert_eq!(Sign::of(&site.evidence()), expected, "{name}");
+            }
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! How the functions near the allocating end of the peak's stacks are used.
+//!
+//! ```text
+//! main; load_routes; arena_push; arena_grow
+//! main; log_access;  arena_push; arena_grow
+//! ```
+//!
+//! Here `arena_grow` has one caller, and calls the allocator itself. `arena_push` has two.
+
+use foldhash::{HashMap, HashSet};
+
+use super::{
+    evidence::{Evidence, Reference},
+    sign::{Sign, is_growth_step},
+    verdict::Owner,
+};
+use crate::{profile::FrameKind, text::base_name};
+
+/// The search goes on past so many functions whose names give no sign: a helper, its arena's front,
+/// and that one's caller.
+const MOST_UNSIGNED: u8 = 3;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Use {
+    pub sign: Sign,
+    /// How many functions call it. All that are below the threshold count as one.
+    pub callers: usize,
+    /// At how many lines it allocates.
+    pub lines: usize,
+    /// Whether only wrappers lie between it and the allocator, and no container.
+    pub is_direct: bool,
+    /// Whether a function that is plainly named as an allocator calls it.
+    pub serves_allocator: bool,
+    /// Whether it is the only caller of a direct function that is named as an arena's growth is.
+    pub has_growth_step: bool,
+}
+
+/// By [`key`].
+#[derive(Clone, Debug, Default)]
+pub(super) struct Uses(HashMap<String, Use>);
+
+/// A bare name may be another function's in another file.
+fn key(frame: &Evidence<'_>) -> String {
+    match frame.demangled.function() {
+        function if frame.name.is_bare() => [function, "\n", base_name(frame.file)].concat(),
+        function => function.to_owned(),
+    }
+}
+
+/// How far the search has come in one stack.
+#[derive(Clone, Copy)]
+struct Search {
+    /// The latest function that is not the runtime's.
+    callee: Option<u32>,
+    unsigned: u8,
+    is_direct: bool,
+}
+
+/// The functions that the search has met, by number.
+#[derive(Default)]
+struct Met {
+    numbers: HashMap<String, u32>,
+    /// Each with the position of one of its frames.
+    uses: Vec<(Use, usize)>,
+    /// For each frame.
+    number_of: Vec<Option<u32>>,
+}
+
+impl Met {
+    fn number(&mut self, frames: &[Evidence<'_>], index: usize) -> u32 {
+        *self.number_of[index].get_or_insert_with(|| {
+            *self.numbers.entry(key(&frames[index])).or_insert_with(|| {
+                self.uses.push((Use { sign: Sign::of(&frames[index]), ..Use::default() }, index));
+                self.uses.len() as u32 - 1
+            })
+        })
+    }
+}
+
+impl Uses {
+    pub fn find(reference: &Reference<'_>, owners: &[Owner]) -> Self {
+        let frames = &reference.frames;
+        let mut met = Met { number_of: vec![None; frames.len()], ..Met::default() };
+        let (mut calls, mut lines) = (HashSet::default(), HashSet::default());
+        let start = Search { callee: None, unsigned: 0, is_direct: true };
+        reference.walk(start, |mut search, index| {
+            let (frame, number) = (&frames[index], met.number(frames, index));
+            let sign = met.uses[number as usize].0.sign;
+            if let Some(callee) = search.callee.filter(|&callee| callee != number) {
+                met.uses[callee as usize].0.serves_allocator |= sign == Sign::Generic;
+            }
+            if owners[index] == Owner::Runtime {
+                search.is_direct &= sign == Sign::Generic;
+                return Some(search);
+            }
+            if search.callee == Some(number) {
+                return Some(search);
+            }
+            calls.extend(search.callee.map(|callee| (callee, number)));
+            lines.insert((number, frame.line));
+            met.uses[number as usize].0.is_direct |= search.is_direct;
+            let unsigned = search.unsigned + u8::from(sign < Sign::Weak);
+            let is_direct = search.is_direct && sign >= Sign::Strong;
+            (unsigned < MOST_UNSIGNED && frame.kind == FrameKind::Code).then_some(Search {
+                callee: Some(number),
+                unsigned,
+                is_direct,
+            })
+        });
+        let Met { numbers, mut uses, .. } = met;
+        lines.iter().for_each(|&(number, _)| uses[number as usize].0.lines += 1);
+        calls.iter().for_each(|&(callee, _)| uses[callee as usize].0.callers += 1);
+        for (callee, caller) in calls {
+            let (Use { callers, is_direct, .. }, index) = uses[callee as usize];
+            uses[caller as usize].0.has_growth_step |=
+                callers == 1 && is_direct && is_growth_step(&frames[index]);
+        }
+        Self(numbers.into_iter().map(|(key, number)| (key, uses[number as usize].0)).collect())
+    }
+
+    /// A function that the peak does not have there has only its sign.
+    pub fn of(&self, frame: &Evidence<'_>) -> Use {
+        self.0
+            .get(&key(frame))
+            .copied()
+            .unwrap_or_else(|| Use { sign: Sign::of(frame), ..Use::default() })
+    }
+
+    /// Takes each function's use from whichever of two builds shows more of its callers.
+    pub fn learn_from(&mut self, other: &Self) {
+        let rank = |used: &Use| {
+            (used.callers, used.serves_allocator, used.has_growth_step, used.is_direct, used.lines)
+        };
+        for (key, theirs) in &other.0 {
+            let ours = self.0.entry(key.clone()).or_insert(*theirs);
+            *ours = std::cmp::max_by_key(*ours, *theirs, rank);
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! Which functions allocate for their callers.
+
+use crate::support::*;
+
+/// The name of the first holder, where the stacks are written as for [`tree`].
+pub fn first(stacks: &[&str]) -> String {
+    holders("", &peak_of(stacks))[0].split(' ').next().unwrap().to_owned()
+}
+
+#[test]
+fn an_arena_and_its_helpers_are_passed_over() {
+    let stacks = ["main;log;arena_push;arena_grow 900", "main;route;arena_push;arena_grow 100"];
+    assert_eq!(first(&stacks), "log");
+    let callers = ["log", "route", "parse"];
+    let stacks =
+        callers.map(|name| format!("main;{name};shelf_take (shelf.c:9);restock (shelf.c:3) 5"));
+    assert_eq!(holders("", &peak_of(&stacks.each_ref().map(String::as_str))).len(), 3);
+}
+
+#[test]
+fn all_that_an_allocator_calls_is_its_own() {
+    for inside in [
+        "__rust_alloc_zeroed (main.rs:2);count_block (main.rs:9)",
+        "<Counting as core::alloc::global::GlobalAlloc>::alloc (main.rs:9)",
+        "malloc (malloc.c:9);carve_top (malloc.c:3);sbrk (sbrk.c:1);brk (brk.c:1)",
+    ] {
+        assert_eq!(first(&[&format!("main;render;{inside} 5")]), "render", "{inside}");
+    }
+}
+
+#[test]
+fn a_name_with_a_subject_needs_a_second_sign() {
+    assert_eq!(first(&["main;prepare;malloc_rays 5"]), "malloc_rays");
+    let decoded =
+        ["main;play;decode_chunk 5", "main;seek;decode_chunk 5", "main;peek;decode_chunk 5"];
+    assert_eq!(first(&decoded), "decode_chunk");
+}
+
+#[test]
+fn a_wrapper_does_not_make_one_of_its_namesake() {
+    let stacks = [
+        "main;walk();World::chunk();Pool::chunk() 9",
+        "main;spawn();Pool::chunk() 1",
+        "main;light();Pool::chunk() 1",
+    ];
+    assert_eq!(first(&stacks), "World::chunk");
+}
