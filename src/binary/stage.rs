@@ -33,6 +33,17 @@ pub(crate) fn name_locations(about: &About, tables: &Tables) -> Naming {
     let mut finder = Finder::place_all(about, &groups, loose);
     look_up(&mut finder, tables, &mut naming);
     finder.judge_given();
+    // Where its file is gone, a module still says whose the code is.
+    for Group { module, inside } in &groups {
+        for wanted in
+            inside.iter().filter(|wanted| tables.location(wanted.location).module.is_none())
+        {
+            naming.locations[wanted.location.0 as usize].get_or_insert_with(|| Named {
+                module: module.clone(),
+                frames: tables.frames_at(wanted.location).cloned().collect(),
+            });
+        }
+    }
     naming.warnings = finder.outcomes.warnings();
     naming
 }
