@@ -1,12 +1,16 @@
 //! Which object an address is in. Valgrind does not say where it knows the source line.
 
+use std::ops::Range;
+
 use super::verdict::Owner;
 
 /// Valgrind maps shared libraries from here up, and executables below, except that recent
 /// versions put a position-independent one first in line.
 const LIBRARIES_START: u64 = 0x400_0000;
 const EXECUTABLES_START: u64 = 0x10_0000;
-/// It then leaves at least this much room before the first library.
+/// A 32-bit x86 executable lies here, above the libraries.
+const X86_START: u64 = 0x804_8000;
+/// After the executable there is at least this much room, in which only the loader may lie.
 const GAP_AFTER_EXECUTABLE: u64 = 0x70_0000;
 /// How far from a library's known frames its others are looked for.
 const REACH: u64 = 0x20_0000;
@@ -14,31 +18,34 @@ const REACH: u64 = 0x20_0000;
 #[derive(Clone, Debug, Default)]
 pub(super) struct Addresses {
     /// `None` where the addresses are not Valgrind's.
-    executable_end: Option<u64>,
+    executable: Option<Range<u64>>,
     /// Addresses outside the executable whose owner is known, in order.
     landmarks: Vec<(u64, Owner)>,
 }
 
 impl Addresses {
-    /// `inside` is the highest address that is known to be the executable's.
-    pub fn new(mut all: Vec<u64>, inside: Option<u64>) -> Self {
-        let executable_end = match inside {
+    /// `inside` is the highest address that is known to be the executable's, and `loader` the lowest
+    /// of the dynamic loader's.
+    pub fn new(mut all: Vec<u64>, inside: Option<u64>, loader: Option<u64>) -> Self {
+        let executable = match inside {
             Some(mut last @ LIBRARIES_START..0x1000_0000) => {
+                let start = if last >= X86_START { X86_START } else { 0 };
+                let loader = loader.filter(|&loader| loader > last).unwrap_or(u64::MAX);
                 all.sort_unstable();
                 for address in all {
                     if (last..last + GAP_AFTER_EXECUTABLE).contains(&address) {
                         last = address;
                     }
                 }
-                Some(last + GAP_AFTER_EXECUTABLE)
+                Some(start..loader.min(last + GAP_AFTER_EXECUTABLE))
             }
             Some(0x1000_0000..) => None,
             _ => {
                 let is_low = |address: &u64| (EXECUTABLES_START..LIBRARIES_START).contains(address);
-                all.iter().any(is_low).then_some(LIBRARIES_START)
+                all.iter().any(is_low).then_some(0..LIBRARIES_START)
             }
         };
-        Self { executable_end, landmarks: vec![] }
+        Self { executable, landmarks: vec![] }
     }
 
     pub fn set_landmarks(&mut self, mut landmarks: Vec<(u64, Owner)>) {
@@ -47,11 +54,11 @@ impl Addresses {
     }
 
     pub fn is_in_executable(&self, address: Option<u64>) -> Option<bool> {
-        Some(address? < self.executable_end?)
+        Some(self.executable.as_ref()?.contains(&address?))
     }
 
-    /// Whose the library at this address is.
-    pub fn library_owner(&self, address: u64) -> Owner {
+    /// Whose the library at this address is, if the frames near it say.
+    pub fn library_owner(&self, address: u64) -> Option<Owner> {
         let (below, above) =
             self.landmarks.split_at(self.landmarks.partition_point(|&(at, _)| at < address));
         let near = |landmark: Option<&(u64, Owner)>| {
@@ -65,10 +72,12 @@ impl Addresses {
             (Some((down, Owner::Runtime)), Some((up, Owner::Runtime)), _)
                 if down + up < REACH / 16 =>
             {
-                Owner::Runtime
+                Some(Owner::Runtime)
             }
-            (_, _, Some((_, Owner::Program))) => Owner::Program,
-            _ => Owner::Library,
+            (_, _, Some((_, Owner::Program))) => Some(Owner::Program),
+            // The program's libraries are loaded before the C library, so what follows it is more of it.
+            (Some((_, Owner::Runtime)), ..) => Some(Owner::Library),
+            _ => None,
         }
     }
 }

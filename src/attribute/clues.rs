@@ -3,11 +3,13 @@
 use std::cell::OnceCell;
 
 use super::{
+    bundled::c_prefix,
     evidence::Evidence,
     go, known, libraries,
+    modules::has_version,
     paths::{has_folder, is_source_file},
     program::Program,
-    verdict::{Owner, Wrapping},
+    verdict::{Certainty, Owner, Wrapping},
 };
 use crate::{profile::FrameKind, text::base_name};
 
@@ -56,6 +58,27 @@ impl<'a> Clues<'a> {
         self.frame.symbol.is_empty() && self.frame.object.is_empty() && self.frame.file.is_empty()
     }
 
+    /// Without lines, only protobuf's names show it.
+    pub fn is_generated(&self) -> bool {
+        let name = self.frame.name.last();
+        match self.frame.file {
+            "" => {
+                self.namespace.is_some()
+                    && (name.starts_with("_Internal") || name.starts_with("_internal_"))
+            }
+            file => self.program.project.is_generated(file) && self.frame.symbol != "main",
+        }
+    }
+
+    pub fn is_interpreter(&self) -> bool {
+        let Self { program, frame, .. } = *self;
+        program.project.name.is_interpreter()
+            && !self.is_in_runtime_namespace()
+            && (program.is_in_executable(frame) == Some(true)
+                || (base_name(frame.object).starts_with("lib")
+                    && program.project.name.is_own_library(frame.object)))
+    }
+
     pub fn owner_of_go_package(&self) -> Option<Owner> {
         self.frame.name.is_go.then(|| go::owner(self.frame, &self.program.project.main_file))
     }
@@ -96,6 +119,40 @@ impl<'a> Clues<'a> {
         })
     }
 
+    pub fn is_in_outside_folder(&self) -> bool {
+        self.program.project.is_in_outside_folder(self.frame.file) && !self.is_in_own_namespace()
+    }
+
+    /// Whether it is a bundled library's, with just that certainty.
+    pub fn is_bundled(&self, certainty: Certainty) -> bool {
+        let Self { program, frame, .. } = *self;
+        let is_in_span = || {
+            frame
+                .address
+                .is_some_and(|at| program.bundled.spans.iter().any(|span| span.contains(&at)))
+        };
+        let found = match frame.file {
+            _ if program.is_of_qt(frame) => Some(Certainty::Likely),
+            _ if self.owner_of_module() == Some(Owner::Library) => None,
+            "" => program
+                .c_library(frame)
+                .map(|(_, certainty)| certainty)
+                .or(is_in_span().then_some(Certainty::Guess)),
+            file => program.bundled.files.get(file).copied(),
+        };
+        found == Some(certainty) && !self.is_in_own_namespace()
+    }
+
+    /// A library that is linked in statically was built somewhere else, but so may a part of a large project be.
+    pub fn is_in_other_tree(&self) -> bool {
+        let project = &self.program.project;
+        self.has_own_path()
+            && project.main_file.starts_with('/')
+            && !self.frame.is_in_rust_file()
+            && !project.contains(self.frame.file)
+            && !self.is_in_own_namespace()
+    }
+
     pub fn has_own_path(&self) -> bool {
         let Self { program, frame, namespace, .. } = *self;
         if self.foreign_owner().is_some() || !program.is_own_path(frame) {
@@ -112,11 +169,8 @@ impl<'a> Clues<'a> {
 
     pub fn is_in_own_namespace(&self) -> bool {
         let Self { program, frame, namespace: Some(namespace), .. } = *self else { return false };
-        let is_sibling = |own: &str| {
-            namespace.strip_prefix(own).is_some_and(|rest| rest.is_empty() || rest.starts_with('_'))
-        };
-        program.own_crate.as_deref().is_some_and(is_sibling)
-            || program.name.starts_namespace(namespace)
+        program.is_own_crate(namespace)
+            || program.project.name.starts_namespace(namespace)
             || (!frame.file.is_empty() && frame.file == program.project.main_file)
     }
 
@@ -150,6 +204,9 @@ impl<'a> Clues<'a> {
         let &(_, host) =
             hosts.last().filter(|_| self.namespace.is_none() && frame.is_in_rust_file())?;
         let file = base_name(frame.file);
+        if frame.file == "main.rs" {
+            return Some(Owner::Program);
+        }
         let of_file = program.files.get(frame.file).copied().flatten();
         if program.shows_foreign_folders {
             // A bare file is one of the crate that was being compiled.
@@ -176,10 +233,9 @@ impl<'a> Clues<'a> {
         let is_std = known::is_runtime_file(file)
             || (file == "mod.rs" && is_std_name)
             || (known::may_be_rust_std_file(file) && (is_std_name || of_file.is_none()));
-        Some(match file {
-            _ if is_std => Owner::Runtime,
-            "main.rs" => Owner::Program,
-            _ => of_file
+        Some(match is_std {
+            true => Owner::Runtime,
+            false => of_file
                 .filter(|_| !is_common || host == Owner::Runtime && file == "lib.rs")
                 .unwrap_or(host),
         })
@@ -204,6 +260,11 @@ impl<'a> Clues<'a> {
             is_source_file(file) && !frame.is_in_rust_file() && !file.ends_with(".zig");
         (known::is_runtime_file(file) && !(is_inside && is_c_source))
             || (known::is_runtime_function(name) && (!is_inside || name.starts_with(['_', '('])))
+            || (!is_inside
+                && is_c_source
+                && name.starts_with("__")
+                && file.ends_with(".c")
+                && !name.starts_with("__pyx"))
             || (file.ends_with(".zig") && known::is_zig_runtime_function(name))
     }
 
@@ -241,15 +302,33 @@ impl<'a> Clues<'a> {
     }
 
     pub fn owner_of_module(&self) -> Option<Owner> {
-        (!self.frame.object.is_empty()).then(|| self.program.of_object(self.frame.object))
+        Some(self.frame.object)
+            .filter(|object| !object.is_empty())
+            .and_then(|object| self.program.of_object(object))
     }
 
-    pub fn owner_of_library_address(&self) -> Option<Owner> {
-        let is_outside = self.program.is_in_executable(self.frame) == Some(false);
-        Some(self.program.addresses.library_owner(self.frame.address.filter(|_| is_outside)?))
+    pub fn is_utility(&self) -> bool {
+        let group = self.namespace.or(c_prefix(self.frame));
+        group.is_some_and(|group| self.program.bundled.utilities.contains(group))
+            && self.owner_of_place() == Owner::Program
+    }
+
+    pub fn owner_of_shared_library(&self) -> Option<Owner> {
+        let Self { program, frame, .. } = *self;
+        let own_if = |is_own| if is_own { Owner::Program } else { Owner::Library };
+        if !frame.object.is_empty() {
+            return Some(own_if(!has_version(frame.object)));
+        }
+        let address = frame.address.filter(|_| program.is_in_executable(frame) == Some(false))?;
+        // Few people have the source lines of any library but their own.
+        let has_own_lines = frame.line.is_some()
+            && !has_folder(frame.file)
+            && (program.has_lines || program.project.name.is_interpreter())
+            && !program.bundled.has_system_lines;
+        Some(program.addresses.library_owner(address).unwrap_or(own_if(has_own_lines)))
     }
 
     fn owner_of_place(&self) -> Owner {
-        self.owner_of_module().or_else(|| self.owner_of_library_address()).unwrap_or(Owner::Program)
+        self.owner_of_module().or_else(|| self.owner_of_shared_library()).unwrap_or(Owner::Program)
     }
 }

@@ -32,9 +32,9 @@ const RUNTIME_OBJECTS: &[&str] = &[
 ];
 #[rustfmt::skip]
 const RUNTIME_FILE_PREFIXES: &[&str] = &[
-    "stl_", "dl-", "rtld", "basic_string.", "hashtable_policy", "shared_ptr", "std_function",
+    "stl_", "basic_string.", "hashtable_policy", "shared_ptr", "std_function",
     "std_thread",
-    "vg_replace_malloc", "pthread_", "iofopen", "iogetdelim", "iofdopen", "ioputs",
+    "vg_replace_malloc", "pthread_", "iof", "ioget", "ioput", "dlopen.", "dlerror.", "eh_alloc.",
     "libc-", "libc_start", "spec_from_", "spec_extend", "regex_", "vfprintf",
 ];
 #[rustfmt::skip]
@@ -111,6 +111,7 @@ pub(super) fn is_runtime_function(name: &str) -> bool {
     matches!(name, BELOW_MAIN | "_start")
         || starts_with_any(RUNTIME_PREFIXES, name)
         || RUNTIME_FUNCTIONS.contains(&public)
+        || name.contains("@GLIBC")
 }
 
 /// Start-up, thread and panic plumbing: never what the program asked for.
@@ -124,12 +125,17 @@ pub(crate) fn is_runtime_object(name: &str) -> bool {
     starts_with_any(RUNTIME_OBJECTS, name)
 }
 
+pub(super) fn is_loader_file(name: &str) -> bool {
+    name.starts_with("dl-") || name.starts_with("rtld")
+}
+
 /// A file of glibc, libstdc++ or Rust's standard library that no program is likely to have too.
 pub(super) fn is_runtime_file(name: &str) -> bool {
     // The C++ standard's own headers have no extension.
     let is_standard_header = name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_');
     !name.is_empty()
         && (is_standard_header
+            || is_loader_file(name)
             || starts_with_any(RUNTIME_FILE_PREFIXES, name)
             || RUNTIME_FILES.contains(&name))
 }

@@ -11,25 +11,63 @@ const CPP_NAMESPACES: &[&str] = &[
 /// A crate belongs if it has one of these names, or starts with one and an underscore.
 #[rustfmt::skip]
 const CRATE_FAMILIES: &[&str] = &[
-    "actix", "aho", "ahash", "annotate", "anyhow", "arrow", "async", "aws", "axum", "base64",
-    "bincode", "brotli", "bumpalo", "bytes", "bytemuck", "chrono", "ciborium", "clap", "crossbeam",
-    "csv", "dashmap", "datafusion", "diesel", "either", "encoding", "env", "eyre", "flate2",
-    "flume", "futures", "gimli", "globset", "h2", "hashlink", "http", "hyper", "icu", "idna",
-    "ignore", "im", "image", "indexmap", "itertools", "jiff", "lazy", "libc", "log", "lru", "lz4",
-    "memchr", "miniz", "mio", "moka", "nalgebra", "ndarray", "nom", "num", "once", "openssl",
-    "opentelemetry", "parking", "parquet", "petgraph", "png", "polars", "postgres", "proc",
-    "prometheus", "prost", "protobuf", "pulldown", "quick", "quinn", "quote", "rand", "rayon",
-    "redis", "regex", "reqwest", "ring", "rmp", "rocket", "roaring", "rusqlite", "rustls", "semver",
-    "serde", "sharded", "slab", "sled", "slotmap", "smallvec", "smol", "socket2", "sqlx", "syn",
-    "tantivy", "tempfile", "thiserror", "tikv", "time", "tinyvec", "tokio", "toml", "tonic",
-    "tower", "tracing", "tungstenite", "unicode", "unsafe", "ureq", "url", "uuid", "walkdir",
-    "warp", "wgpu", "winnow", "yaml", "zip", "zstd",
+    "actix", "arrow", "aws", "axum", "chrono", "clap", "crossbeam", "datafusion", "diesel", "futures",
+    "hyper", "icu", "opentelemetry", "polars", "prost", "rand", "rayon", "regex", "rustls", "serde",
+    "sqlx", "tantivy", "tokio", "toml", "tonic", "tower", "tracing", "wgpu", "zstd",
 ];
+/// These start with ordinary words, as a workspace's `image_cache` or `log_index` does.
+#[rustfmt::skip]
+const CRATES: &[&str] = &[
+    "aho_corasick", "anyhow", "base64", "bincode", "bumpalo", "bytes", "csv", "dashmap", "flate2",
+    "gimli", "h2", "hashbrown", "http", "image", "indexmap", "itertools", "log", "lru", "miniz_oxide",
+    "mio", "nalgebra", "ndarray", "nom", "once_cell", "parking_lot", "parquet", "petgraph",
+    "proc_macro2", "quick_xml", "reqwest", "rusqlite", "slab", "smallvec", "syn", "url",
+];
+#[rustfmt::skip]
+const C_PREFIXES: &[&str] = &[
+    "SDL_", "IMG_", "TTF_", "Mix_", "stbi", "stbds_", "stbtt_", "sqlite3", "lua", "cJSON_", "yyjson_",
+    "mz_", "ZSTD_", "LZ4_", "Curl_", "curl_", "uv_", "mbedtls_", "CRYPTO_", "FT_", "pcre2_",
+];
+/// A program may use these too, so they count only in a shared library.
+const SHARED_C_PREFIXES: &[&str] =
+    &["g_", "gtk_", "gst_", "av_", "png_", "xml", "Fc", "Py", "_Py", "rb_"];
+const C_FILE_PREFIXES: &[&str] =
+    &["SDL", "IMG", "stb_", "sqlite3.", "cJSON.", "yyjson.", "miniz.", "zstd", "lz4"];
 
 pub(super) fn is_library_namespace(name: &str) -> bool {
     CPP_NAMESPACES.contains(&name)
 }
 
+/// Whether a known library is among the template arguments of a name.
+pub(super) fn is_mentioned_in(name: &str) -> bool {
+    let mut paths = name.split(['<', ' ', ',']).skip(1);
+    paths.any(|path| path.split_once("::").is_some_and(|(first, _)| is_library_namespace(first)))
+}
+
 pub(super) fn is_library_crate(name: &str) -> bool {
-    CRATE_FAMILIES.contains(&name.split('_').next().unwrap_or(name))
+    CRATES.contains(&name) || CRATE_FAMILIES.contains(&name.split('_').next().unwrap_or(name))
+}
+
+pub(super) fn c_prefix(function: &str, is_in_shared_library: bool) -> Option<&'static str> {
+    let shared = SHARED_C_PREFIXES.iter().filter(|_| is_in_shared_library);
+    C_PREFIXES.iter().chain(shared).copied().find(|prefix| {
+        let ends_word = |rest: &str| prefix.ends_with('_') || !rest.starts_with(char::is_lowercase);
+        function.strip_prefix(prefix).is_some_and(ends_word)
+    })
+}
+
+pub(super) fn is_c_library_file(name: &str) -> bool {
+    C_FILE_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
+}
+
+/// `QByteArray`
+pub(super) fn is_qt_class(name: &str) -> bool {
+    name.strip_prefix('Q').is_some_and(|rest| {
+        rest.starts_with(char::is_uppercase) && rest.contains(char::is_lowercase)
+    })
+}
+
+/// `qlist.h` may be, but not `queue.h`.
+pub(super) fn may_be_qt_header(name: &str) -> bool {
+    name.starts_with('q') && !name.starts_with("qu") && name.ends_with(".h")
 }

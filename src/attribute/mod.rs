@@ -5,8 +5,10 @@
 
 mod addresses;
 mod allocator;
+mod bundled;
 mod closures;
 mod clues;
+mod crates;
 mod evidence;
 mod go;
 mod holder;
@@ -14,6 +16,7 @@ mod holding;
 mod known;
 mod learn;
 mod libraries;
+mod modules;
 mod paths;
 mod program;
 mod program_name;

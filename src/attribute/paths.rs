@@ -1,6 +1,7 @@
 //! What a source file's path says about whose it is.
 
-use super::verdict::Owner;
+use super::{program_name::ProgramName, verdict::Owner};
+use crate::text::base_name;
 
 #[rustfmt::skip]
 const RUST_RUNTIME_FOLDERS: &[&str] = &[
@@ -28,6 +29,14 @@ const DEPENDENCY_FOLDERS: &[&str] = &[
     ".conan", ".conan2", "site-packages", "node_modules",
 ];
 
+/// Most projects keep other people's code in a folder under one of these, but some keep their own there.
+const OUTSIDE_FOLDERS: &[&str] = &["ext", "externals", "contrib", "submodules"];
+#[rustfmt::skip]
+const GENERATED_MARKS: &[&str] = &[
+    ".pb.", ".pb-c.", ".capnp.", ".gen.", "_gen.go", "_generated.", ".generated.", "zz_generated", ".tab.c", "lex.yy.",
+];
+const GENERATED_FOLDERS: &[&str] = &["gen", "generated", "gen-cpp"];
+
 pub(crate) fn is_source_file(file: &str) -> bool {
     let extension = file.rsplit_once('.').map_or("", |(_, extension)| extension);
     matches!(
@@ -44,6 +53,9 @@ pub(super) fn has_folder(file: &str) -> bool {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Project {
     pub main_file: String,
+    /// The executable's path, which shows where the project lies if `main` does not.
+    pub executable: String,
+    pub name: ProgramName,
 }
 
 impl Project {
@@ -52,7 +64,14 @@ impl Project {
         if !has_folder(file) {
             return None;
         }
-        let has_any = |folders: &[&str]| folders.iter().any(|folder| file.contains(folder));
+        // The project itself may lie in a folder called `vendor` or `glibc-tools`.
+        let shared: usize =
+            folders(file).take(self.depth_of(file)).map(|folder| folder.len() + 1).sum();
+        let has_any = |folders: &[&str]| {
+            folders
+                .iter()
+                .any(|folder| file.rfind(folder).is_some_and(|at| at + folder.len() > shared))
+        };
         let is_runtime = match file.ends_with(".rs") {
             true => {
                 has_any(RUST_RUNTIME_FOLDERS)
@@ -60,10 +79,10 @@ impl Project {
             }
             false => has_any(RUNTIME_FOLDERS),
         };
-        // The project itself may lie in a folder called `vendor`, or be unpacked from a release.
-        let mut unshared = folders(file).skip(self.shared_folders(file));
-        let is_dependency =
-            unshared.any(|folder| DEPENDENCY_FOLDERS.contains(&folder) || is_release(folder));
+        let is_dependency = self.unshared_folders(file).any(|folder| {
+            DEPENDENCY_FOLDERS.contains(&folder)
+                || package_of(folder).is_some_and(|name| !self.name.is(name))
+        });
         if self.is_beside_main(file) && !is_dependency {
             None
         } else if is_runtime {
@@ -71,6 +90,22 @@ impl Project {
         } else {
             (is_dependency || has_any(SYSTEM_FOLDERS)).then_some(Owner::Library)
         }
+    }
+
+    /// `ext/twine/twine.c`
+    pub fn is_in_outside_folder(&self, file: &str) -> bool {
+        self.unshared_folders(file).any(|folder| OUTSIDE_FOLDERS.contains(&folder))
+    }
+
+    /// Whether a tool wrote the file, as `protoc`, Qt's `moc` and Cargo's build scripts do.
+    pub fn is_generated(&self, file: &str) -> bool {
+        let name = base_name(file);
+        let is_from_build_script = || file.contains("/build/") && file.contains("/out/");
+        GENERATED_MARKS.iter().any(|mark| name.contains(mark))
+            || ((name.starts_with("moc_") || name.starts_with("qrc_")) && name.ends_with(".cpp"))
+            || (name.ends_with(".rs") && file.contains("/target/") && is_from_build_script())
+            || (has_folder(&self.main_file)
+                && self.unshared_folders(file).any(|folder| GENERATED_FOLDERS.contains(&folder)))
     }
 
     /// Whether a full path lies in the same tree, taking `main` to be at most two folders down.
@@ -94,20 +129,32 @@ impl Project {
     }
 
     fn shared_folders(&self, file: &str) -> usize {
-        folders(file).zip(folders(&self.main_file)).take_while(|(a, b)| a == b).count()
+        shared_folders(file, &self.main_file)
+    }
+
+    /// How many of the path's folders are only where the project lies.
+    fn depth_of(&self, file: &str) -> usize {
+        match has_folder(&self.main_file) {
+            true => self.shared_folders(file),
+            false => shared_folders(file, &self.executable),
+        }
+    }
+
+    fn unshared_folders<'a>(&self, file: &'a str) -> impl Iterator<Item = &'a str> {
+        folders(file).skip(self.depth_of(file))
     }
 }
 
+fn shared_folders(file: &str, other: &str) -> usize {
+    folders(file).zip(folders(other)).take_while(|(a, b)| a == b).count()
+}
+
 /// The first of a full path's is empty.
-fn folders(file: &str) -> impl Iterator<Item = &str> {
+pub(super) fn folders(file: &str) -> impl Iterator<Item = &str> {
     file.rsplit_once('/').into_iter().flat_map(|(folder, _)| folder.split('/'))
 }
 
-/// `tokio-1.55.0`
-fn is_release(folder: &str) -> bool {
-    package_of(folder).is_some()
-}
-
+/// `tokio` for `tokio-1.55.0`.
 fn package_of(folder: &str) -> Option<&str> {
     let is_version = |&(at, _): &(usize, &str)| {
         let mut numbers = folder[at + 1..].split(['.', '-', '+']);
@@ -120,4 +167,9 @@ fn package_of(folder: &str) -> Option<&str> {
 /// The innermost package that a path names by its release: `tokio`.
 pub(crate) fn package(file: &str) -> Option<&str> {
     folders(file).filter_map(package_of).last()
+}
+
+/// `store` for `src/store.test.cpp`.
+pub(super) fn stem(file: &str) -> &str {
+    base_name(file).split('.').next().unwrap_or_default()
 }

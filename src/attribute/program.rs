@@ -5,8 +5,11 @@ use foldhash::{HashMap, HashSet};
 
 use super::{
     addresses::Addresses,
+    bundled::Bundled,
+    crates::package_of,
     evidence::{Evidence, Reference},
-    known, libraries,
+    known,
+    modules::is_in_system_folder,
     paths::{Project, has_folder},
     program_name::ProgramName,
     uses::Uses,
@@ -16,15 +19,17 @@ use crate::{profile::is_executable, text::base_name};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Program {
-    pub(super) name: ProgramName,
-    /// Where the executable is, unless that is unknown or a folder of the system's.
-    pub(super) build_folder: Option<String>,
     pub(super) project: Project,
     pub(super) addresses: Addresses,
     pub(super) has_inlined_frames: bool,
     pub(super) is_rust: bool,
     /// The Rust crate that has `main`, or the program's name.
     pub(super) own_crate: Option<String>,
+    /// The folder that Cargo built the program in, spelt as a crate.
+    pub(super) package: Option<String>,
+    /// Whether any of the executable's functions has a source line.
+    pub(super) has_lines: bool,
+    pub(super) bundled: Bundled,
     /// Without full paths, Valgrind still shows `library/std/...` and `src/...` for code that was
     /// compiled into a crate from another package, and a bare name for a crate's own files.
     pub(super) shows_foreign_folders: bool,
@@ -43,15 +48,18 @@ impl Program {
     pub(super) fn from_frames(executable: &str, reference: &Reference<'_>) -> Self {
         let frames = &reference.frames;
         let mut program = Self {
-            name: ProgramName::new(executable),
+            project: Project { name: ProgramName::new(executable), ..Project::default() },
             has_inlined_frames: frames.iter().any(|frame| frame.is_inlined),
             is_rust: frames.iter().any(shows_rust),
             ..Self::default()
         };
-        program.find_main(frames);
         program.find_addresses(executable, frames);
+        program.find_main(frames);
         program.find_namespaces(frames);
-        program.find_workspace(reference);
+        if program.own_crate.is_some() {
+            program.likely_own_crates = program.called_crates(reference);
+        }
+        program.bundled = Bundled::find(&program, reference);
         program
     }
 
@@ -64,6 +72,7 @@ impl Program {
             let known = self.files.entry(base_name(path).to_owned()).or_insert(owner);
             *known = known.filter(|&known| Some(known) == owner);
         }
+        self.bundled.files.extend(other.bundled.files.clone());
         self.likely_own_crates.extend(other.likely_own_crates.iter().cloned());
         self.uses.learn_from(&other.uses);
     }
@@ -117,7 +126,9 @@ impl Program {
         let crates = frames.iter().filter(|frame| self.is_in_crate(frame));
         let crates = crates.filter_map(|frame| Some((self.namespace(frame)?, frame)));
         let mains = crates.clone().filter(|(_, frame)| frame.name.is_crate_main());
-        let named = crates.filter(|(name, _)| self.name.starts_namespace(name));
+        let named = crates.filter(|(name, _)| {
+            self.project.name.starts_namespace(name) || self.package.as_deref() == Some(name)
+        });
         let own_crate =
             mains.clone().map(|(name, _)| name).min().or_else(|| named.map(|(name, _)| name).min());
 
@@ -136,25 +147,28 @@ impl Program {
     }
 
     fn find_addresses(&mut self, executable: &str, frames: &[Evidence<'_>]) {
-        let inside = frames
-            .iter()
-            .filter(|frame| frame.symbol == "main" || self.name.is_executable(frame.object));
+        let inside = frames.iter().filter(|frame| {
+            frame.symbol == "main" || self.project.name.is_executable(frame.object)
+        });
         let path = inside
             .clone()
             .map(|frame| frame.object)
             .max()
             .filter(|path| !path.is_empty())
             .unwrap_or(executable);
-        let is_system = |folder: &str| {
-            folder.ends_with("bin") || folder.starts_with("/usr/") || folder.contains("/lib")
-        };
-        let folder = path.rsplit_once('/').map(|(folder, _)| folder);
-        self.build_folder = folder
-            .filter(|folder| folder.starts_with('/') && !is_system(folder))
-            .map(|folder| format!("{folder}/"));
+        if !is_in_system_folder(path) {
+            path.clone_into(&mut self.project.executable);
+        }
+        self.package = package_of(path).filter(|_| self.is_rust);
 
         let all = frames.iter().filter_map(|frame| frame.address).collect();
-        self.addresses = Addresses::new(all, inside.filter_map(|frame| frame.address).max());
+        let loader = frames.iter().filter(|frame| known::is_loader_file(base_name(frame.file)));
+        let loader = loader.filter_map(|frame| frame.address).min();
+        self.addresses =
+            Addresses::new(all, inside.filter_map(|frame| frame.address).max(), loader);
+        self.has_lines = frames
+            .iter()
+            .any(|frame| frame.line.is_some() && self.is_in_executable(frame) == Some(true));
         let outside = frames
             .iter()
             .filter(|frame| self.addresses.is_in_executable(frame.address) == Some(false));
@@ -166,31 +180,16 @@ impl Program {
     /// Whose library the frame is in, if it says.
     fn landmark(&self, frame: &Evidence<'_>) -> Option<Owner> {
         if !frame.object.is_empty() {
-            Some(self.of_object(frame.object))
+            self.of_object(frame.object)
         } else if frame.is_inlined {
             None
         } else if known::is_runtime_function(frame.name.last()) {
             Some(Owner::Runtime)
         } else {
-            self.name
+            self.project
+                .name
                 .starts_namespace(frame.name.namespace().unwrap_or(frame.name.last()))
                 .then_some(Owner::Program)
-        }
-    }
-
-    pub(super) fn of_object(&self, object: &str) -> Owner {
-        let name = base_name(object);
-        let is_beside =
-            || self.build_folder.as_ref().is_some_and(|folder| object.starts_with(folder));
-        if known::is_runtime_object(name) {
-            Owner::Runtime
-        } else if is_executable(name)
-            || self.name.is_own_library(name)
-            || (is_beside() && self.project.foreign_owner(object).is_none())
-        {
-            Owner::Program
-        } else {
-            Owner::Library
         }
     }
 
@@ -198,7 +197,12 @@ impl Program {
     fn find_namespaces(&mut self, frames: &[Evidence<'_>]) {
         let mut votes: HashMap<&str, i64> = HashMap::default();
         for frame in frames.iter().filter(|frame| has_folder(frame.file)) {
-            let Some(namespace) = self.namespace(frame) else { continue };
+            // A template's instance may lie in generated code, whoever's the template is.
+            let Some(namespace) =
+                self.namespace(frame).filter(|_| !self.project.is_generated(frame.file))
+            else {
+                continue;
+            };
             let vote = match self.project.foreign_owner(frame.file) {
                 Some(Owner::Library) => -1,
                 None if self.is_from_other_package(frame) => -1,
@@ -210,35 +214,6 @@ impl Program {
         let owner = |votes: i64| if votes >= 0 { Owner::Program } else { Owner::Library };
         self.namespaces =
             votes.into_iter().map(|(name, votes)| (name.to_owned(), owner(votes))).collect();
-    }
-
-    /// Without full paths, takes for the workspace's a crate that the program's own call, and that
-    /// has line numbers but no sign of coming from another package.
-    fn find_workspace(&mut self, reference: &Reference<'_>) {
-        let Some(own_crate) = self.own_crate.clone().filter(|_| self.shows_foreign_folders) else {
-            return;
-        };
-        let crates: Vec<Option<&str>> =
-            reference.frames.iter().map(|frame| self.namespace(frame)).collect();
-        let mut callees: HashMap<&str, HashSet<&str>> = HashMap::default();
-        reference.walk(None, |callee: Option<usize>, index| {
-            let Some(caller) = crates[index] else { return Some(callee) };
-            if let Some(callee) =
-                callee.filter(|&callee| reference.frames[callee].is_in_rust_file())
-            {
-                callees.entry(caller).or_default().extend(crates[callee]);
-            }
-            Some(Some(index))
-        });
-        let mut pending = vec![own_crate.as_str()];
-        while let Some(caller) = pending.pop() {
-            for name in callees.remove(caller).unwrap_or_default() {
-                if !self.namespaces.contains_key(name) && !libraries::is_library_crate(name) {
-                    self.likely_own_crates.insert(name.to_owned());
-                    pending.push(name);
-                }
-            }
-        }
     }
 
     /// Notes where the functions that were not inlined are, for judging those that were.

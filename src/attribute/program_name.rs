@@ -11,7 +11,9 @@ pub(super) struct ProgramName {
     stem: String,
 }
 
-fn normal(name: &str) -> String {
+const INTERPRETERS: &[&str] = &["python", "pypy", "ruby", "perl", "php", "node", "nodejs"];
+
+pub(super) fn normal(name: &str) -> String {
     name.to_ascii_lowercase().replace('-', "_")
 }
 
@@ -24,6 +26,21 @@ impl ProgramName {
             file.rsplit_once('_').filter(|(_, end)| is_hash(end)).map_or(&*file, |(stem, _)| stem);
         let stem = stem.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.' || c == '_');
         Self { stem: stem.to_owned(), file }
+    }
+
+    /// Whether a folder or a package has the program's name.
+    pub fn is(&self, name: &str) -> bool {
+        !self.stem.is_empty() && [&self.stem, &self.file].contains(&&normal(name))
+    }
+
+    /// `luac` and `sqlite3_analyzer` come with the libraries whose names they start with.
+    pub fn is_tool_of(&self, library: &str) -> bool {
+        self.file.starts_with(library)
+    }
+
+    /// Such a program's own code is not in the executable.
+    pub fn is_interpreter(&self) -> bool {
+        INTERPRETERS.contains(&self.stem.as_str())
     }
 
     pub fn is_executable(&self, object: &str) -> bool {

@@ -21,11 +21,17 @@ const OWNER_RULES: &[OwnerRule] = &[
     ("not code",          Certain, |frame| frame.owner_of_kind()),
     ("told",              Certain, |frame| frame.told.owner),
     ("nothing known",     Certain, |frame| frame.is_blank().then_some(Unknown)),
+    ("generated",         Likely,  |frame| frame.is_generated().then_some(Library)),
+    ("interpreter",       Likely,  |frame| frame.is_interpreter().then_some(Library)),
     ("Go package",        Likely,  |frame| frame.owner_of_go_package()),
     ("main",              Certain, |frame| frame.owner_of_main()),
     ("runtime module",    Certain, |frame| frame.is_in_runtime_module().then_some(Runtime)),
     ("runtime namespace", Likely,  |frame| frame.is_in_runtime_namespace().then_some(Runtime)),
     ("foreign path",      Certain, |frame| frame.owner_of_foreign_path()),
+    ("bundled library",   Likely,  |frame| frame.is_bundled(Likely).then_some(Library)),
+    ("seems bundled",     Guess,   |frame| frame.is_bundled(Guess).then_some(Library)),
+    ("outside folder",    Guess,   |frame| frame.is_in_outside_folder().then_some(Library)),
+    ("other tree",        Guess,   |frame| frame.is_in_other_tree().then_some(Program)),
     ("own path",          Certain, |frame| frame.has_own_path().then_some(Program)),
     // These are for a name with a namespace or crate, such as `store::insert`.
     ("own namespace",     Likely,  |frame| frame.is_in_own_namespace().then_some(Program)),
@@ -38,9 +44,10 @@ const OWNER_RULES: &[OwnerRule] = &[
     ("runtime name",      Likely,  |frame| frame.is_listed_as_runtime().then_some(Runtime)),
     ("inlined",           Likely,  |frame| frame.owner_of_inlined()),
     ("C in Rust",         Likely,  |frame| frame.is_c_in_rust().then_some(Library)),
-    // Only the frame's place in memory is left.
+    // Only the frame's use and its place in memory are left.
+    ("utility",           Guess,   |frame| frame.is_utility().then_some(Program)),
     ("module",            Certain, |frame| frame.owner_of_module()),
-    ("shared library",    Guess,   |frame| frame.owner_of_library_address()),
+    ("shared library",    Guess,   |frame| frame.owner_of_shared_library()),
     ("executable",        Likely,  |_| Some(Program)),
 ];
 

@@ -3,8 +3,7 @@
 //! A name is read as words. Some speak of allocating, some are plain, and any other is a *subject*:
 //! the thing that the function is about. `xmalloc` has none, and `malloc_rays` has one.
 
-use super::evidence::Evidence;
-use crate::text::base_name;
+use super::{evidence::Evidence, paths::stem};
 
 /// From weakest to strongest. The weaker the sign, the more callers it takes to make a wrapper.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -109,8 +108,8 @@ impl Sign {
             return Self::None;
         }
         // An inlined method has lost its class, but `arena.rs` says as much.
-        let stem = base_name(frame.file).split('.').next().unwrap_or_default();
-        let file = || Some(words(stem)).filter(|words| subjects(words).next().is_none());
+        let file =
+            || Some(words(stem(frame.file))).filter(|words| subjects(words).next().is_none());
         let class = match scope {
             "" => file().unwrap_or_default(),
             _ if scope.starts_with(char::is_uppercase) => words(scope),

@@ -27,7 +27,7 @@ pub(crate) enum Wrapping {
     Allocator,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Certainty {
     /// The frame's kind, module or path says so, or the user did.
     Certain,

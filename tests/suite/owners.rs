@@ -77,6 +77,67 @@ fn a_bare_inlined_name_goes_with_its_host_unless_its_file_says_otherwise() {
 }
 
 #[test]
+fn a_library_is_not_the_program_for_being_built_into_it() {
+    for (inside, expected) in [
+        ("shop::Item::_InternalParse()@109300 (item.pb.cc:9)", "PPL"),
+        ("shop::Item::_InternalParse()@109300 (in /w/app)", "PPL"),
+        ("SDL_CreateSurface@109300 (SDL_surface.c:9);fill@109400 (SDL_surface.c:2)", "PPLL"),
+        ("QByteArray::resize(int)@5000000 (qbytearray.cpp:9)", "PPL"),
+        ("QPlot::draw()@109300 (qplot.cpp:9)", "PPP"),
+        (
+            "Matrix@109200 (Matrix.h:9);resize@109200 (Storage.h:2);grow@109200 (Memory.h:2)",
+            "PPLLL",
+        ),
+        ("add@109200 (book.h:9);grow@109200 (shelf.h:2)", "PPPP"),
+        ("stash::store::put()@109300 (stash.hpp:9)", "PPL"),
+        (
+            "sqlite3_step@200000 (in /w/app);fetch@210000 (in /w/app);sqlite3Malloc@220000 (in /w/app)",
+            "PPLLL",
+        ),
+    ] {
+        let stack = format!("main@109100 (a.cc:1);load()@109200 (a.cc:2);{inside} 9");
+        assert_eq!(owners("./app", &[&stack]), expected, "{inside}");
+    }
+    let outside = "main@109100 (/w/src/a.c:1);read@109200 (/w/ext/csv/csv.c:2) 9";
+    assert_eq!(owners("./app", &[outside]), "PL");
+}
+
+#[test]
+fn lines_outside_the_executable_are_the_programs_unless_the_system_has_them_too() {
+    let own = "main@109100 (a.c:1);draw@4850000 (tiles.c:2) 9";
+    assert_eq!(owners("./app", &[own]), "PP");
+    assert_eq!(
+        owners("./app", &[own, "main@109100 (a.c:1);g_strdup@4A00000 (gstrfuncs.c:2) 1"]),
+        "PL"
+    );
+    let loader =
+        "main@4001200 (a.c:1);_dl_open@4016000 (dl-open.c:2);openaux@4017000 (dl-deps.c:3) 9";
+    assert_eq!(owners("./app", &[loader]), "PRR");
+    let of_32_bits = "main@8048100 (a.c:1);malloc@41D0000 (malloc.c:2);brk@4250000 (brk.c:3) 9";
+    assert_eq!(owners("./app", &[of_32_bits]), "PRR");
+}
+
+#[test]
+fn an_extension_is_the_program_and_its_interpreter_is_not() {
+    let stack = "main@109100 (in /usr/bin/python3);fill@4A00000 (in /w/grid.cpython-311.so);\
+        PyList_New@109200 (in /usr/bin/python3) 9";
+    assert_eq!(owners("python3", &[stack]), "LPL");
+}
+
+#[test]
+fn a_crate_is_judged_by_more_than_the_first_word_of_its_name() {
+    let called = |name: &str| {
+        let frames = ["std::rt::lang_start", "app::main", name].into_iter().zip(1..);
+        let frames =
+            frames.map(|(name, at)| format!("{name}@109{at}00 (in /w/shop/target/release/app)"));
+        owners("./app", &[&(frames.collect::<Vec<_>>().join(";") + " 9")]).pop().unwrap()
+    };
+    let crates =
+        ["image_cache::get", "shop::Tree<K>::add", "serde_json::parse", "slabs::Tree<K>::add"];
+    assert_eq!(crates.map(called), ['P', 'P', 'L', 'L']);
+}
+
+#[test]
 fn a_workspace_is_the_program_and_its_dependencies_are_not() {
     for name in ["relay", "relay-paths"] {
         let all =
@@ -149,7 +210,7 @@ fn assert_owners_stand(text: &str) {
 fn only_the_peak_decides_owners() {
     // Alone, the first tree would not show that the executable is at low addresses.
     let (early, peak) =
-        (placed(&["init@4860000 (plugin.c:1) 1"]), placed(&["main@109100 (a.c:1) 9"]));
+        (placed(&["init@4860000 (/z/plugin.c:1) 1"]), placed(&["main@109100 (a.c:1) 9"]));
     let text = massif(&[("detailed", &early), ("peak", &peak), ("empty", "0")]);
     let first = read(&text, "0", &Transform::default());
     assert_eq!(first[0].frames().next().unwrap().0[0].owner, Owner::Library);
