@@ -227,8 +227,10 @@ fn advance(
     if !here_is_named || holding.caller.is_some() {
         return holding;
     }
-    let (function, next) =
-        (&code.site(holding.function).symbol.short, &code.site(here.line).symbol.short);
+    let (function, next) = (
+        &code.site(holding.function).whole_symbol().short,
+        &code.site(here.line).whole_symbol().short,
+    );
     if function.function_name().is_none() && !code.by_module {
         holding.function = here.line;
     } else if code.by_module || !(function.is_same_function(next) || is_bare_form(next, function)) {

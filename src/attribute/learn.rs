@@ -3,6 +3,7 @@
 use super::{
     clues::{Clues, Host, Told},
     evidence::{Evidence, Reference},
+    full_names::FullNames,
     program::Program,
     rules,
     site::Site,
@@ -29,6 +30,8 @@ impl Program {
             owners = owners_by(&program);
         }
         program.uses = Uses::find(reference, &owners);
+        let own = frames.iter().zip(&owners).filter(|(_, owner)| **owner == Owner::Program);
+        program.full_names = FullNames::find(own.map(|(frame, _)| frame));
         program
     }
 
@@ -40,7 +43,9 @@ impl Program {
             let (used, told) = (self.uses.of(frame), told(index).wrapping);
             let wrapping =
                 rules::wrapping(&WrapperClues { frame, owner: owner.answer, used, told });
-            (sites[index].owner, sites[index].wrapping) = (owner, wrapping);
+            let full_name = self.full_names.of(frame);
+            let site = &mut sites[index];
+            (site.owner, site.wrapping, site.full_name) = (owner, wrapping, full_name);
         }
     }
 

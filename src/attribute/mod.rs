@@ -10,6 +10,7 @@ mod closures;
 mod clues;
 mod crates;
 mod evidence;
+mod full_names;
 mod go;
 mod holder;
 mod holding;

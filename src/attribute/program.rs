@@ -8,6 +8,7 @@ use super::{
     bundled::Bundled,
     crates::package_of,
     evidence::{Evidence, Reference},
+    full_names::FullNames,
     known,
     modules::is_in_system_folder,
     paths::{Project, has_folder},
@@ -42,6 +43,7 @@ pub(crate) struct Program {
     /// The addresses of Rust functions in their own crate's files, in order.
     pub(super) crate_addresses: Vec<(u64, Owner)>,
     pub(super) uses: Uses,
+    pub(super) full_names: FullNames,
 }
 
 impl Program {

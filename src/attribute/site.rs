@@ -73,6 +73,8 @@ impl Symbol {
 pub(crate) struct Site {
     pub frame: SourceFrame,
     pub symbol: Arc<Symbol>,
+    /// The symbol that its function has elsewhere, if that has more of its path.
+    pub full_name: Option<Arc<Symbol>>,
     pub address: Option<u64>,
     pub module: Option<Arc<Module>>,
     /// Whether it shares its address with the frame that calls it.
@@ -101,6 +103,7 @@ impl Site {
         Self {
             frame,
             symbol,
+            full_name: None,
             address: None,
             module: None,
             is_inlined: false,
@@ -110,6 +113,10 @@ impl Site {
             owner: Verdict::of_non_code(Owner::Unknown),
             wrapping: Verdict::of_non_code(Wrapping::No),
         }
+    }
+
+    pub fn whole_symbol(&self) -> &Symbol {
+        self.full_name.as_ref().unwrap_or(&self.symbol)
     }
 
     pub fn owner(&self) -> Owner {

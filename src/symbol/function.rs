@@ -138,6 +138,12 @@ impl ShortName {
         }
     }
 
+    /// Debug information has `{impl#3}` or `impl$3` where a symbol has the type.
+    pub fn is_in_nameless_impl(&self) -> bool {
+        let mut names = self.segments.iter().filter_map(Segment::name);
+        names.any(|name| name.starts_with("{impl#") || name.starts_with("impl$"))
+    }
+
     pub fn is_trait_method(&self) -> bool {
         matches!(self.segments.first(), Some(Segment::Qualified { .. }))
     }

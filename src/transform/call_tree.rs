@@ -85,7 +85,7 @@ impl CallTree {
         match self.granularity {
             Granularity::Module => &self.name(id).text,
             _ if self.no_demangle => site.function(true),
-            _ => site.symbol.function(),
+            _ => site.whole_symbol().function(),
         }
     }
 

@@ -199,3 +199,20 @@ proptest! {
         prop_assert!(sizes.is_sorted_by(|a, b| a >= b));
     }
 }
+
+#[test]
+fn a_function_is_one_holder_where_it_is_inlined_and_where_it_is_not() {
+    let with_whole = |whole: &str| {
+        let called = format!("app::main@109100 (main.rs:1);{whole} 4");
+        let inlined = "app::main@109200 (main.rs:2);pack@109200 (main.rs:8) 5";
+        holders("", &massif(&[("peak", &placed(&[&called, inlined]))]))
+    };
+    assert_eq!(with_whole("app::pack@109300 (main.rs:9)"), ["app::pack main.rs:8 9"]);
+    assert_eq!(with_whole("app::Bag::pack@109300 (main.rs:8)"), ["app::Bag::pack main.rs:8 9"]);
+    assert_eq!(with_whole("app::Bag::pack@109300 (main.rs:30)").len(), 2);
+    let closure = peak_of(&[
+        "app::Bag::pack (bag.rs:4);app::impl$3::pack::closure$0 (bag.rs:6) 5",
+        "app::Bag::pack (bag.rs:2) 4",
+    ]);
+    assert_eq!(holders("", &closure), ["app::Bag::pack bag.rs:6 9"]);
+}
