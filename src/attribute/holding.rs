@@ -6,7 +6,7 @@
 //! ```
 //!
 //! The holder is the innermost frame that is the program's own and not an allocator wrapper. A
-//! stack without one goes to its innermost such frame in a library, and else to its marker or leaf.
+//! stack without one goes to its innermost such frame in a library, and else to its marker or the runtime.
 
 use super::{
     known::is_scaffolding,
@@ -88,6 +88,8 @@ struct Search {
     marker: Option<SiteId>,
     /// The outermost wrapper of the program's.
     own_wrapper: Option<Holding>,
+    /// The innermost function of the runtime's that is no wrapper, or the container's method that it serves.
+    runtime: Option<SiteId>,
     /// The innermost frame of all.
     leaf: Option<SiteId>,
     /// The latest frame with a name, which the next frame calls.
@@ -104,7 +106,7 @@ impl Search {
         let alone = |site| Holding { line: site, function: site, via: None, caller: None };
         // A wrapper that nothing is known to call is all that there is of the program.
         let found = self.own.or(self.library).or(self.marker.map(alone)).or(self.own_wrapper);
-        found.unwrap_or(alone(self.leaf.unwrap_or_default()))
+        found.unwrap_or(alone(self.runtime.or(self.leaf).unwrap_or_default()))
     }
 
     fn with(mut self, id: SiteId, code: &Sites<'_>) -> Self {
@@ -143,6 +145,10 @@ impl Search {
             }
             Owner::Library if is_named && !is_wrapper && self.own.is_none() => {
                 self.library = Some(advance(self.library, here, true, code));
+            }
+            Owner::Runtime if is_named && !is_wrapper && self.own.is_none() => {
+                let goes_on = self.runtime == self.callee && is_in_standard_library(site);
+                self.runtime = self.runtime.filter(|_| !goes_on).or(Some(id));
             }
             _ => {}
         }
@@ -204,6 +210,11 @@ impl Search {
             _ => self.derived.is_some_and(is_on_its_line),
         }
     }
+}
+
+fn is_in_standard_library(site: &Site) -> bool {
+    let short = &site.symbol.short;
+    short.namespace().is_some() && !is_scaffolding(&short.path(), short.last())
 }
 
 /// Code without a symbol counts as named, after its module.

@@ -216,3 +216,13 @@ fn a_function_is_one_holder_where_it_is_inlined_and_where_it_is_not() {
     ]);
     assert_eq!(holders("", &closure), ["app::Bag::pack bag.rs:6 9"]);
 }
+
+#[test]
+fn a_stack_that_ends_in_the_runtime_goes_to_its_container_and_not_to_the_allocator() {
+    let cut = "std::vector<int>::resize(int) (stl_vector.h:3);std::vector<int>::_M_default_append(int) (vector.tcc:2);\
+        std::allocator<int>::allocate(int) (allocator.h:1) 9";
+    assert_eq!(holders("", &peak_of(&[cut])), ["std::vector::resize stl_vector.h:3 9"]);
+    let goroutine =
+        "runtime.newproc1 (proc.go:3);runtime.malg (proc.go:2);runtime.mallocgc (malloc.go:1) 9";
+    assert_eq!(holders("", &peak_of(&[goroutine])), ["runtime.malg proc.go:2 9"]);
+}
