@@ -104,6 +104,8 @@ fn main() {
         println!("| {} | {cells} |", way.trim_start_matches('~'));
     }
     if env::var_os("PROFILES").is_none() {
+        let [sure, guessed, ..] = counts["~all"];
+        assert!(guessed * 2 <= sure, "over a third of the right answers are marked as guesses");
         hold_to_record(&here.join("grades.tsv"), &grades);
     }
 }

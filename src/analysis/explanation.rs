@@ -11,7 +11,7 @@ use super::{
 use crate::{
     Holder, Profile, Result, Selection, Stacks, Transform, Warning,
     analysis::SourceFolder,
-    attribute::{Owner, Site},
+    attribute::{Assumed, Doubt, Owner, Site},
     message::{Share, Topic},
     profile::{FrameKind, Series, drawable},
     text::base_name,
@@ -141,13 +141,18 @@ pub(super) fn missing_names(stacks: &Stacks) -> Vec<Warning> {
     // Folded stacks have names and nothing else, however the program was built.
     let is_placed = |site: &Site| site.frame.kind == FrameKind::Code && site.address.is_some();
     for &(holding, weight) in &stacks.ranking().holdings {
-        let (site, via) =
-            (stacks.tree.site(holding.line), holding.via.map(|via| stacks.tree.site(via)));
+        let site = stacks.tree.site(holding.line);
+        let needs_full_path = |doubt: Doubt| {
+            let file = &stacks.tree.site(doubt.frame).frame.file;
+            matches!(doubt.assumed, Assumed::Own | Assumed::Library)
+                && !file.is_empty()
+                && !file.contains('/')
+        };
         if site.frame.symbol.is_empty() && is_placed(site) {
             *without_symbols.entry(base_name(site.object())).or_default() += weight;
         } else if site.frame.line.is_none() && site.owner() == Owner::Program && is_placed(site) {
             without_lines += weight;
-        } else if site.needs_full_path() || via.is_some_and(|via| via.needs_full_path()) {
+        } else if holding.doubt.is_some_and(needs_full_path) {
             guessed += weight;
         }
     }

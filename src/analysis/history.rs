@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::holder_table::{HolderTable, TableRow};
 use crate::{
-    Error, InputFormat, Profile, Result, Stacks, Warning,
+    Error, Holder, InputFormat, Profile, Result, Stacks, Warning,
     message::advice,
     profile::{FrameKind, Marker, Series},
     transform::{CallTree, Label},
@@ -19,6 +19,8 @@ pub(crate) struct Band {
     pub label: Label,
     /// In any tree.
     pub most: u64,
+    /// As it is in the tree where it is largest.
+    pub holder: Holder,
 }
 
 pub(crate) struct History<'a> {
@@ -72,10 +74,13 @@ impl<'a> History<'a> {
 
     fn split(&mut self, tree: &CallTree, trees: &[Stacks]) {
         let table = HolderTable::new(&trees.iter().collect::<Vec<_>>());
-        let mut most = vec![0; table.rows.len()];
+        let (mut most, mut largest) = (vec![0; table.rows.len()], vec![(0, 0); table.rows.len()]);
         for (column, stacks) in trees.iter().enumerate() {
-            for (&row, holder) in table.rows_of(column).iter().zip(&stacks.ranking().holders) {
-                most[row as usize] = holder.size.max(most[row as usize]);
+            let holders = table.rows_of(column).iter().zip(&stacks.ranking().holders);
+            for (rank, (&row, holder)) in holders.enumerate() {
+                if holder.size > most[row as usize] {
+                    (most[row as usize], largest[row as usize]) = (holder.size, (column, rank));
+                }
             }
         }
         // The chart has layers of its own for what is not heap.
@@ -96,7 +101,9 @@ impl<'a> History<'a> {
         }
         let band = |row: usize| {
             let TableRow { key, place, .. } = &table.rows[row];
-            Band { label: Label::of_function(tree.function(key.function), place), most: most[row] }
+            let (label, (column, rank)) =
+                (Label::of_function(tree.function(key.function), place), largest[row]);
+            Band { label, most: most[row], holder: trees[column].holder(rank) }
         };
         self.bands = rows.into_iter().map(band).collect();
     }

@@ -53,6 +53,8 @@ impl Stacks {
             size: ranked.size,
             via: lines[0].via.clone(),
             owner: ranked.owner,
+            certain: ranked.doubt.is_none(),
+            guess: self.guess(rank),
             rank,
             lines,
             callers: callers

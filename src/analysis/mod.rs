@@ -3,10 +3,12 @@
 mod diff;
 mod explanation;
 
+mod guesses;
 mod history;
 mod holder_changes;
 mod holder_table;
 mod holders;
+mod path;
 mod ranking;
 mod run;
 
@@ -28,6 +30,7 @@ pub use holder_changes::HolderChange;
 pub(crate) use holder_table::TableRow;
 pub(crate) use overview::{Course, Overview};
 pub(crate) use packing::Packed;
+pub(crate) use path::Step;
 pub(crate) use source_folder::{Quote, SourceFolder, Wanted};
 pub use top::Function;
 pub use trend::{Point, Trend};

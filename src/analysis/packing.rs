@@ -35,6 +35,8 @@ pub(crate) struct Packed {
     pub holders: Vec<TableRow>,
     /// For each tree, the places of its stacks, in order, with their weights.
     pub weights: Vec<Vec<(u32, u64)>>,
+    /// For each tree, the place of each of its holders, largest first.
+    pub places: Vec<Vec<u32>>,
     /// The largest share of any tree that is in stacks which have only their holder and innermost frame.
     pub shortened_share: f64,
 }
@@ -86,6 +88,7 @@ impl Packed {
                 shortened += if is_whole[stack.index()] { 0 } else { weight };
             }
             let packed = &mut packer.packed;
+            packed.places.push(table.rows_of(column).to_vec());
             packed.weights.push((0..).zip(weights).filter(|&(_, weight)| weight > 0).collect());
             packed.shortened_share =
                 packed.shortened_share.max(shortened as f64 / stacks.total.max(1) as f64);

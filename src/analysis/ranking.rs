@@ -10,6 +10,7 @@
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
+use super::guesses::{doubt_first_place, main_doubt};
 use crate::{
     Granularity, Stacks,
     attribute::{HolderKey, Holding, Namesakes, Owner, Ranked, Ranking, SiteId, is_source_file},
@@ -52,7 +53,7 @@ impl CallTree {
                 .is_none_or(|(line, (first, last))| (first..=last).contains(&line))
     }
 
-    pub(super) fn place(&self, site: SiteId) -> (&str, Option<u32>) {
+    pub(crate) fn place(&self, site: SiteId) -> (&str, Option<u32>) {
         let frame = &self.site(site).frame;
         if self.granularity == Granularity::Module { ("", None) } else { (&frame.file, frame.line) }
     }
@@ -113,12 +114,14 @@ fn rank(tree: &CallTree, weights: Vec<(Holding, u64)>) -> Ranking {
             ranking.holders.push(Ranked {
                 key: same[0].1,
                 owner: owners.min().unwrap_or(Owner::Unknown),
-                size: holdings.map(|(_, weight)| weight).sum(),
+                size: holdings.clone().map(|(_, weight)| weight).sum(),
+                doubt: main_doubt(holdings),
                 holdings: start..ranking.holdings.len() as u32,
             });
         }
     }
     ranking.holders.sort_by_key(|holder| Reverse(holder.size));
+    doubt_first_place(tree, &mut ranking);
     ranking.holders.shrink_to_fit();
     ranking.holdings.shrink_to_fit();
     ranking

@@ -4,7 +4,7 @@
 pub(super) const LEAST_TREES: usize = 4;
 
 /// A holder's size in one snapshot.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Point {
     /// The snapshot's number.
@@ -16,7 +16,8 @@ pub struct Point {
 }
 
 /// How a holder changed between two snapshots. It says nothing of the rest of the run.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Trend {
     /// It rose in many steps, and never fell.

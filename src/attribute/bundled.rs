@@ -46,10 +46,7 @@ impl Bundled {
     fn add_known(&mut self, program: &Program, frames: &[Evidence<'_>]) {
         let mut spans = HashMap::<&str, (u64, u64)>::default();
         let has_qt = frames.iter().any(|frame| program.is_of_qt(frame));
-        for frame in frames
-            .iter()
-            .filter(|frame| frame.file != program.project.main_file || frame.file.is_empty())
-        {
+        for frame in frames.iter().filter(|frame| !program.is_main_file(frame.file)) {
             let is_inside = program.is_in_executable(frame);
             if has_qt && libraries::may_be_qt_header(base_name(frame.file)) {
                 self.add_file(frame.file, Certainty::Likely);

@@ -171,7 +171,7 @@ impl<'a> Clues<'a> {
         let Self { program, frame, namespace: Some(namespace), .. } = *self else { return false };
         program.is_own_crate(namespace)
             || program.project.name.starts_namespace(namespace)
-            || (!frame.file.is_empty() && frame.file == program.project.main_file)
+            || program.is_main_file(frame.file)
     }
 
     pub fn owner_of_namespace(&self) -> Option<Owner> {
@@ -204,7 +204,7 @@ impl<'a> Clues<'a> {
         let &(_, host) =
             hosts.last().filter(|_| self.namespace.is_none() && frame.is_in_rust_file())?;
         let file = base_name(frame.file);
-        if frame.file == "main.rs" {
+        if program.is_main_file(frame.file) {
             return Some(Owner::Program);
         }
         let of_file = program.files.get(frame.file).copied().flatten();
@@ -216,7 +216,7 @@ impl<'a> Clues<'a> {
                 .find(|(host, _)| host.is_in_rust_file() && !has_folder(host.file));
             return Some(match compiled {
                 Some(&(_, owner)) => owner,
-                None if frame.file == program.project.main_file => Owner::Program,
+
                 // One of a dependency's files may have the name of one of the program's.
                 None if hosts[0].1 == Owner::Library
                     && frame.name.function_name().is_some()
@@ -310,6 +310,7 @@ impl<'a> Clues<'a> {
     pub fn is_utility(&self) -> bool {
         let group = self.namespace.or(c_prefix(self.frame));
         group.is_some_and(|group| self.program.bundled.utilities.contains(group))
+            && !self.program.is_main_file(self.frame.file)
             && self.owner_of_place() == Owner::Program
     }
 

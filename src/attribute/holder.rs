@@ -2,7 +2,12 @@
 
 use std::ops::Range;
 
-use super::{holding::Holding, site::SiteId, verdict::Owner};
+use super::{
+    doubt::{Doubt, Guess},
+    holding::Holding,
+    site::SiteId,
+    verdict::Owner,
+};
 
 /// A function that holds some of the weight: the innermost of a stack that is the program's own and
 /// not an allocator wrapper. `docs/holders.md` has the whole definition.
@@ -20,12 +25,14 @@ pub struct Holder {
     /// What it calls on that line, unless that is the allocator itself.
     pub via: Option<String>,
     /// Whose code it is.
-    #[serde(skip)]
     pub owner: Owner,
+    /// False if it rests on a guess, without which another function would hold most of this.
+    pub certain: bool,
+    #[serde(skip)]
+    pub(crate) guess: Option<Guess>,
     /// Its place in the [`Ranking`], from 0.
     #[serde(skip)]
     pub(crate) rank: usize,
-    #[serde(skip)]
     pub(crate) lines: Vec<HeldLine>,
     #[serde(skip)]
     pub(crate) callers: Vec<Caller>,
@@ -66,7 +73,7 @@ pub struct Caller {
 }
 
 /// What a [`Holder`] holds at one source line.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 #[non_exhaustive]
 pub struct HeldLine {
     /// The source file, if that is known.
@@ -78,6 +85,7 @@ pub struct HeldLine {
     /// The function that it calls there for the most, unless that is the allocator itself.
     pub via: Option<String>,
     /// How much of the size goes that way.
+    #[serde(skip)]
     pub via_size: u64,
 }
 
@@ -88,7 +96,7 @@ impl HeldLine {
 }
 
 /// `src/main.rs:10`, with only the end of a long path.
-fn place(file: &str, line: Option<u32>) -> String {
+pub(crate) fn place(file: &str, line: Option<u32>) -> String {
     let third_last = file.rmatch_indices('/').nth(2).filter(|_| file.len() > 40);
     let file = third_last.map_or(file.to_owned(), |(at, _)| format!("…{}", &file[at..]));
     match line {
@@ -119,6 +127,8 @@ pub(crate) struct Ranked {
     pub owner: Owner,
     pub size: u64,
     pub holdings: Range<u32>,
+    /// Set if it is a guess.
+    pub doubt: Option<Doubt>,
 }
 
 /// What a holder is known by.

@@ -8,7 +8,7 @@ use super::{
     rules,
     site::Site,
     uses::Uses,
-    verdict::{Owner, Verdict},
+    verdict::{Certainty, Owner, Verdict},
     wrapper::WrapperClues,
 };
 
@@ -62,7 +62,18 @@ impl Program {
             }
             // Only the nearest say anything, and a location may have thousands.
             let nearest = &hosts[hosts.len().saturating_sub(64)..];
-            let owner = rules::owner(&Clues::new(self, frame, nearest, told(index)));
+            let mut owner = rules::owner(&Clues::new(self, frame, nearest, told(index)));
+            // What goes with the function around it is no surer than that one.
+            let follows = |host: &&Verdict<Owner>| {
+                frame.is_inlined
+                    && frame.name.is_bare()
+                    && host.answer == owner.answer
+                    && owner.certainty == Certainty::Likely
+                    && !self.is_main_file(frame.file)
+            };
+            if owners.last().filter(follows).is_some_and(Verdict::is_guess) {
+                owner.certainty = Certainty::Guess;
+            }
             hosts.push((*frame, owner.answer));
             owners.push(owner);
         }

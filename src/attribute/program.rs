@@ -112,6 +112,10 @@ impl Program {
                 && (frame.is_in_rust_file() || self.is_in_executable(frame) == Some(true)))
     }
 
+    pub(super) fn is_main_file(&self, file: &str) -> bool {
+        file == "main.rs" || (!file.is_empty() && file == self.project.main_file)
+    }
+
     /// Whether the file shows that the code came from another package.
     pub(super) fn is_from_other_package(&self, frame: &Evidence<'_>) -> bool {
         self.shows_foreign_folders && frame.is_in_rust_file() && frame.file.starts_with("src/")

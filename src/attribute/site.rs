@@ -7,8 +7,8 @@ use std::{
 
 use super::{
     evidence::Evidence,
-    paths::{has_folder, is_source_file, package},
-    verdict::{Certainty, Owner, Verdict, Wrapping},
+    paths::package,
+    verdict::{Owner, Verdict, Wrapping},
 };
 use crate::{
     profile::{FrameKind, Marker, Module, SourceFrame},
@@ -123,17 +123,13 @@ impl Site {
         self.owner.answer
     }
 
-    pub fn is_wrapper(&self) -> bool {
-        self.wrapping.answer != Wrapping::No
+    /// Code without a symbol counts as named, after its module.
+    pub fn is_named(&self) -> bool {
+        self.symbol.short.function_name().is_some()
     }
 
-    /// Whether its owner is a guess that the full path of its file would settle.
-    pub fn needs_full_path(&self) -> bool {
-        let file = &*self.frame.file;
-        self.owner.certainty == Certainty::Guess
-            && self.owner() != Owner::Runtime
-            && is_source_file(file)
-            && !has_folder(file)
+    pub fn is_wrapper(&self) -> bool {
+        self.wrapping.answer != Wrapping::No
     }
 
     pub fn evidence(&self) -> Evidence<'_> {

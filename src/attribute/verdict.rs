@@ -1,7 +1,8 @@
 //! What the rules say of a frame, and why.
 
 /// Whose code a frame is. `docs/holders.md` says how that is decided.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Owner {
     /// The program that was profiled.
@@ -46,6 +47,10 @@ pub(crate) struct Verdict<T> {
 }
 
 impl<T> Verdict<T> {
+    pub fn is_guess(&self) -> bool {
+        self.certainty == Certainty::Guess
+    }
+
     /// For a site that heapflame itself made, such as a marker.
     pub fn of_non_code(answer: T) -> Self {
         Self { answer, rule: "not code", certainty: Certainty::Certain }

@@ -72,6 +72,9 @@ pub struct ShapeArgs {
     /// Charge matching allocator wrappers to their callers
     #[arg(long, value_name = "REGEX", help_heading = "Filters", hide_short_help = true)]
     alloc_fn: Vec<Pattern>,
+    /// Take matching functions for no allocator wrappers
+    #[arg(long, value_name = "REGEX", help_heading = "Filters", hide_short_help = true)]
+    not_alloc_fn: Vec<Pattern>,
     /// Keep only the stacks with a matching frame
     #[arg(long, value_name = "REGEX")]
     focus: Vec<Pattern>,
@@ -102,6 +105,7 @@ impl ShapeArgs {
         transform.own.clone_from(&self.own);
         transform.library.clone_from(&self.library);
         transform.alloc_fn.clone_from(&self.alloc_fn);
+        transform.not_alloc_fn.clone_from(&self.not_alloc_fn);
         transform.focus.clone_from(&self.focus);
         transform.ignore.clone_from(&self.ignore);
         transform.hide.clone_from(&self.hide);

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     Result,
-    attribute::{Holdings, Site, SiteId},
+    attribute::{Holdings, Site, SiteId, Trails},
     message::limits,
     profile::{FrameKind, Sample, StackId, StackInterner, StackTable, merge_samples},
 };
@@ -27,6 +27,7 @@ pub(crate) struct CallTree {
     /// Whether functions go by their symbols as they were read.
     pub no_demangle: bool,
     holdings: OnceLock<Holdings>,
+    trails: OnceLock<Trails>,
     /// For each site. It means nothing for one that no stack has.
     name_of: Vec<NameId>,
     /// For each stack, the first that has the same names.
@@ -57,6 +58,7 @@ impl CallTree {
             no_demangle,
             name_of,
             holdings: OnceLock::new(),
+            trails: OnceLock::new(),
             representatives: OnceLock::new(),
         }
     }
@@ -69,6 +71,10 @@ impl CallTree {
     pub fn holdings(&self) -> &Holdings {
         let by_module = self.granularity == Granularity::Module;
         self.holdings.get_or_init(|| Holdings::find(&self.stacks, &self.sites, by_module))
+    }
+
+    pub fn trails(&self) -> &Trails {
+        self.trails.get_or_init(|| Trails::find(&self.stacks, &self.sites, self.holdings()))
     }
 
     pub fn name_id(&self, site: SiteId) -> NameId {

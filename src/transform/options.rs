@@ -35,13 +35,25 @@ impl FromStr for Granularity {
 
 /// A regular expression, in the syntax of the `regex` crate, that may match anywhere in a text.
 #[derive(Clone, Debug)]
-pub struct Pattern(pub(crate) regex::Regex);
+pub struct Pattern {
+    pub(crate) regex: regex::Regex,
+    pub(crate) is_standing: bool,
+}
+
+impl Pattern {
+    /// Makes it one that is kept for many profiles, as in a file of settings. No warning says that it
+    /// matches nothing, and it gives way to an ordinary pattern that says the opposite.
+    #[must_use]
+    pub fn standing(self) -> Self {
+        Self { is_standing: true, ..self }
+    }
+}
 
 impl FromStr for Pattern {
     type Err = Error;
 
     fn from_str(source: &str) -> Result<Self, Error> {
-        regex::Regex::new(source).map(Self).map_err(|error| {
+        regex::Regex::new(source).map(|regex| Self { regex, is_standing: false }).map_err(|error| {
             let text = error.to_string();
             let cause = text.lines().last().unwrap_or_default().trim_start_matches("error: ");
             Error::invalid_option(format!("not a regular expression: {cause}; put \\ before ( [ * + and the like to match them"))
@@ -51,7 +63,7 @@ impl FromStr for Pattern {
 
 impl fmt::Display for Pattern {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&crate::printable(self.0.as_str()))
+        f.write_str(&crate::printable(self.regex.as_str()))
     }
 }
 
@@ -70,6 +82,8 @@ pub struct Transform {
     pub overhead: bool,
     /// Charge these functions, where they end a stack, to their callers.
     pub alloc_fn: Vec<Pattern>,
+    /// Take these functions for no allocator wrappers, so that they can be holders.
+    pub not_alloc_fn: Vec<Pattern>,
     /// Keep only the stacks with a matching frame.
     pub focus: Vec<Pattern>,
     /// Drop the stacks with a matching frame.

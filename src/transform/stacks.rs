@@ -45,6 +45,8 @@ pub struct Stacks {
 pub(crate) struct Memo {
     pub ranking: OnceLock<Ranking>,
     pub holders: OnceLock<Vec<Holder>>,
+    /// The samples of each holder in turn, and where each holder's start.
+    pub samples: OnceLock<(Vec<Sample>, Vec<usize>)>,
 }
 
 impl Stacks {

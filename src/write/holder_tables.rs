@@ -1,7 +1,8 @@
 //! The tables of holders, and of how they changed.
 
 use super::{
-    json::{HolderChangeRow, Json},
+    guess,
+    json::{GuessRow, HolderChangeRow, HolderRow, Json},
     table::{Cell, Table, columns},
 };
 use crate::{Diff, Holder, HolderChange, Stacks, text::percent};
@@ -33,8 +34,10 @@ pub(super) fn largest(stacks: &Stacks, most: usize) -> Table {
     if let Some((count, size)) = stacks.smaller_holders(most) {
         table.notes.push(format!("{count} more, with {}", unit.format(size)));
     }
+    table.notes.extend(holders.iter().filter_map(guess::note));
     table.notes.extend(stacks.filter_note());
-    table.json = Json::TopHolders { total: stacks.total, unit: unit.to_string(), rows: holders };
+    let rows = holders.into_iter().map(|holder| HolderRow::new(holder, stacks)).collect();
+    table.json = Json::TopHolders { total: stacks.total, unit: unit.to_string(), rows };
     table
 }
 
@@ -54,11 +57,21 @@ pub(super) fn changed(diff: &Diff, most: usize) -> (Option<Table>, Vec<HolderCha
             unit.format(after),
         ]);
         table.cells.extend(names(&holder));
-        let Holder { name, file, line, via, .. } = holder;
-        rows.push(HolderChangeRow { name, file, line, via, size: [before, after].into() });
+        table.notes.extend(guess::note(&holder));
+        let guess = GuessRow::of(&holder);
+        let Holder { name, file, line, via, certain, .. } = holder;
+        rows.push(HolderChangeRow {
+            name,
+            file,
+            line,
+            via,
+            certain,
+            guess,
+            size: [before, after].into(),
+        });
     }
     if changes.len() > most {
-        table.notes.push(format!("{} more changed by less", changes.len() - most));
+        table.notes.insert(0, format!("{} more changed by less", changes.len() - most));
     }
     ((!changes.is_empty()).then_some(table), rows)
 }

@@ -2,7 +2,12 @@
 
 use serde::Serialize;
 
-use crate::{Function, Holder, Profile, profile::Time};
+use crate::{
+    Explanation, Function, Holder, Profile, Stacks,
+    analysis::{Step, Trend},
+    message::advice,
+    profile::Time,
+};
 
 #[derive(Clone, Debug, Default, Serialize)]
 #[serde(untagged)]
@@ -18,12 +23,12 @@ pub(super) enum Json {
     TopHolders {
         total: u64,
         unit: String,
-        rows: Vec<Holder>,
+        rows: Vec<HolderRow>,
     },
     Why {
         total: u64,
         unit: String,
-        holders: Vec<Holder>,
+        holders: Vec<HolderRow>,
     },
     Changes {
         #[serde(flatten)]
@@ -42,11 +47,74 @@ impl Json {
 }
 
 #[derive(Clone, Debug, Serialize)]
+pub(super) struct HolderRow {
+    #[serde(flatten)]
+    holder: Holder,
+    guess: Option<GuessRow>,
+    path: Vec<StepRow>,
+    #[serde(flatten)]
+    in_run: Option<InRun>,
+}
+
+/// What only `why` knows, since it reads other trees too.
+#[derive(Clone, Debug, Serialize)]
+struct InRun {
+    trend: Option<Trend>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct StepRow {
+    name: String,
+    file: Option<String>,
+    line: Option<u32>,
+    size: u64,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct GuessRow {
+    other: Option<String>,
+    flag: Option<String>,
+    pattern: Option<String>,
+}
+
+impl GuessRow {
+    pub fn of(holder: &Holder) -> Option<Self> {
+        let guess = holder.guess.as_ref()?;
+        let flag = guess.assumed.option().map(advice::flag);
+        let pattern = flag.as_ref().map(|_| guess.pattern.clone());
+        Some(Self { other: guess.other.clone().map(|(name, _)| name), flag, pattern })
+    }
+}
+
+impl HolderRow {
+    pub fn new(holder: Holder, stacks: &Stacks) -> Self {
+        let step = |Step { function, line, size }| {
+            let (name, (file, line)) = (stacks.tree.function(function), stacks.tree.place(line));
+            StepRow {
+                name: name.to_owned(),
+                file: (!file.is_empty()).then(|| file.to_owned()),
+                line,
+                size,
+            }
+        };
+        let path = stacks.path(holder.rank).into_iter().map(step).collect();
+        Self { guess: GuessRow::of(&holder), holder, path, in_run: None }
+    }
+
+    pub fn explained(holder: Holder, explanation: &Explanation) -> Self {
+        let in_run = Some(InRun { trend: explanation.trend(&holder) });
+        Self { in_run, ..Self::new(holder, &explanation.stacks) }
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
 pub(super) struct HolderChangeRow {
     pub name: String,
     pub file: Option<String>,
     pub line: Option<u32>,
     pub via: Option<String>,
+    pub certain: bool,
+    pub guess: Option<GuessRow>,
     #[serde(flatten)]
     pub size: Change,
 }

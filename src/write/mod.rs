@@ -1,7 +1,9 @@
 //! The writers: text formats, tables, pictures and the report.
 
+mod entry;
 mod flame;
 mod folded;
+mod guess;
 mod holder_tables;
 #[cfg(feature = "images")]
 mod image;
@@ -12,6 +14,7 @@ mod picture;
 mod pprof;
 mod report;
 mod script;
+mod sentence;
 mod speedscope;
 mod style;
 mod table;

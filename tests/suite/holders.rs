@@ -112,7 +112,15 @@ fn top_ranks_by_own_total_or_holder() {
     assert_eq!([&first("")["name"], &first("--by total")["name"]], ["xmalloc", "main"]);
     assert_eq!(
         first("--by holder"),
-        json!({"name": "f", "file": "a.c", "line": 1, "size": 9, "via": "xmalloc"})
+        json!({
+            "name": "f", "file": "a.c", "line": 1, "size": 9, "via": "xmalloc",
+            "owner": "program", "certain": true, "guess": null,
+            "lines": [
+                {"file": "a.c", "line": 1, "size": 5, "via": "xmalloc"},
+                {"file": "a.c", "line": 2, "size": 4, "via": "xmalloc"},
+            ],
+            "path": [{"name": "main", "file": "app.c", "line": 1, "size": 9}],
+        })
     );
     let lines = run("top --by holder --granularity line", &text).ok();
     assert!(lines.ends_with("6 B  40.00%  g       app.c:1\n 5 B  33.33%  f       a.c:1    xmalloc\n 4 B  26.67%  f       a.c:2    xmalloc\n"), "{lines}");
@@ -138,7 +146,7 @@ fn a_renamed_caller_cannot_hide_what_grew() {
     ]);
     assert_eq!(
         folder.run("diff old new -f json").json()["holders"],
-        json!([{"name": "cache", "file": "a.c", "line": 11, "via": "xstrdup", "before": 150, "after": 180, "change": 30}])
+        json!([{"name": "cache", "file": "a.c", "line": 11, "via": "xstrdup", "certain": true, "guess": null, "before": 150, "after": 180, "change": 30}])
     );
     assert!(
         folder
@@ -154,7 +162,7 @@ fn a_renamed_caller_cannot_hide_what_grew() {
 #[test]
 fn the_timeline_and_the_report_have_the_same_holders() {
     let text = recorded("pools");
-    assert!(run("timeline", &text).ok().contains(">queue_frame (up to 585.9 KiB)<"));
+    assert!(run("timeline", &text).ok().contains(">queue_frame (up to 585.9 KiB, a guess)<"));
     let report = run("report", &text).ok();
     let holder = report
         .find("<code>queue_frame</code> (<code>pools.c:26</code>) holds 585.9 KiB, 60%")

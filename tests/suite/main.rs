@@ -13,6 +13,7 @@ mod edits;
 mod folds;
 mod formats;
 mod goldens;
+mod guesses;
 mod heaptrack;
 mod holders;
 mod library;

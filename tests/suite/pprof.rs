@@ -80,7 +80,7 @@ fn gos_packages_tell_whose_code_a_frame_is() {
         ("runtime.main", "/usr/local/go/src/runtime/proc.go"),
     ];
     let file = pprof(&stack, [1, 64, 1], 0);
-    assert!(run("why", &file).ok().contains("1. cart.(*Cart).Add (/src/shop/cart/cart.go:7) holds 64 B, 100%\n   via json.(*Decoder).Read\n   called by main.main"));
+    assert!(run("why", &file).ok().contains("1. cart.(*Cart).Add (/src/shop/cart/cart.go:7) holds 64 B, 100%\n   inside json.(*Decoder).Read\n   called by main.main"));
     assert_eq!(
         run("-f folded --tidy --short-names", &file).ok(),
         "main.main;cart.(*Cart).Add.func1;json.(*Decoder).Read;bytes.growSlice 64\n"

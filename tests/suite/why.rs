@@ -7,9 +7,12 @@ fn it_gives_size_line_call_callers_and_growth() {
     assert_eq!(
         run("why -n 2", fixture_text("holders/pools.massif")).ok(),
         "pools, snapshot 6 (peak): 976.6 KiB of heap\n\n\
-         1. queue_frame (pools.c:26) holds 585.9 KiB, 60%\n   via take_bytes\n   called by main\n   \
+         1. queue_frame (pools.c:26) holds 585.9 KiB, 60%\n   \
+         a guess: if take_bytes is no allocator wrapper, the holder is take_bytes (pools.c:17); \
+         to say so, use --not-alloc-fn '^take_bytes$'\n   inside take_bytes\n   called by main (pools.c:31)\n   \
          grew steadily from 0 B at snapshot 1 to 585.9 KiB at snapshot 6\n\n\
-         2. load_atlas (pools.c:22) holds 293.0 KiB, 30%\n   via take_bytes\n   called by main\n   \
+         2. load_atlas (pools.c:22) holds 293.0 KiB, 30%\n   \
+         a guess, as number 1 is\n   inside take_bytes\n   called by main (pools.c:29)\n   \
          stayed level from snapshot 1 to 6\n\n\
          1 more, with 97.7 KiB, 10%\n"
     );
@@ -165,7 +168,9 @@ fn a_derived_clone_passes_to_its_caller() {
 
 #[test]
 fn a_call_that_carries_only_part_of_a_line_has_its_share() {
-    assert!(run("why", "main;asprintf 600\nmain;strdup 400\n").ok().contains("via asprintf (60%)"));
+    assert!(
+        run("why", "main;asprintf 600\nmain;strdup 400\n").ok().contains("inside asprintf (60%)")
+    );
 }
 
 #[test]
@@ -177,4 +182,35 @@ fn several_files_name_the_functions_of_their_closures() {
     let (one, both) = (first("a"), first("a b"));
     assert_eq!(both["name"], one["name"]);
     assert_eq!(both["size"], one["size"].as_u64().unwrap() * 2);
+}
+
+#[test]
+fn the_path_goes_as_far_as_most_of_the_bytes_do() {
+    let text = peak_of(&[
+        "main;a;serve (s.c:3);walk (w.c:8);walk (w.c:9);filter (f.c:2);buffer 30",
+        "main;b;serve (s.c:3);walk (w.c:9);filter (f.c:2);buffer 30",
+        "main;log;buffer 40",
+    ]);
+    let path = run("why -f json", &text).json()["holders"][0]["path"].clone();
+    let step = |step: &serde_json::Value| format!("{} {}", step["name"], step["line"]);
+    assert_eq!(
+        Vec::from_iter(path.as_array().unwrap().iter().map(step)),
+        [r#""filter" 2"#, r#""walk" 9"#, r#""serve" 3"#]
+    );
+    let words = "called by filter (f.c:2) for 60%, from walk (w.c:9), from serve (s.c:3)\n   also called by log for 40%\n";
+    assert!(run("why", &text).ok().contains(words));
+}
+
+#[test]
+fn a_place_deep_in_a_library_is_named() {
+    let inside = |last: &str| {
+        ["run", "pass", "extend", last].map(|name| format!("{name} (in /lib/libx.so)")).join(";")
+    };
+    let text =
+        peak_of(&[&format!("main;{} 8", inside("build")), &format!("main;{} 2", inside("copy"))]);
+    assert!(
+        run("why", text)
+            .ok()
+            .contains("deep in a library, 80% of it under pass > extend > build\n")
+    );
 }

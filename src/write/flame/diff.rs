@@ -40,7 +40,8 @@ pub(in crate::write) fn draw_diff(diff: &Diff, style: &Style) -> Result<(Page, G
         stacks.subtitles().into_iter().map(move |caveat| format!("{side}: {caveat}"))
     });
 
-    let caveats: Vec<String> = diff.threshold_note().into_iter().chain(caveats).collect();
+    let caveats: Vec<String> =
+        diff.threshold_note().into_iter().chain(caveats).chain(key.guesses()).collect();
     let mut page = Page::new(format!("{}: {}", diff.caption, diff.summary()), &caveats, style);
     key.add_to(&mut page, |rank, _| {
         let ChangedRow { before, after, .. } = grown[rank];

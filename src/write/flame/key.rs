@@ -4,7 +4,7 @@ use crate::{
     Holder, Stacks,
     attribute::{HolderKey, Holding, Owner, SiteId},
     transform::CallTree,
-    write::page::Page,
+    write::{guess, page::Page},
 };
 
 pub(super) const MOST_KEYED: usize = 3;
@@ -82,13 +82,19 @@ impl<'a> Key<'a> {
         holder.owner == Owner::Program || (!has_program && holder.size >= weight / 2)
     }
 
+    /// What else each guessed holder could be.
+    pub fn guesses(&self) -> Vec<String> {
+        guess::notes(self.keyed.iter().map(|keyed| &keyed.holder))
+    }
+
     /// Adds a line for each keyed holder. Given its rank, `says` has its colour and the line's end.
     pub fn add_to(&self, page: &mut Page, says: impl Fn(usize, &Holder) -> (&'static str, String)) {
         for (rank, Keyed { holder, .. }) in self.keyed.iter().enumerate() {
             let place = holder.place().filter(|place| !holder.name.contains(place));
             let place = place.map(|place| format!(" ({place})")).unwrap_or_default();
             let (fill, words) = says(rank, holder);
-            page.add_key(rank, fill, &holder.name, &format!("{place} {words}"));
+            let mark = if holder.certain { "" } else { " (a guess)" };
+            page.add_key(rank, fill, &holder.name, &format!("{place} {words}{mark}"));
         }
     }
 }

@@ -34,7 +34,8 @@ pub(in crate::write) fn draw_stacks(
         boxes::build(stacks, &samples.collect::<Vec<_>>(), &mut key, style.min_width, budget)?;
     let blocks = &boxes.blocks;
     let (ink, unit) = (style.ink(), stacks.unit());
-    let mut page = Page::new(stacks.title(), &stacks.subtitles(), style);
+    let caveats: Vec<String> = stacks.subtitles().into_iter().chain(key.guesses()).collect();
+    let mut page = Page::new(stacks.title(), &caveats, style);
     key.add_to(&mut page, |rank, holder| {
         let (size, share) = (unit.format(holder.size), rough_share(holder.size, stacks.total));
         // A palette's colours go by name, so there only the number is the key.

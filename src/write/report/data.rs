@@ -13,9 +13,11 @@ use crate::{
     parallel,
     profile::{FrameKind, Interner, Marker, Series},
     transform::{CallTree, Label},
+    write::guess,
 };
 
 const LEFT_OUT_FRAMES: &str = "[frames left out]";
+const MOST_GUESSES: usize = 50;
 const MOST_POINTS: usize = 2000;
 const MOST_QUOTED_LINES: usize = 3000;
 
@@ -82,6 +84,8 @@ struct Snapshot {
     threshold: u64,
     /// `why`'s words, as HTML.
     finding: String,
+    /// What else each of its largest guessed holders could be, by the holder's place.
+    guesses: BTreeMap<u32, String>,
     /// For each stack whose weight is not the previous snapshot's, how far it is from the previous
     /// such stack, and its weight.
     changes: Vec<u64>,
@@ -91,7 +95,7 @@ impl Data {
     pub fn of(report: &Report) -> Self {
         let trees: Vec<&Stacks> = report.courses.iter().flat_map(|course| &course.trees).collect();
         let (tree, packed) = (&*trees[0].tree, Packed::new(&trees));
-        let mut weights = packed.weights.iter();
+        let mut weights = packed.weights.iter().zip(&packed.places);
         let metric = |course: &Course| {
             metric(course, weights.by_ref().take(course.trees.len()), report.is_diff)
         };
@@ -191,7 +195,7 @@ impl Data {
 
 fn metric<'a>(
     course: &Course,
-    weights: impl Iterator<Item = &'a Vec<(u32, u64)>>,
+    weights: impl Iterator<Item = (&'a Vec<(u32, u64)>, &'a Vec<u32>)>,
     is_diff: bool,
 ) -> Metric {
     let opening = course.explanation.stacks();
@@ -211,11 +215,22 @@ fn metric<'a>(
             time,
             threshold: if is_diff { 0 } else { stacks.threshold_weight },
             finding,
+            guesses: BTreeMap::new(),
             changes: vec![],
         });
     });
     let mut previous: &[(u32, u64)] = &[];
-    for (snapshot, weights) in snapshots.iter_mut().zip(weights) {
+    for ((snapshot, stacks), (weights, places)) in
+        snapshots.iter_mut().zip(&course.trees).zip(weights)
+    {
+        let guessed = stacks
+            .ranking()
+            .holders
+            .iter()
+            .enumerate()
+            .filter(|(_, holder)| holder.doubt.is_some());
+        let note = |(rank, _)| Some((places[rank], guess::note(&stacks.holder(rank))?));
+        snapshot.guesses = guessed.take(MOST_GUESSES).filter_map(note).collect();
         snapshot.changes = changes(std::mem::replace(&mut previous, weights), weights);
     }
     if is_diff {

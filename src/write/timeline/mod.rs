@@ -41,7 +41,8 @@ pub(super) fn draw(history: &History<'_>, style: &Style) -> Result<Page> {
     let mut layers: Vec<(usize, &str, String)> = vec![];
     for (index, band) in bands.iter().enumerate() {
         let (name, most) = (band.label.fit(LEGEND_CELLS), about.metric.unit.format(band.most));
-        layers.push((index, ink.bands[index], format!("{name} (up to {most})")));
+        let mark = if band.holder.certain { "" } else { ", a guess" };
+        layers.push((index, ink.bands[index], format!("{name} (up to {most}{mark})")));
     }
     layers.push((
         MOST_BANDS,
@@ -83,6 +84,10 @@ fn caveats(history: &History<'_>) -> Vec<String> {
     }
     caveats
         .extend(history.profile.about.all_caveats().map(|caveat| caveat.caveat(Audience::Reader)));
+    // More would push the chart off the screen, and the legend still marks them.
+    caveats.extend(
+        super::guess::notes(history.bands.iter().map(|band| &band.holder)).into_iter().take(2),
+    );
     if history.is_filtered {
         caveats.push("Stacks that the filters drop count as other".to_owned());
     }

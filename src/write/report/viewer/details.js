@@ -97,6 +97,7 @@ export function drawDetails(view, change) {
     const [rounded, exact] = [amount(total.after, metric.unit), exactAmount(total.after, metric.unit)];
     const size = `${rounded === exact ? exact : `${rounded} (${exact})`}, ${percentage(total.after, view.whole.after)} of the snapshot,`;
     const role = state.holder < 0 ? `in all, and ${amount(own.after, metric.unit)} in its own allocations` : "as holder";
+    const guess = metric.snapshots[state.snapshot].guesses[state.holder];
     const since = view.compares ? `; ${sizeText(view, total)} in all since the other snapshot` : "";
     /** @type {(kind: string) => (name: number) => HTMLElement} */
     const link = (kind) => (other) => button(kind + other, shortName(data, other), () => change({ name: other, holder: -1 }), "link");
@@ -108,6 +109,7 @@ export function drawDetails(view, change) {
         element("h2", {}, title),
         element("code", { id: "name", class: "quiet" }, name === undefined ? title : data.names[name].text),
         element("p", { id: "size" }, `${size} ${role}${since}`),
+        ...(guess ? [element("p", { id: "guess" }, `${guess}.`)] : []),
         element("div", { class: "controls screen" }, ...actions, button("close", "Close", () => change({ name: -1, holder: -1 }))),
         ...listing(view, "lines", "Lines", lines.filter(([site]) => data.sites[site].file > 0), (site) => placeOf(data, site)),
         ...sourceOf(view, lines),

@@ -38,7 +38,8 @@ export function drawTable(view, change) {
         const cells = figuresOf(view, sizes).map(numberCell);
         if (functions && !compares) cells.push(numberCell(amount((functions[other].get(id) ?? noSizes()).after, view.metric.unit)));
         cells.push(element("td", {}, element("button", { id: `row${id}`, class: "link" }, byHolder ? data.holders[id].name : shortName(data, id))));
-        if (byHolder) cells.push(element("td", { class: "quiet" }, briefPlace(placeOf(data, sites.get(id) ?? 0))));
+        const mark = view.metric.snapshots[state.snapshot].guesses[id] ? " (a guess)" : "";
+        if (byHolder) cells.push(element("td", { class: "quiet" }, briefPlace(placeOf(data, sites.get(id) ?? 0)) + mark));
         const isSelected = id === (byHolder ? state.holder : state.name);
         const row = element("tr", { class: isSelected ? "selected" : "", "data-before": String(sizes.before), "data-after": String(sizes.after) }, ...cells);
         row.onclick = () => change(byHolder ? { holder: id, name: -1 } : { name: id, holder: -1 });

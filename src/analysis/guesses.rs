@@ -1,0 +1,91 @@
+//! Which holders rest on a guess, and how to settle it.
+
+use std::{cmp::Reverse, collections::BTreeMap};
+
+use crate::{
+    Stacks,
+    attribute::{Assumed, Doubt, Guess, Holding, Owner, Ranking, Site, function_pattern, place},
+    text::base_name,
+    transform::CallTree,
+};
+
+/// The heaviest doubt about one holder, if most of what it holds is in doubt.
+pub(super) fn main_doubt(holdings: impl Iterator<Item = (Holding, u64)> + Clone) -> Option<Doubt> {
+    let doubted = holdings.clone().filter_map(|(holding, weight)| Some((holding.doubt?, weight)));
+    let weight: u64 = doubted.clone().map(|(_, weight)| weight).sum();
+    let (doubt, _) = doubted.min_by_key(|&(_, weight)| Reverse(weight))?;
+    (weight > holdings.map(|(_, weight)| weight).sum::<u64>() / 2).then_some(doubt)
+}
+
+/// An arena that is passed over by a guess may be larger than any one of its callers. The first
+/// holder is then first only by that guess.
+pub(super) fn doubt_first_place(tree: &CallTree, ranking: &mut Ranking) {
+    let mut passed = BTreeMap::<&str, (Doubt, u64)>::new();
+    for &(holding, weight) in &ranking.holdings {
+        if let Some(doubt @ Doubt { assumed: Assumed::Library | Assumed::Wrapper, .. }) =
+            holding.doubt
+        {
+            passed.entry(tree.function(doubt.other)).or_insert((doubt, 0)).1 += weight;
+        }
+    }
+    let first = ranking.holders.iter_mut().find(|holder| holder.owner != Owner::Unknown);
+    if let Some((first, (doubt, weight))) =
+        first.zip(passed.into_values().max_by_key(|&(_, weight)| weight))
+        && weight > first.size
+    {
+        first.doubt.get_or_insert(doubt);
+    }
+}
+
+impl Stacks {
+    pub(crate) fn guess(&self, rank: usize) -> Option<Guess> {
+        let tree = &*self.tree;
+        let Doubt { assumed, frame, other } = self.ranking().holders[rank].doubt?;
+        let function = || {
+            (tree.function(frame).to_owned(), function_pattern(tree.site(frame).symbol.function()))
+        };
+        let (subject, pattern) = match assumed {
+            Assumed::Library => tree.site(frame).unit()?,
+            Assumed::Own => self.guessed_units(rank).unwrap_or_else(function),
+            Assumed::Wrapper | Assumed::NoWrapper | Assumed::Name => function(),
+        };
+        let (file, line) = tree.place(other);
+        let other = (
+            tree.function(other).to_owned(),
+            (!file.is_empty()).then(|| place(base_name(file), line)),
+        );
+        Some(Guess {
+            assumed,
+            subject,
+            pattern,
+            other: (assumed != Assumed::Name).then_some(other),
+        })
+    }
+
+    /// The first of the units that have to be libraries for the other answer to be right, and a
+    /// pattern for them all.
+    fn guessed_units(&self, rank: usize) -> Option<(String, String)> {
+        let (tree, doubt) = (&*self.tree, self.ranking().holders[rank].doubt?);
+        let sample = self
+            .samples_of(rank)
+            .iter()
+            .find(|sample| tree.holdings().of(sample.stack).doubt == Some(doubt))?;
+        let between = tree
+            .trails()
+            .own_frames(sample.stack)
+            .into_iter()
+            .take_while(|&site| site != doubt.other);
+        let (mut subject, mut patterns) = (None, vec![]);
+        for (name, pattern) in between
+            .map(|site| tree.site(site))
+            .filter(|site| site.owner.is_guess())
+            .filter_map(Site::unit)
+        {
+            subject.get_or_insert(name);
+            if !patterns.contains(&pattern) {
+                patterns.push(pattern);
+            }
+        }
+        Some((subject?, patterns.join("|")))
+    }
+}

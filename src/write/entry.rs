@@ -1,0 +1,211 @@
+//! What `why` says of one holder.
+
+use super::{
+    guess,
+    sentence::{Sentence, code, placed, words},
+};
+use crate::{
+    Caller, Explanation, HeldLine, Holder, Unit,
+    analysis::{Point, Quote, Step, Trend, Wanted},
+    attribute::{Owner, place},
+    text::{base_name, percent, rough_share},
+};
+
+/// Of a holder's other lines and of its callers, the few that matter.
+const MOST_DETAILS: usize = 3;
+const LEAST_DETAIL_PERCENT: f64 = 10.0;
+const MOST_STEPS: usize = 4;
+
+pub(super) struct Entry {
+    /// The first is the headline.
+    pub sentences: Vec<Sentence>,
+    /// Source lines, with their numbers in front.
+    pub quoted: Vec<String>,
+}
+
+impl Explanation {
+    fn held_at_exit(&self, holder: &Holder) -> Option<String> {
+        let run = self.run.as_ref().filter(|_| holder.owner != Owner::Unknown)?;
+        Some(match run.held_at_exit(&self.stacks, holder.rank)? {
+            0 => "held nothing at the end".to_owned(),
+            held => format!("still held {} at the end", self.stacks.unit().format(held)),
+        })
+    }
+
+    pub(super) fn size_and_share(&self, size: u64) -> String {
+        format!("{}, {}", self.stacks.unit().format(size), rough_share(size, self.stacks.total))
+    }
+
+    /// `same_guess` is the number of an earlier holder that rests on the same guess.
+    pub(super) fn entry(&self, holder: &Holder, same_guess: Option<usize>) -> Entry {
+        let mut sentences = vec![self.headline(holder)];
+        sentences.extend(holder.guess.as_ref().map(|guess| match same_guess {
+            Some(number) => vec![words(format!("a guess, as number {number} is"))],
+            None => [words("a guess: ")].into_iter().chain(guess::otherwise(guess)).collect(),
+        }));
+        if let Some(call) = self.stacks.inlined_at(holder) {
+            sentences.push(vec![words("in a nameless function, inlined at "), code(&call)]);
+        }
+        sentences.extend(self.lines(holder));
+        sentences.extend(self.deep_place(holder));
+        sentences.extend(self.callers(holder));
+        let trend = self.trend(holder).map(|trend| describe(trend, self.stacks.unit()));
+        sentences.extend(
+            trend.into_iter().chain(self.held_at_exit(holder)).map(|text| vec![words(text)]),
+        );
+        let mut entry = Entry { sentences, quoted: vec![] };
+        self.add_source(holder, &mut entry);
+        entry
+    }
+
+    fn headline(&self, holder: &Holder) -> Sentence {
+        let mut sentence = placed(&holder.name, holder.place().as_deref());
+        let whose = match holder.owner {
+            Owner::Library => " (in a library, with none of the program's code on the stack)",
+            Owner::Runtime => " (in the runtime, with none of the program's code on the stack)",
+            _ => "",
+        };
+        sentence.push(words(format!(
+            " {} {}{whose}",
+            self.stacks.unit().holds(),
+            self.size_and_share(holder.size)
+        )));
+        sentence
+    }
+
+    /// The call that it makes or, where it holds much at several lines, each of those.
+    fn lines(&self, holder: &Holder) -> Vec<Sentence> {
+        // A tail call leaves no frame, so the words must not say that the holder calls that function itself.
+        let via = |line: &HeldLine| {
+            let mut sentence = vec![words("inside "), code(line.via.as_deref()?)];
+            if percent(line.via_size, line.size) < 100.0 - LEAST_DETAIL_PERCENT {
+                sentence.push(words(format!(" ({})", rough_share(line.via_size, line.size))));
+            }
+            Some(sentence)
+        };
+        let matters = |line: &&HeldLine| percent(line.size, holder.size) >= LEAST_DETAIL_PERCENT;
+        if percent(holder.lines[0].size, holder.size) > 100.0 - LEAST_DETAIL_PERCENT {
+            return via(&holder.lines[0]).into_iter().collect();
+        }
+        let sentence = |line: &HeldLine| {
+            let mut sentence = vec![words(self.stacks.unit().format(line.size))];
+            if let Some(place) = line.place() {
+                sentence.extend([words(" at "), code(&place)]);
+            }
+            if let Some(via) = via(line) {
+                sentence.push(words(" "));
+                sentence.extend(via);
+            }
+            sentence
+        };
+        let others = holder.lines[1..].iter().filter(matters);
+        holder.lines[..1].iter().chain(others).take(MOST_DETAILS).map(sentence).collect()
+    }
+
+    /// The end of the way that most of the bytes go into a library, if that is far from the call.
+    fn deep_place(&self, holder: &Holder) -> Option<Sentence> {
+        let path = self.stacks.library_path(holder.rank);
+        let last = path.last().filter(|_| path.len() > MOST_DETAILS)?;
+        let mut sentence = vec![words("deep in a library, ")];
+        if last.size < holder.size {
+            sentence.push(words(format!("{} of it ", rough_share(last.size, holder.size))));
+        }
+        for (index, step) in path[path.len() - MOST_DETAILS..].iter().enumerate() {
+            let name = self.stacks.tree.function(step.function);
+            sentence.extend([words(if index == 0 { "under " } else { " > " }), code(name)]);
+        }
+        Some(sentence)
+    }
+
+    /// The path, and any other callers that matter.
+    fn callers(&self, holder: &Holder) -> Vec<Sentence> {
+        let (tree, path) = (&*self.stacks.tree, self.stacks.path(holder.rank));
+        let share = |size: u64| words(format!(" for {}", rough_share(size, holder.size)));
+        let (mut along, mut before) = (vec![], holder.size);
+        for &Step { function, line, size } in path.iter().take(MOST_STEPS) {
+            let (file, line) = tree.place(line);
+            along.push(words(if along.is_empty() { "called by " } else { ", from " }));
+            along.extend(placed(
+                tree.function(function),
+                (!file.is_empty()).then(|| place(base_name(file), line)).as_deref(),
+            ));
+            if percent(before - size, holder.size) >= LEAST_DETAIL_PERCENT {
+                along.push(share(size));
+                before = size;
+            }
+        }
+        let mut others = vec![];
+        let on_path = path.first().map(|step| tree.function(step.function));
+        let callers = holder.callers.iter().filter(|caller| Some(caller.name.as_str()) != on_path);
+        for Caller { name, size } in callers.take(MOST_DETAILS) {
+            let is_first = path.is_empty() && others.is_empty();
+            if is_first || percent(*size, holder.size) >= LEAST_DETAIL_PERCENT {
+                let start = if is_first {
+                    "called by "
+                } else if others.is_empty() {
+                    "also called by "
+                } else {
+                    ", "
+                };
+                others.extend([words(start), code(name)]);
+                others.extend((*size < holder.size).then(|| share(*size)));
+            }
+        }
+        [along, others].into_iter().filter(|sentence| !sentence.is_empty()).collect()
+    }
+
+    /// A library's files are not in the folder, though files of the same names may be.
+    fn add_source(&self, holder: &Holder, entry: &mut Entry) {
+        let (Some(folder), Some(file), Some(line), Owner::Program) =
+            (&self.source, &holder.file, holder.line, holder.owner)
+        else {
+            return;
+        };
+        let tree = &self.stacks.tree;
+        let mut holdings = self
+            .stacks
+            .ranking()
+            .holdings_of(holder.rank)
+            .iter()
+            .map(|(holding, _)| tree.site(holding.function));
+        let defining = holdings
+            .find(|site| *site.frame.file == **file && site.symbol.short.function_name().is_some());
+        let words_of_name =
+            defining.map(|site| site.symbol.short.source_words()).unwrap_or_default();
+        let function: Vec<&str> = words_of_name.iter().map(String::as_str).collect();
+        let problem = match folder.quote(&Wanted { file, line, function: &function }) {
+            Quote::Lines(path, lines) => {
+                let width = lines.last().map_or(0, |(number, _)| number.to_string().len());
+                let mark = |number: u32| if number == line { '>' } else { ' ' };
+                entry.quoted = lines
+                    .iter()
+                    .map(|(number, text)| {
+                        format!("{} {number:width$} | {text}", mark(*number)).trim_end().to_owned()
+                    })
+                    .collect();
+                return entry.sentences.push(vec![words("in "), code(&path), words(":")]);
+            }
+            Quote::NotFound => "the source folder has no file of that name".to_owned(),
+            Quote::Differs => {
+                "the file of that name in the source folder lacks this line or function".to_owned()
+            }
+            Quote::Ambiguous(count) => format!(
+                "{count} files in the source folder fit; name a folder with only the right one"
+            ),
+        };
+        entry.sentences.push(vec![words(format!("not quoted: {problem}"))]);
+    }
+}
+
+fn describe(trend: Trend, unit: Unit) -> String {
+    let at = |point: Point| format!("{} at snapshot {}", unit.format(point.size), point.snapshot);
+    match trend {
+        Trend::Grew { from, to, then } => {
+            let then = then.map(|last| format!(", then fell to {}", at(last))).unwrap_or_default();
+            format!("grew steadily from {} to {}{then}", at(from), at(to))
+        }
+        Trend::Level { from, to } => {
+            format!("stayed level from snapshot {} to {}", from.snapshot, to.snapshot)
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! Holders that rest on a guess, and the ways to settle it.
+
+use serde_json::Value;
+
+use crate::support::*;
+
+fn first(arguments: &str, input: &str) -> Value {
+    run(&format!("why -f json {arguments}"), input).json()["holders"][0].clone()
+}
+
+fn vendored() -> String {
+    peak_of(&["main (/w/a/main.c:1);load (/w/a/load.c:2);read_row (/w/a/ext/csv/csv.c:3) 9"])
+}
+
+#[test]
+fn the_flag_that_a_guess_names_gives_its_other_answer() {
+    let plugin = "main@109100 (a.c:1);draw@4850000 (map.c:2);fill@4850100 (tile's.c:2) 9";
+    for (input, holder, other, flag) in [
+        (vendored(), "load", "read_row", "--own"),
+        (massif(&[("peak", &placed(&[plugin]))]), "fill", "main", "--library"),
+        (peak_of(&["main;Image<int>::allocate(int) 9"]), "Image::allocate", "main", "--alloc-fn"),
+        (fixture_text("holders/pools.massif"), "queue_frame", "take_bytes", "--not-alloc-fn"),
+    ] {
+        let guessed = first("", &input);
+        let guess = &guessed["guess"];
+        assert_eq!([&guessed["name"], &guess["other"], &guess["flag"]], [holder, other, flag]);
+        assert_eq!(guessed["certain"], false);
+        let pattern = guess["pattern"].as_str().unwrap();
+        let settled = first(&format!("{flag} {pattern}"), &input);
+        assert_eq!((&settled["name"], &settled["certain"]), (&other.into(), &true.into()));
+        assert!(!pattern.contains('\''), "{pattern}");
+    }
+}
+
+#[test]
+fn every_output_marks_a_guess() {
+    let folder = Folder::with(&[("new", &vendored()), ("old", &peak_of(&["main 1"]))]);
+    for command in [
+        "why new",
+        "why new -f markdown",
+        "top new --by holder",
+        "diff old new",
+        "diff old new -f static-svg --width 2000",
+        "new -f static-svg --width 2000",
+        "timeline new --width 2000",
+        "report new",
+        "report new -f markdown -o report.md",
+    ] {
+        let out = folder.run(command).ok();
+        let out = if out.is_empty() { folder.read("report.md") } else { out };
+        for words in ["a guess", "the holder is", "--own"] {
+            assert!(out.replace("\\-", "-").contains(words), "{command} lacks {words}: {out}");
+        }
+    }
+}
+
+#[test]
+fn the_first_place_is_a_guess_where_a_passed_function_would_be_larger() {
+    let shared = ["log", "route", "parse"].map(|name| format!("main;{name};take_bytes 4"));
+    let holder = first("", &peak_of(&["main;index 5", &shared[0], &shared[1], &shared[2]]));
+    assert_eq!([&holder["name"], &holder["guess"]["other"]], ["index", "take_bytes"]);
+}
+
+#[test]
+fn a_line_in_a_nameless_function_is_not_surely_its_callers() {
+    let stack = "main@109100 (a.c:1);serve@109200 (a.c:2);UnknownInlinedFun@109200 (b.c:7) 9";
+    let holder = first("", &massif(&[("peak", &placed(&[stack]))]));
+    assert_eq!((&holder["name"], &holder["certain"]), (&"serve".into(), &false.into()));
+}
