@@ -6,7 +6,10 @@ use clap::{
 };
 use heapflame::{Colors, Granularity, Pattern, Selection, Style, Theme, Transform};
 
-use super::console::{Failure, Outcome};
+use super::{
+    config::Config,
+    console::{Console, Failure, Outcome},
+};
 
 /// A parser whose names show in help and completions.
 pub fn one_of<T>(names: &'static [&'static str]) -> impl TypedValueParser<Value = T>
@@ -75,6 +78,9 @@ pub struct ShapeArgs {
     /// Take matching functions for no allocator wrappers
     #[arg(long, value_name = "REGEX", help_heading = "Filters", hide_short_help = true)]
     not_alloc_fn: Vec<Pattern>,
+    /// Ignore any heapflame.toml, whose lists add to --own, --library, --alloc-fn and --not-alloc-fn
+    #[arg(long, help_heading = "Filters", hide_short_help = true)]
+    no_config: bool,
     /// Keep only the stacks with a matching frame
     #[arg(long, value_name = "REGEX")]
     focus: Vec<Pattern>,
@@ -93,6 +99,17 @@ pub struct ShapeArgs {
 }
 
 impl ShapeArgs {
+    pub fn add_config(&mut self, console: Console) -> Outcome {
+        if !self.no_config {
+            let config = Config::find(console)?;
+            self.own.extend(config.own);
+            self.library.extend(config.library);
+            self.alloc_fn.extend(config.alloc_fn);
+            self.not_alloc_fn.extend(config.not_alloc_fn);
+        }
+        Ok(())
+    }
+
     pub fn transform(&self) -> Transform {
         let mut transform = Transform::default();
         transform.tidy = self.tidy;

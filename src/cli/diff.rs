@@ -91,7 +91,7 @@ pub struct Compare {
     #[command(flatten)]
     output: OutputArgs,
     #[command(flatten)]
-    shape: ShapeArgs,
+    pub shape: ShapeArgs,
     #[command(flatten)]
     picture: PictureArgs,
     #[command(flatten)]

@@ -2,6 +2,7 @@
 
 mod args;
 mod compared;
+mod config;
 mod console;
 mod diff;
 mod export;
@@ -24,7 +25,7 @@ mod why;
 use std::{ffi::OsString, process::ExitCode};
 
 use clap::{CommandFactory, Parser, Subcommand};
-use console::{Console, Failure};
+use console::{Console, Failure, Outcome};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -103,6 +104,42 @@ enum Command {
     Man(manual::Man),
 }
 
+impl Command {
+    fn run(mut self, console: Console) -> Outcome<u8> {
+        if let Some(shape) = self.shape() {
+            shape.add_config(console)?;
+        }
+        let succeeded = |()| 0;
+        match self {
+            Self::Export(command) => command.run(command_names, console).map(succeeded),
+            Self::Why(command) => command.run(console).map(succeeded),
+            Self::List(command) => command.run(console).map(succeeded),
+            Self::Top(command) => command.run(console).map(succeeded),
+            Self::Timeline(command) => command.run(console).map(succeeded),
+            Self::Diff(command) => command.run(console),
+            Self::Report(command) => command.run(console).map(succeeded),
+            Self::Open(command) => command.run(console).map(succeeded),
+            Self::Record(command) => command.run(console),
+            Self::Completions(command) => command.run(Cli::command()).map(succeeded),
+            Self::Man(command) => command.run(Cli::command()).map(succeeded),
+        }
+    }
+
+    fn shape(&mut self) -> Option<&mut args::ShapeArgs> {
+        Some(match self {
+            Self::Export(command) => &mut command.drawing.shape,
+            Self::Record(command) => &mut command.drawing.shape,
+            Self::Why(command) => &mut command.shape,
+            Self::Top(command) => &mut command.shape,
+            Self::Timeline(command) => &mut command.shape,
+            Self::Diff(command) => &mut command.shape,
+            Self::Report(command) => &mut command.shape,
+            Self::Open(command) => &mut command.shape,
+            Self::List(_) | Self::Completions(_) | Self::Man(_) => return None,
+        })
+    }
+}
+
 pub fn run() -> ExitCode {
     let arguments = arguments();
     let is_record = arguments.get(1).is_some_and(|name| name == "record");
@@ -115,21 +152,8 @@ pub fn run() -> ExitCode {
             return own_status(if error.use_stderr() { Failure::USAGE } else { 0 }).into();
         }
     };
-    let console = Console { quiet: cli.quiet };
-    let succeeded = |()| 0;
-    let outcome = match cli.command.unwrap_or(Command::Export(cli.export)) {
-        Command::Export(command) => command.run(command_names, console).map(succeeded),
-        Command::Why(command) => command.run(console).map(succeeded),
-        Command::List(command) => command.run(console).map(succeeded),
-        Command::Top(command) => command.run(console).map(succeeded),
-        Command::Timeline(command) => command.run(console).map(succeeded),
-        Command::Diff(command) => command.run(console),
-        Command::Report(command) => command.run(console).map(succeeded),
-        Command::Open(command) => command.run(console).map(succeeded),
-        Command::Record(command) => command.run(console),
-        Command::Completions(command) => command.run(Cli::command()).map(succeeded),
-        Command::Man(command) => command.run(Cli::command()).map(succeeded),
-    };
+    let outcome =
+        cli.command.unwrap_or(Command::Export(cli.export)).run(Console { quiet: cli.quiet });
     outcome.unwrap_or_else(|failure| own_status(failure.report())).into()
 }
 

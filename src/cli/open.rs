@@ -77,7 +77,7 @@ pub struct Open {
     #[command(flatten)]
     snapshot: SnapshotArgs,
     #[command(flatten)]
-    shape: ShapeArgs,
+    pub shape: ShapeArgs,
     #[command(flatten)]
     read: ReadArgs,
 }

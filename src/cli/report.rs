@@ -34,7 +34,7 @@ pub struct Report {
     #[command(flatten)]
     snapshot: SnapshotArgs,
     #[command(flatten)]
-    shape: ShapeArgs,
+    pub shape: ShapeArgs,
     #[command(flatten)]
     picture: PictureArgs,
     #[command(flatten)]

@@ -70,7 +70,7 @@ pub struct Top {
     #[command(flatten)]
     snapshot: SnapshotArgs,
     #[command(flatten)]
-    shape: ShapeArgs,
+    pub shape: ShapeArgs,
     #[command(flatten)]
     read: ReadArgs,
 }

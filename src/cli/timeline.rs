@@ -29,7 +29,7 @@ pub struct Timeline {
     #[arg(short, long, value_name = "WHICH")]
     snapshot: Option<Selection>,
     #[command(flatten)]
-    shape: ShapeArgs,
+    pub shape: ShapeArgs,
     #[command(flatten)]
     picture: PictureArgs,
     #[command(flatten)]

@@ -44,7 +44,7 @@ pub struct Why {
     #[command(flatten)]
     snapshot: SnapshotArgs,
     #[command(flatten)]
-    shape: ShapeArgs,
+    pub shape: ShapeArgs,
     #[command(flatten)]
     read: ReadArgs,
 }

@@ -6,6 +6,7 @@
 mod agreement;
 mod binaries;
 mod command;
+mod config;
 mod damage;
 mod diff;
 mod dumps;

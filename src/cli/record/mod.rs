@@ -81,7 +81,7 @@ pub struct Record {
     #[arg(long, hide_short_help = true)]
     strict: bool,
     #[command(flatten)]
-    drawing: Drawing,
+    pub drawing: Drawing,
     #[command(flatten)]
     symbols: SymbolArgs,
     /// The program and its arguments
