@@ -37,6 +37,7 @@ pub struct Explanation {
     pub(crate) caveats: Vec<Warning>,
 
     pub(crate) source: Option<SourceFolder>,
+    pub(crate) shows_verdicts: bool,
 }
 
 impl Explanation {
@@ -78,7 +79,7 @@ impl Explanation {
         let mut caveats = stacks.caveats.clone();
         caveats.extend(missing_names(&stacks));
         caveats.sort_by_key(|caveat| std::cmp::Reverse(caveat.weight()));
-        Self { stacks, run, caveats, source: None }
+        Self { stacks, run, caveats, source: None, shows_verdicts: false }
     }
 
     /// The same for another snapshot of the run.
@@ -90,6 +91,12 @@ impl Explanation {
     pub fn with_source(mut self, folder: impl AsRef<std::path::Path>) -> Result<Self> {
         self.source = Some(SourceFolder::open(folder.as_ref())?);
         Ok(self)
+    }
+
+    /// Adds each holder's heaviest stack, with every frame's verdict and the rule that gave it.
+    #[must_use]
+    pub fn with_verdicts(self) -> Self {
+        Self { shows_verdicts: true, ..self }
     }
 
     /// The warnings of the stacks, less those that the text and the Markdown already have.

@@ -28,7 +28,8 @@ pub(crate) enum Wrapping {
     Allocator,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 pub(crate) enum Certainty {
     /// The frame's kind, module or path says so, or the user did.
     Certain,

@@ -23,7 +23,8 @@ Examples:
   heapflame why massif.out.1234 -n 0 --format json
 
 A holder is the innermost function of a stack that is the program's own and not an allocator
-wrapper. --own, --library and --alloc-fn correct the guess at which those are.";
+wrapper. --explain shows how each frame was judged. --own, --library, --alloc-fn and --not-alloc-fn
+correct that, and a heapflame.toml keeps such corrections.";
 
 const FORMATS: &[Format] = &[Format::Text, Format::Markdown, Format::Json];
 
@@ -39,6 +40,9 @@ pub struct Why {
     /// Quote the lines around each holder from the files under this folder
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     source: Option<PathBuf>,
+    /// Show each holder's heaviest stack, with every frame's verdict and the rule that gave it
+    #[arg(long)]
+    explain: bool,
     #[command(flatten)]
     output: OutputArgs,
     #[command(flatten)]
@@ -78,6 +82,9 @@ impl Why {
             explanation = explanation.with_source(folder)?;
         }
 
+        if self.explain {
+            explanation = explanation.with_verdicts();
+        }
         let most = self.rows.most();
         let mut outputs = Outputs::sparing(&inputs);
         for target in &targets {

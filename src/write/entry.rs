@@ -3,6 +3,7 @@
 use super::{
     guess,
     sentence::{Sentence, code, placed, words},
+    verdicts::JudgedStack,
 };
 use crate::{
     Caller, Explanation, HeldLine, Holder, Unit,
@@ -19,8 +20,13 @@ const MOST_STEPS: usize = 4;
 pub(super) struct Entry {
     /// The first is the headline.
     pub sentences: Vec<Sentence>,
-    /// Source lines, with their numbers in front.
-    pub quoted: Vec<String>,
+    pub listings: Vec<Listing>,
+}
+
+/// Lines that keep their layout, such as source code.
+pub(super) struct Listing {
+    pub heading: Sentence,
+    pub lines: Vec<String>,
 }
 
 impl Explanation {
@@ -53,9 +59,17 @@ impl Explanation {
         sentences.extend(
             trend.into_iter().chain(self.held_at_exit(holder)).map(|text| vec![words(text)]),
         );
-        let mut entry = Entry { sentences, quoted: vec![] };
-        self.add_source(holder, &mut entry);
-        entry
+        let listings = self.source(holder).into_iter().chain(self.verdicts(holder)).collect();
+        Entry { sentences, listings }
+    }
+
+    fn verdicts(&self, holder: &Holder) -> Option<Listing> {
+        let stack =
+            self.shows_verdicts.then(|| JudgedStack::heaviest(&self.stacks, holder.rank))?;
+        let size = self.stacks.unit().format(stack.size);
+        let heading =
+            words(format!("its heaviest stack, with {size}, from the allocation outwards:"));
+        Some(Listing { heading: vec![heading], lines: stack.lines() })
     }
 
     fn headline(&self, holder: &Holder) -> Sentence {
@@ -155,11 +169,11 @@ impl Explanation {
     }
 
     /// A library's files are not in the folder, though files of the same names may be.
-    fn add_source(&self, holder: &Holder, entry: &mut Entry) {
+    fn source(&self, holder: &Holder) -> Option<Listing> {
         let (Some(folder), Some(file), Some(line), Owner::Program) =
             (&self.source, &holder.file, holder.line, holder.owner)
         else {
-            return;
+            return None;
         };
         let tree = &self.stacks.tree;
         let mut holdings = self
@@ -177,13 +191,16 @@ impl Explanation {
             Quote::Lines(path, lines) => {
                 let width = lines.last().map_or(0, |(number, _)| number.to_string().len());
                 let mark = |number: u32| if number == line { '>' } else { ' ' };
-                entry.quoted = lines
+                let lines = lines
                     .iter()
                     .map(|(number, text)| {
                         format!("{} {number:width$} | {text}", mark(*number)).trim_end().to_owned()
                     })
                     .collect();
-                return entry.sentences.push(vec![words("in "), code(&path), words(":")]);
+                return Some(Listing {
+                    heading: vec![words("in "), code(&path), words(":")],
+                    lines,
+                });
             }
             Quote::NotFound => "the source folder has no file of that name".to_owned(),
             Quote::Differs => {
@@ -193,7 +210,7 @@ impl Explanation {
                 "{count} files in the source folder fit; name a folder with only the right one"
             ),
         };
-        entry.sentences.push(vec![words(format!("not quoted: {problem}"))]);
+        Some(Listing { heading: vec![words(format!("not quoted: {problem}"))], lines: vec![] })
     }
 }
 

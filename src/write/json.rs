@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::verdicts::{JudgedFrame, JudgedStack};
 use crate::{
     Explanation, Function, Holder, Profile, Stacks,
     analysis::{Step, Trend},
@@ -60,6 +61,8 @@ pub(super) struct HolderRow {
 #[derive(Clone, Debug, Serialize)]
 struct InRun {
     trend: Option<Trend>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stack: Option<Vec<JudgedFrame>>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -102,7 +105,11 @@ impl HolderRow {
     }
 
     pub fn explained(holder: Holder, explanation: &Explanation) -> Self {
-        let in_run = Some(InRun { trend: explanation.trend(&holder) });
+        let stack = || JudgedStack::heaviest(&explanation.stacks, holder.rank).frames;
+        let in_run = Some(InRun {
+            trend: explanation.trend(&holder),
+            stack: explanation.shows_verdicts.then(stack),
+        });
         Self { in_run, ..Self::new(holder, &explanation.stacks) }
     }
 }

@@ -20,6 +20,7 @@ mod style;
 mod table;
 mod tables;
 mod timeline;
+mod verdicts;
 mod whole;
 mod why;
 

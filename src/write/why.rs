@@ -5,7 +5,7 @@ use std::fmt::Write;
 use html_escape::encode_text;
 
 use super::{
-    entry::Entry,
+    entry::{Entry, Listing},
     json::{HolderRow, Json},
     markdown::{markdown_code, markdown_text},
     sentence::{MOST_NAME_CHARACTERS, plain, render},
@@ -29,7 +29,10 @@ impl Explanation {
                 let _ = writeln!(text, "{margin}{}", plain(sentence));
                 margin = " ".repeat(margin.trim_start_matches('\n').len());
             }
-            entry.quoted.iter().for_each(|line| text.extend([&margin, line, "\n"]));
+            for Listing { heading, lines } in entry.listings {
+                let lines = [plain(&heading)].into_iter().chain(lines);
+                lines.for_each(|line| text.extend([&margin, &line, "\n"]));
+            }
         }
         self.notes(most, Audience::User).for_each(|note| text.extend(["\n", &note, "\n"]));
         if !self.caveats.is_empty() {
@@ -65,14 +68,17 @@ impl Explanation {
                     writeln!(text, "{margin}{}", render(sentence, markdown_text, markdown_code));
                 margin = format!("{indent}- ");
             }
-            if !entry.quoted.is_empty() {
-                // Each line starts with its number, so none can close the fence.
-                let fenced = ["```text"]
-                    .into_iter()
-                    .chain(entry.quoted.iter().map(String::as_str))
-                    .chain(["```"]);
-                text.push('\n');
-                fenced.for_each(|line| text.extend([&indent, line, "\n"]));
+            for Listing { heading, lines } in &entry.listings {
+                let _ = writeln!(text, "{margin}{}", render(heading, markdown_text, markdown_code));
+                if !lines.is_empty() {
+                    // No line is only backticks, so none can close the fence.
+                    let fenced = ["```text"]
+                        .into_iter()
+                        .chain(lines.iter().map(String::as_str))
+                        .chain(["```"]);
+                    text.push('\n');
+                    fenced.for_each(|line| text.extend([&indent, line, "\n"]));
+                }
             }
         }
         self.notes(most, audience)

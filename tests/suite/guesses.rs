@@ -67,3 +67,25 @@ fn a_line_in_a_nameless_function_is_not_surely_its_callers() {
     let holder = first("", &massif(&[("peak", &placed(&[stack]))]));
     assert_eq!((&holder["name"], &holder["certain"]), (&"serve".into(), &false.into()));
 }
+
+#[test]
+fn explain_gives_every_frames_verdicts_and_their_rules() {
+    let input = vendored().replace("read_row", "xmalloc");
+    let text = run("why --explain", &input).ok();
+    let stack = "   its heaviest stack, with 9 B, from the allocation outwards:
+     xmalloc (csv.c:3)  library (outside folder, a guess), wrapper (name and use)
+   > load (load.c:2)    program (own path), no wrapper (no sign)
+     main (main.c:1)    program (main), no wrapper (no sign)
+";
+    assert!(text.contains(stack), "{text}");
+    assert!(
+        run("why --explain -f markdown", &input).ok().contains("```text\n     xmalloc (csv.c:3)")
+    );
+    let stack = &first("--explain", &input)["stack"];
+    assert_eq!(
+        [&stack[0]["owner_rule"], &stack[0]["owner_certainty"]],
+        ["outside folder", "guess"]
+    );
+    assert_eq!([&stack[0]["wrapper"], &stack[1]["holds"]], [true, true]);
+    assert_eq!(first("", &input).get("stack"), None);
+}

@@ -1,0 +1,105 @@
+//! A holder's heaviest stack, with what the rules said of each frame.
+
+use serde::Serialize;
+
+use super::sentence::{MOST_NAME_CHARACTERS, placed, plain};
+use crate::{
+    Stacks,
+    attribute::{Certainty, Owner, place},
+    text::base_name,
+};
+
+/// Of a deeper stack, the innermost so many are shown.
+const MOST_FRAMES: usize = 300;
+
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct JudgedFrame {
+    name: String,
+    file: Option<String>,
+    line: Option<u32>,
+    /// Whether the stack is held at this frame.
+    holds: bool,
+    owner: Owner,
+    owner_rule: &'static str,
+    owner_certainty: Certainty,
+    wrapper: bool,
+    wrapper_rule: &'static str,
+    wrapper_certainty: Certainty,
+}
+
+pub(super) struct JudgedStack {
+    pub size: u64,
+    /// Innermost first.
+    pub frames: Vec<JudgedFrame>,
+    left_out: usize,
+}
+
+impl JudgedStack {
+    pub fn heaviest(stacks: &Stacks, rank: usize) -> Self {
+        let (tree, sample) = (&*stacks.tree, stacks.samples_of(rank)[0]);
+        let mut sites: Vec<_> = tree.stacks.frames(sample.stack).collect();
+        sites.reverse();
+        let held_at = sites.iter().position(|&id| id == tree.holdings().of(sample.stack).line);
+        let judged = sites.iter().enumerate().take(MOST_FRAMES).map(|(index, &id)| {
+            let (site, (file, line)) = (tree.site(id), tree.place(id));
+            let name = if site.is_named() { tree.function(id) } else { site.symbol.short.last() };
+            JudgedFrame {
+                name: name.to_owned(),
+                file: (!file.is_empty()).then(|| file.to_owned()),
+                line,
+                holds: held_at == Some(index),
+                owner: site.owner(),
+                owner_rule: site.owner.rule,
+                owner_certainty: site.owner.certainty,
+                wrapper: site.is_wrapper(),
+                wrapper_rule: site.wrapping.rule,
+                wrapper_certainty: site.wrapping.certainty,
+            }
+        });
+        let left_out = sites.len().saturating_sub(MOST_FRAMES);
+        Self { size: sample.weight, frames: judged.collect(), left_out }
+    }
+
+    /// One for each frame, in two columns, with `>` before the holder's.
+    pub fn lines(&self) -> Vec<String> {
+        let titles: Vec<String> = self.frames.iter().map(JudgedFrame::title).collect();
+        let widths = titles.iter().map(|title| title.chars().count());
+        let width = widths.filter(|&width| width <= MOST_NAME_CHARACTERS / 2).max().unwrap_or(0);
+        let held_at = self.frames.iter().position(|frame| frame.holds).unwrap_or(0);
+        let line = |(index, (frame, title)): (usize, (&JudgedFrame, String))| {
+            let mark = if frame.holds { '>' } else { ' ' };
+            format!("{mark} {title:width$}  {}", frame.verdicts(index < held_at))
+        };
+        let more = (self.left_out > 0).then(|| format!("  and {} more frames", self.left_out));
+        self.frames.iter().zip(titles).enumerate().map(line).chain(more).collect()
+    }
+}
+
+impl JudgedFrame {
+    fn title(&self) -> String {
+        let place = self.file.as_deref().map(|file| place(base_name(file), self.line));
+        plain(&placed(&self.name, place.as_deref()))
+    }
+
+    /// `program (own path), wrapper (shape, a guess)`
+    fn verdicts(&self, is_passed_over: bool) -> String {
+        let reason = |rule: &str, certainty: Certainty| match certainty {
+            Certainty::Guess => format!("({rule}, a guess)"),
+            _ => format!("({rule})"),
+        };
+        let owner = match self.owner {
+            Owner::Program => "program",
+            Owner::Library => "library",
+            Owner::Runtime => "runtime",
+            Owner::Group | Owner::Event | Owner::Unknown => "nobody's",
+        };
+        let is_unexplained = is_passed_over && self.owner == Owner::Program && !self.wrapper;
+        format!(
+            "{owner} {}, {} {}{}",
+            reason(self.owner_rule, self.owner_certainty),
+            if self.wrapper { "wrapper" } else { "no wrapper" },
+            reason(self.wrapper_rule, self.wrapper_certainty),
+            if is_unexplained { ", but part of a wrapper or of derived code" } else { "" }
+        )
+    }
+}
