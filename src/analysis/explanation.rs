@@ -38,6 +38,8 @@ pub struct Explanation {
 
     pub(crate) source: Option<SourceFolder>,
     pub(crate) shows_verdicts: bool,
+    /// For each holder, if the profile counts blocks.
+    blocks: Vec<u64>,
 }
 
 impl Explanation {
@@ -51,6 +53,7 @@ impl Explanation {
         let positions = for_trend_of(profile, selection)?;
         let mut trees = profile.background_trees(&positions);
         let tree = profile.tree(selection)?;
+        let blocks = profile.blocks_of(&tree);
         let own = trees
             .iter()
             .position(|other| other.snapshot.number == tree.snapshot.number)
@@ -60,14 +63,19 @@ impl Explanation {
         if let Some(metric) = profile.at_exit_index() {
             trees.extend(profile.trees_in(metric, &Selection::peak()).unwrap_or_default());
         }
+        let has_blocks = blocks.is_some();
+        trees.extend(blocks);
         let mut all = transform.apply_all(&trees)?;
+        let blocks = all.pop_if(|_| has_blocks).map(|blocks| all[own].by_holder(&blocks));
         if all[own].total == 0 {
             // The filters leave only other trees. By itself, this one fails with the reason.
             return Ok(Self::from_stacks(&transform.apply(&trees[own])?));
         }
         let stacks = all.split_off(count).pop();
         let at_exit = profile.at_exit().map(|metric| AtExit { metric: metric.clone(), stacks });
-        Ok(Self::in_run(all[own].clone(), Some(Arc::new(FollowedRun::new(all, at_exit)))))
+        let explanation =
+            Self::in_run(all[own].clone(), Some(Arc::new(FollowedRun::new(all, at_exit))));
+        Ok(Self { blocks: blocks.unwrap_or_default(), ..explanation })
     }
 
     /// Explains these stacks alone, without saying how they grew.
@@ -79,7 +87,7 @@ impl Explanation {
         let mut caveats = stacks.caveats.clone();
         caveats.extend(missing_names(&stacks));
         caveats.sort_by_key(|caveat| std::cmp::Reverse(caveat.weight()));
-        Self { stacks, run, caveats, source: None, shows_verdicts: false }
+        Self { stacks, run, caveats, source: None, shows_verdicts: false, blocks: vec![] }
     }
 
     /// The same for another snapshot of the run.
@@ -112,13 +120,20 @@ impl Explanation {
 
     /// How one of [`Self::stacks`]' holders changed through the run, if it grew steadily or stayed level.
     pub fn trend(&self, holder: &Holder) -> Option<Trend> {
+        let rank = self.rank(holder).filter(|_| holder.owner != Owner::Unknown)?;
+        self.run.as_ref()?.trend(&self.stacks, rank)
+    }
+
+    /// How many blocks one of [`Self::stacks`]' holders has, if the profile counts them.
+    pub fn blocks(&self, holder: &Holder) -> Option<u64> {
+        self.blocks.get(self.rank(holder)?).copied()
+    }
+
+    /// `None` for a holder of other stacks.
+    fn rank(&self, holder: &Holder) -> Option<usize> {
         let ranked = self.stacks.ranking().holders.get(holder.rank)?;
-        let is_own = self.stacks.tree.function(ranked.key.function) == holder.name
-            && ranked.size == holder.size;
-        self.run
-            .as_ref()
-            .filter(|_| is_own && holder.owner != Owner::Unknown)?
-            .trend(&self.stacks, holder.rank)
+        let name = self.stacks.tree.function(ranked.key.function);
+        (name == holder.name && ranked.size == holder.size).then_some(holder.rank)
     }
 
     pub(crate) fn at_exit(&self) -> Option<&AtExit> {

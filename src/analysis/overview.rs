@@ -46,7 +46,7 @@ impl Overview {
         let mut trees = profile.trees(&with_others(opening, &profile.measured[0]))?;
         let (moment, own_count) = (trees[0].moment(), trees.len());
         let mut runs = vec![(snapshots, own_count)];
-        for index in 1..profile.measured.len() {
+        for index in profile.other_metrics() {
             let selection = with_others(&Selection::default(), &profile.measured[index]);
             // A metric that is empty or cannot be read is not offered.
             let others = profile.trees_in(index, &selection).unwrap_or_default();

@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::holder_table::{HolderTable, TableRow};
 use crate::{
     Stacks,
-    attribute::{Holding, Owner, SiteId},
+    attribute::{Owner, SiteId},
     profile::{Sample, StackId, StackInterner, StackTable},
     transform::{CallTree, NameId},
 };
@@ -65,18 +65,13 @@ impl Packed {
         }
         let mut places = HashMap::default();
         for (column, stacks) in trees.iter().enumerate() {
-            let mut row_of: HashMap<Holding, u32> = HashMap::default();
-            for (rank, &row) in table.rows_of(column).iter().enumerate() {
-                row_of.extend(
-                    stacks.ranking().holdings_of(rank).iter().map(|&(holding, _)| (holding, row)),
-                );
-            }
+            let ranks = stacks.ranking().ranks();
             let (mut weights, mut shortened) = (vec![0; packer.packed.stacks.len()], 0);
             for &Sample { stack, weight } in &stacks.samples {
                 let holding = found.of(stack);
                 let packed = PackedStack {
                     frames: frames_of[stack.index()],
-                    holder: row_of[&holding],
+                    holder: table.rows_of(column)[ranks[&holding]],
                     held_at: packer.line(holding.line),
                 };
                 let place = *places.entry(packed).or_insert_with(|| {

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use crate::{
     Stacks,
-    attribute::{Holding, Owner, SiteId},
+    attribute::{Owner, SiteId},
     profile::{Sample, StackId},
     transform::CallTree,
 };
@@ -28,10 +28,7 @@ impl Stacks {
     /// The samples that a holder holds, heaviest first.
     pub(crate) fn samples_of(&self, rank: usize) -> &[Sample] {
         let (samples, starts) = self.memo.samples.get_or_init(|| {
-            let (ranking, mut ranks) = (self.ranking(), HashMap::<Holding, usize>::default());
-            for rank in 0..ranking.holders.len() {
-                ranks.extend(ranking.holdings_of(rank).iter().map(|&(holding, _)| (holding, rank)));
-            }
+            let (ranking, ranks) = (self.ranking(), self.ranking().ranks());
             let rank_of = |sample: &Sample| ranks[&self.tree.holdings().of(sample.stack)];
             let mut ranked: Vec<_> =
                 self.samples.iter().map(|sample| (rank_of(sample), *sample)).collect();

@@ -80,6 +80,17 @@ impl Stacks {
         self.memo.ranking.get_or_init(|| rank(&self.tree, self.weights_by_holding()))
     }
 
+    /// What each of its holders has of another metric of the same moment and call tree.
+    pub(super) fn by_holder(&self, other: &Self) -> Vec<u64> {
+        let (ranks, mut sums) = (self.ranking().ranks(), vec![0; self.ranking().holders.len()]);
+        for (holding, weight) in other.weights_by_holding() {
+            if let Some(&rank) = ranks.get(&holding) {
+                sums[rank] += weight;
+            }
+        }
+        sums
+    }
+
     fn weights_by_holding(&self) -> Vec<(Holding, u64)> {
         let found = self.tree.holdings();
         // Neighbours mostly have one holding, so adding those up first leaves little to sort.

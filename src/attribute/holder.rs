@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use foldhash::HashMap;
+
 use super::{
     doubt::{Doubt, Guess},
     holding::Holding,
@@ -115,6 +117,13 @@ pub(crate) struct Ranking {
 }
 
 impl Ranking {
+    /// The rank of the holder that has each holding.
+    pub fn ranks(&self) -> HashMap<Holding, usize> {
+        let of_rank =
+            |rank| self.holdings_of(rank).iter().map(move |&(holding, _)| (holding, rank));
+        (0..self.holders.len()).flat_map(of_rank).collect()
+    }
+
     pub fn holdings_of(&self, rank: usize) -> &[(Holding, u64)] {
         let Range { start, end } = self.holders[rank].holdings;
         &self.holdings[start as usize..end as usize]

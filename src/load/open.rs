@@ -63,7 +63,7 @@ pub(super) fn load(
     path: Option<&Path>,
     options: &ReadOptions,
 ) -> Result<Profile> {
-    let Reading { mut about, mut metrics, tables, mut warnings } = reading;
+    let Reading { mut about, mut metrics, unlisted, tables, mut warnings } = reading;
     if !options.skip_unfit {
         options.refuse_unfit(&[about.format])?;
     }
@@ -88,7 +88,10 @@ pub(super) fn load(
         ))
         .advise(could_be_recorded.then_some(advice::RECORD_TO_EXIT))
     })?);
-    metrics.retain(|other| options.keep_metrics || other.metric.is_at_exit());
+    let counts_blocks = |other: &Measured| other.metric.counts_blocks_of(&chosen.metric);
+    metrics
+        .retain(|other| options.keep_metrics || other.metric.is_at_exit() || counts_blocks(other));
+    metrics.extend(unlisted.into_iter().filter(counts_blocks));
     about.metric = chosen.metric.clone();
     metrics.insert(0, chosen);
     about.damaged = warnings.0.iter().any(|warning| warning.severity == Severity::Damage);

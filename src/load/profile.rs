@@ -14,7 +14,7 @@ use crate::{
 pub struct Profile {
     pub(crate) about: Arc<About>,
     pub(super) metrics: Vec<Metric>,
-    /// The chosen metric comes first. Then come `at-exit` and, if they were to be kept, the others.
+    /// The chosen metric comes first. Then come `at-exit`, the count of blocks and, if they were to be kept, the others.
     pub(crate) measured: Vec<Measured>,
     /// Only grows, so a later tree's table has the stacks of every earlier one, under the same ids.
     pub(super) tables: Arc<Tables>,
@@ -65,6 +65,14 @@ impl Profile {
     /// What is missing from the file as a whole. Each [`Tree`](crate::Tree) has warnings of its own.
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings.0
+    }
+
+    /// The places of the listed metrics that were kept beside the chosen one.
+    pub(crate) fn other_metrics(&self) -> Vec<usize> {
+        let is_listed = |&index: &usize| {
+            self.metrics.iter().any(|listed| listed.name == self.measured[index].metric.name)
+        };
+        (1..self.measured.len()).filter(is_listed).collect()
     }
 
     pub(crate) fn peak_index(&self) -> Option<usize> {

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     Error, Result, Selection, Warning,
-    profile::{About, Chosen, Series},
+    profile::{About, Chosen, Measured, Series},
 };
 
 impl Profile {
@@ -64,6 +64,16 @@ impl Profile {
         let tree =
             |&index: &usize| self.plain_tree(0, Chosen::Snapshot(index), &self.about, &code).ok();
         positions.iter().filter_map(tree).collect()
+    }
+
+    /// The blocks that make up a tree's bytes, if the profile counts them.
+    pub(crate) fn blocks_of(&mut self, tree: &Tree) -> Option<Tree> {
+        let counts_blocks = |other: &Measured| other.metric.counts_blocks_of(self.metric());
+        let metric = self.measured.iter().position(counts_blocks)?;
+        let mut snapshots = self.measured[metric].snapshots.iter();
+        let index = snapshots.position(|snapshot| snapshot.number == tree.snapshot.number)?;
+        let code = self.parse(metric, &[index]);
+        self.plain_tree(metric, Chosen::Snapshot(index), &self.about_in(metric), &code).ok()
     }
 
     /// With every tree parsed first, they all share one table, and the binaries are read once.

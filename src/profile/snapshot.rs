@@ -200,6 +200,17 @@ impl Metric {
         self.name == "at-exit"
     }
 
+    /// Whether it counts the blocks that make up the other's bytes.
+    pub(crate) fn counts_blocks_of(&self, bytes: &Self) -> bool {
+        let names = [
+            format!("{}-blocks", bytes.name),
+            bytes.name.replace("_space", "_objects"),
+            // An xtree has `curB` and `curBk`.
+            format!("{}k", bytes.name),
+        ];
+        (self.unit, bytes.unit) == (Unit::Blocks, Unit::Bytes) && names.contains(&self.name)
+    }
+
     /// An amount with its meaning: `708.0 MiB of heap`.
     pub(crate) fn describe(&self, amount: u64) -> String {
         format!("{} {}", self.unit.format(amount), self.meaning).trim_end().to_owned()

@@ -86,6 +86,8 @@ pub(crate) struct Reading {
     pub about: About,
     /// The default comes first.
     pub metrics: Vec<Measured>,
+    /// Counts of blocks that go with those, and that are not offered by themselves.
+    pub unlisted: Vec<Measured>,
     pub tables: Tables,
     pub warnings: Warnings,
 }
@@ -95,6 +97,7 @@ impl Reading {
         Self {
             about: About::new(format),
             metrics: vec![],
+            unlisted: vec![],
             tables: Tables::default(),
             warnings: Warnings::default(),
         }

@@ -38,6 +38,15 @@ impl Explanation {
         })
     }
 
+    fn in_blocks(&self, holder: &Holder) -> Option<String> {
+        let count = self.blocks(holder)?;
+        let (blocks, mean) = (Unit::Blocks.format(count), holder.size.checked_div(count)?);
+        Some(match count {
+            1 => format!("in {blocks}"),
+            _ => format!("in {blocks}, of {} on average", Unit::Bytes.format(mean)),
+        })
+    }
+
     pub(super) fn size_and_share(&self, size: u64) -> String {
         format!("{}, {}", self.stacks.unit().format(size), rough_share(size, self.stacks.total))
     }
@@ -52,6 +61,7 @@ impl Explanation {
         if let Some(call) = self.stacks.inlined_at(holder) {
             sentences.push(vec![words("in a nameless function, inlined at "), code(&call)]);
         }
+        sentences.extend(self.in_blocks(holder).map(|text| vec![words(text)]));
         sentences.extend(self.lines(holder));
         sentences.extend(self.deep_place(holder));
         sentences.extend(self.callers(holder));

@@ -62,6 +62,8 @@ pub(super) struct HolderRow {
 struct InRun {
     trend: Option<Trend>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    blocks: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     stack: Option<Vec<JudgedFrame>>,
 }
 
@@ -108,6 +110,7 @@ impl HolderRow {
         let stack = || JudgedStack::heaviest(&explanation.stacks, holder.rank).frames;
         let in_run = Some(InRun {
             trend: explanation.trend(&holder),
+            blocks: explanation.blocks(&holder),
             stack: explanation.shows_verdicts.then(stack),
         });
         Self { in_run, ..Self::new(holder, &explanation.stacks) }

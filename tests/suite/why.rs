@@ -214,3 +214,39 @@ fn a_place_deep_in_a_library_is_named() {
             .contains("deep in a library, 80% of it under pass > extend > build\n")
     );
 }
+
+#[test]
+fn a_holders_blocks_are_those_that_the_profile_counts() {
+    for (file, bytes, blocks) in [
+        ("leak.dhat.json", "at-peak", "at-peak-blocks"),
+        ("leak.dhat.json", "allocated", "allocated-blocks"),
+        ("leak.xtree.ms", "totB", "totBk"),
+        ("carts.pprof", "inuse_space", "inuse_objects"),
+        ("cache.jemalloc-raw.txt", "inuse_space", "inuse_objects"),
+        ("cache.heaptrack.txt", "allocated", "allocated-blocks"),
+    ] {
+        let input = std::fs::read(fixture(file)).unwrap();
+        let holders = |metric| {
+            run(&format!("why -n 0 -f json --metric {metric}"), &input).json()["holders"].take()
+        };
+        let (holder, counted) = (holders(bytes)[0].take(), holders(blocks));
+        let same = counted.as_array().unwrap().iter().find(|other| other["name"] == holder["name"]);
+        assert_eq!(holder["blocks"], same.unwrap()["size"], "{file}");
+        assert_eq!(same.unwrap().get("blocks"), None);
+    }
+    assert_eq!(run("why -f json", peak_of(&["main 1"])).json()["holders"][0].get("blocks"), None);
+}
+
+#[test]
+fn heaptrack_has_the_blocks_of_each_moment() {
+    let events = "a 10 1\na 40 1\n+ 0\n+ 0\n+ 0\n+ 1\n- 0\n- 1\nc a\n# ips: 1\n";
+    let input = format!("v 10400 3\ns 3 app\ns 4 main\ni 1000 1 2\nt 1 0\n{events}");
+    for (metric, words) in [
+        ("live", "in 4 blocks, of 28 B on average"),
+        ("at-exit", "in 2 blocks, of 16 B on average"),
+    ] {
+        let text = run(&format!("why --metric {metric}"), &input).ok();
+        assert!(text.contains(words), "{text}");
+    }
+    assert!(!run("list -f json", &input).ok().contains("live-blocks"));
+}

@@ -211,17 +211,22 @@ impl Parser {
             }))
         };
         let mut live = Measured::new(Metric::new("live", Unit::Bytes, "of heap"));
+        // Only its trees are used, so its snapshots keep their totals in bytes.
+        let mut live_blocks = Measured::new(Metric::new("live-blocks", Unit::Blocks, "of heap"));
         for (snapshot, blocks) in run.snapshots {
+            live_blocks.snapshots.push(snapshot);
+            live_blocks.slots.push(slot(blocks.clone(), false));
             live.metric.total = live.metric.total.max(snapshot.heap);
             live.snapshots.push(snapshot);
             live.slots.push(slot(blocks, true));
         }
         reading.metrics.push(live);
         for (name, unit, meaning, blocks) in [
-            ("at-exit", Unit::Bytes, "at exit", run.at_exit),
+            ("at-exit", Unit::Bytes, "at exit", run.at_exit.clone()),
             ("allocated", Unit::Bytes, "allocated in all", run.allocated.clone()),
             ("allocated-blocks", Unit::Blocks, "allocated in all", run.allocated),
             ("temporary-blocks", Unit::Blocks, "freed at once", run.temporary),
+            ("at-exit-blocks", Unit::Blocks, "at exit", run.at_exit),
         ] {
             let heap = blocks.weights(&run.kinds, unit == Unit::Bytes)?.1;
             let mut measured =
@@ -235,6 +240,8 @@ impl Parser {
             measured.slots.push(slot(blocks, unit == Unit::Bytes));
             reading.metrics.push(measured);
         }
+        reading.unlisted = reading.metrics.pop().into_iter().chain([live_blocks]).collect();
+
         let about = &mut reading.about;
         about.time_unit = TimeUnit::Milliseconds;
         if options.metric.as_deref().is_none_or(|name| name == "live") {

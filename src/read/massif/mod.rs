@@ -108,7 +108,7 @@ fn read(lines: &mut Lines<'_>, options: &ReadOptions) -> Result<Reading> {
     if metrics.len() > 1 && options.metric.as_deref() == Some("at-exit") {
         (about.series, about.depth_limit) = (Series::Single, None);
     }
-    Ok(Reading { about, metrics, tables, warnings: run.warnings })
+    Ok(Reading { unlisted: vec![], about, metrics, tables, warnings: run.warnings })
 }
 
 /// The last `--depth` among Massif's options, or its default.

@@ -40,5 +40,5 @@ pub(super) fn reading(mut run: Run, tables: Tables) -> Reading {
     run.about.depth_limit = Some(valgrind::DEPTH_LIMIT);
     run.about.frame_source = FrameSource::Valgrind;
     run.about.remedies = valgrind::remedy;
-    Reading { about: run.about, metrics, tables, warnings: run.warnings }
+    Reading { about: run.about, metrics, unlisted: vec![], tables, warnings: run.warnings }
 }
