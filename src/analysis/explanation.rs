@@ -170,7 +170,8 @@ pub(super) fn missing_names(stacks: &Stacks) -> Vec<Warning> {
                 && !file.is_empty()
                 && !file.contains('/')
         };
-        if site.frame.symbol.is_empty() && is_placed(site) {
+        // The runtime's symbols would name nothing that the user can change.
+        if site.frame.symbol.is_empty() && is_placed(site) && site.owner() != Owner::Runtime {
             *without_symbols.entry(base_name(site.object())).or_default() += weight;
         } else if site.frame.line.is_none() && site.owner() == Owner::Program && is_placed(site) {
             without_lines += weight;

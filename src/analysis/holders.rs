@@ -4,10 +4,13 @@ use std::cmp::Reverse;
 
 use crate::{
     Caller, Granularity, HeldLine, Holder, Stacks,
-    attribute::{Holding, SiteId},
+    attribute::{Holding, SiteId, Upkeep},
+    profile::Sample,
     text::base_name,
     transform::CallTree,
 };
+
+const MOST_STACKS_FOR_UPKEEP: usize = 50;
 
 impl Stacks {
     /// Every holder, largest first. Their sizes add up to the total. At the granularity of lines
@@ -62,6 +65,19 @@ impl Stacks {
                 .map(|(name, size, _)| Caller { name: name.to_owned(), size })
                 .collect(),
         }
+    }
+
+    /// What the runtime uses most of the holder's memory for, if that is known.
+    pub(crate) fn upkeep(&self, rank: usize) -> Option<Upkeep> {
+        let upkeep = |sample: &Sample| {
+            let sites: Vec<SiteId> = self.tree.stacks.frames(sample.stack).collect();
+            Upkeep::of(sites.iter().rev().map(|&site| self.tree.site(site)))
+        };
+        let heaviest = self.samples_of(rank).iter().take(MOST_STACKS_FOR_UPKEEP);
+        let first = upkeep(heaviest.clone().next()?)?;
+        let alike = heaviest.filter(|sample| upkeep(sample) == Some(first));
+        let size: u64 = alike.map(|sample| sample.weight).sum();
+        (size > self.ranking().holders[rank].size / 2).then_some(first)
     }
 
     /// Where the holder's heaviest line is in nameless code that was inlined from another file,

@@ -8,7 +8,7 @@ use super::{
 use crate::{
     Caller, Explanation, HeldLine, Holder, Unit,
     analysis::{Point, Quote, Step, Trend, Wanted},
-    attribute::{Owner, place},
+    attribute::{Owner, Upkeep, place},
     text::{base_name, percent, rough_share},
 };
 
@@ -38,6 +38,22 @@ impl Explanation {
         })
     }
 
+    fn upkeep(&self, holder: &Holder) -> Option<String> {
+        let upkeep = self.stacks.upkeep(holder.rank)?;
+        let subject = if holder.owner == Owner::Program { "most of it is" } else { "this is" };
+        let remark = match upkeep {
+            Upkeep::ExceptionPool => {
+                ", which every C++ program takes at start-up, and is not yours to fix"
+            }
+            Upkeep::StreamBuffer => ", which lasts until the stream is closed",
+            Upkeep::Loader => ", which lasts while they are loaded or running",
+            Upkeep::Goroutines => {
+                ", so it grows with their number; a goroutine profile shows where they wait"
+            }
+        };
+        Some(format!("{subject} {}{remark}", name_of(upkeep)))
+    }
+
     fn in_blocks(&self, holder: &Holder) -> Option<String> {
         let count = self.blocks(holder)?;
         let (blocks, mean) = (Unit::Blocks.format(count), holder.size.checked_div(count)?);
@@ -61,6 +77,7 @@ impl Explanation {
         if let Some(call) = self.stacks.inlined_at(holder) {
             sentences.push(vec![words("in a nameless function, inlined at "), code(&call)]);
         }
+        sentences.extend(self.upkeep(holder).map(|text| vec![words(text)]));
         sentences.extend(self.in_blocks(holder).map(|text| vec![words(text)]));
         sentences.extend(self.lines(holder));
         sentences.extend(self.deep_place(holder));
@@ -234,5 +251,14 @@ fn describe(trend: Trend, unit: Unit) -> String {
         Trend::Level { from, to } => {
             format!("stayed level from snapshot {} to {}", from.snapshot, to.snapshot)
         }
+    }
+}
+
+pub(super) fn name_of(upkeep: Upkeep) -> &'static str {
+    match upkeep {
+        Upkeep::ExceptionPool => "libstdc++'s emergency pool for exceptions",
+        Upkeep::StreamBuffer => "stdio's buffer for a stream",
+        Upkeep::Loader => "the dynamic loader's record of libraries and threads",
+        Upkeep::Goroutines => "the Go runtime's record of each goroutine",
     }
 }

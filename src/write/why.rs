@@ -5,7 +5,7 @@ use std::fmt::Write;
 use html_escape::encode_text;
 
 use super::{
-    entry::{Entry, Listing},
+    entry::{Entry, Listing, name_of},
     json::{HolderRow, Json},
     markdown::{markdown_code, markdown_text},
     sentence::{MOST_NAME_CHARACTERS, plain, render},
@@ -141,16 +141,19 @@ impl Explanation {
             return Some("Nothing was still allocated at exit, so no block was lost.".to_owned());
         }
         let when = at_exit.metric.meaning.trim_start_matches("still allocated ");
-        let largest =
-            at_exit.stacks.iter().flat_map(|stacks| stacks.largest_holders(1)).next().map(
-                |holder| match holder.owner {
-                    Owner::Unknown => ", the largest part without a known holder".to_owned(),
-                    _ => format!(
-                        ", the largest part by {}",
-                        excerpt(&holder.title(), 2 * MOST_NAME_CHARACTERS)
-                    ),
-                },
-            );
+        let largest = at_exit.stacks.as_ref().filter(|stacks| stacks.total > 0).map(|stacks| {
+            let holder = stacks.holder(0);
+            match stacks.upkeep(0) {
+                Some(upkeep) => format!(", the largest part as {}", name_of(upkeep)),
+                None if holder.owner == Owner::Unknown => {
+                    ", the largest part without a known holder".to_owned()
+                }
+                None => format!(
+                    ", the largest part by {}",
+                    excerpt(&holder.title(), 2 * MOST_NAME_CHARACTERS)
+                ),
+            }
+        });
         Some(format!(
             "{amount} was still allocated {when}{}. That need not be a leak: a program may keep memory to the end on purpose{}.",
             largest.unwrap_or_default(),

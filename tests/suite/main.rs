@@ -30,6 +30,7 @@ mod record;
 mod record_signals;
 mod refusals;
 mod released;
+mod remarks;
 mod reports;
 mod snapshots;
 mod support;

@@ -1,0 +1,41 @@
+//! What `why` says beside the holders, and what it must not say.
+
+use crate::support::*;
+
+#[track_caller]
+fn says(arguments: &str, input: impl AsRef<[u8]>, said: &[&str], unsaid: &[&str]) {
+    let text = run(&format!("why --no-symbolize {arguments}"), input).ok();
+    assert!(said.iter().all(|words| text.contains(words)), "wanted {said:?} in {text}");
+    assert!(!unsaid.iter().any(|words| text.contains(words)), "wanted no {unsaid:?} in {text}");
+}
+
+#[test]
+fn the_runtimes_own_memory_is_explained_without_advice_on_symbols() {
+    for (stack, words) in [
+        (
+            "_dl_init (dl-init.c:9);call_init (dl-init.c:7);??? (in /lib/libstdc++.so.6)",
+            "emergency pool",
+        ),
+        ("??? (in /lib/ld-linux-x86-64.so.2);??? (in /lib/libstdc++.so.6)", "emergency pool"),
+        ("call_init (dl-init.c:7);pool (eh_alloc.cc:235)", "emergency pool"),
+        (
+            "main;puts (ioputs.c:4);_IO_file_doallocate (filedoalloc.c:101)",
+            "most of it is stdio's buffer",
+        ),
+        ("main;dlopen (dlopen.c:8);_dl_new_object (dl-object.c:92)", "dynamic loader"),
+    ] {
+        says("", peak_of(&[&format!("{stack} 72704")]), &[words], &["debug symbols"]);
+    }
+    says("", "runtime.newproc1;runtime.malg 9\n", &["each goroutine"], &[]);
+}
+
+#[test]
+fn the_programs_memory_is_not_taken_for_the_runtimes() {
+    for stack in [
+        "call_init (dl-init.c:7);load_tables;??? (in /lib/libstdc++.so.6)",
+        "main;fail;__cxa_allocate_exception (eh_alloc.cc:284)",
+        "call_init (dl-init.c:7);??? (in /usr/lib/libglib-2.0.so.0)",
+    ] {
+        says("", peak_of(&[&format!("{stack} 72704")]), &[], &["emergency", "loader"]);
+    }
+}
