@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use crate::{
-    Caller, Granularity, HeldLine, Holder, Stacks,
+    Caller, Granularity, HeldLine, Holder, Owner, Stacks,
     attribute::{Holding, SiteId, Upkeep},
     profile::Sample,
     text::base_name,
@@ -22,6 +22,22 @@ impl Stacks {
     /// The first `most` of [`Self::holders`], without the cost of describing the rest.
     pub(crate) fn largest_holders(&self, most: usize) -> impl Iterator<Item = Holder> {
         (0..self.ranking().holders.len().min(most)).map(|rank| self.holder(rank))
+    }
+
+    /// The ranks of the holders that words and pictures name, in the order of their numbers there.
+    /// A marker is no function, and a holder that is small beside both the total and the first is no news.
+    pub(crate) fn leaders(&self) -> impl Iterator<Item = usize> {
+        let holders = &self.ranking().holders;
+        let least = self
+            .known_holders()
+            .next()
+            .map_or(0, |first| (holders[first].size / 10).min(self.total / 100));
+        self.known_holders().take_while(move |&rank| holders[rank].size >= least)
+    }
+
+    pub(crate) fn known_holders(&self) -> impl Iterator<Item = usize> {
+        let holders = &self.ranking().holders;
+        (0..holders.len()).filter(|&rank| holders[rank].owner != Owner::Unknown)
     }
 
     /// How many holders come after the first `most`, and what they hold, unless there are none.

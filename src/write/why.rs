@@ -12,15 +12,16 @@ use super::{
 };
 use crate::{
     Explanation,
-    attribute::Owner,
+    attribute::{Owner, Ranked},
     message::{Audience, advice},
-    text::excerpt,
+    text::{excerpt, listed},
 };
 
 const CANNOT_SHOW: &str = "What this profile cannot show";
 
 impl Explanation {
-    /// For a terminal, with the `most` largest holders.
+    /// For a terminal, with the `most` largest holders. Those too small to matter are only
+    /// counted, unless `most` is `usize::MAX`.
     pub fn text(&self, most: usize) -> String {
         let mut text = format!("{}\n", self.stacks.title());
         for (entry, rank) in self.entries(most).zip(1..) {
@@ -129,9 +130,29 @@ impl Explanation {
             .flatten()
     }
 
+    /// The ranks of the holders that get a number. With no limit, the small ones do too.
+    fn numbered(&self, most: usize) -> Vec<usize> {
+        match most {
+            usize::MAX => self.stacks.known_holders().collect(),
+            _ => self.stacks.leaders().take(most).collect(),
+        }
+    }
+
+    /// Accounts for all that has no number.
     fn rest_note(&self, most: usize) -> Option<String> {
-        let (count, size) = self.stacks.smaller_holders(most)?;
-        Some(format!("{count} more, with {}", self.size_and_share(size)))
+        let (stacks, numbered) = (&self.stacks, self.numbered(most));
+        let holders = stacks.ranking().holders.iter().enumerate();
+        let (unknown, mut rest): (Vec<_>, Vec<_>) =
+            holders.partition(|(_, holder)| holder.owner == Owner::Unknown);
+        rest.drain(..numbered.len());
+        let sum = |holders: &[(usize, &Ranked)]| {
+            self.size_and_share(holders.iter().map(|(_, holder)| holder.size).sum())
+        };
+        let more = (!rest.is_empty()).then(|| format!("{} more, with {}", rest.len(), sum(&rest)));
+        let names = unknown.iter().map(|(_, holder)| stacks.tree.function(holder.key.function));
+        let unknown = (!unknown.is_empty())
+            .then(|| format!("Without a known holder: {}, in {}", sum(&unknown), listed(names)));
+        more.into_iter().chain(unknown).reduce(|more, unknown| format!("{more}. {unknown}"))
     }
 
     fn exit_note(&self, audience: Audience) -> Option<String> {
@@ -166,7 +187,8 @@ impl Explanation {
 
     fn entries(&self, most: usize) -> impl Iterator<Item = Entry> {
         let mut guesses = foldhash::HashMap::default();
-        self.stacks.largest_holders(most).zip(1..).map(move |(holder, number)| {
+        self.numbered(most).into_iter().zip(1..).map(move |(rank, number)| {
+            let holder = self.stacks.holder(rank);
             let first = holder.guess.clone().map(|guess| *guesses.entry(guess).or_insert(number));
             self.entry(&holder, first.filter(|&first| first < number))
         })

@@ -39,3 +39,19 @@ fn the_programs_memory_is_not_taken_for_the_runtimes() {
         says("", peak_of(&[&format!("{stack} 72704")]), &[], &["emergency", "loader"]);
     }
 }
+
+#[test]
+fn markers_and_small_holders_get_no_number() {
+    let input = peak_of(&["* 5000", "main;load 3000", "main;parse 1990", "main;log 10"]);
+    let rest =
+        "1 more, with 10 B, under 1%. Without a known holder: 4.9 KiB, 50%, in [below threshold]";
+    says("", &input, &["1. load", "2. parse", rest], &["3. "]);
+    says("-n 0", &input, &["3. log"], &["4. "]);
+    assert_eq!(holders("", &input).len(), 4);
+}
+
+#[test]
+fn where_every_holder_is_small_the_largest_are_still_named() {
+    let input: String = (0..300).map(|number| format!("main;step{number} 5\n")).collect();
+    says("", input, &["5. step", "295 more"], &[]);
+}

@@ -22,11 +22,9 @@ pub(in crate::write) fn draw_stacks(
     let samples =
         stacks.samples.iter().map(|sample| (sample.stack, Weights::new(0, sample.weight)));
     let ranking = stacks.ranking();
-    let code =
-        ranking.holders.iter().enumerate().filter(|(_, holder)| holder.owner != Owner::Unknown);
-    let keyed = code.take(MOST_KEYED).map(|(rank, ranked)| Keyed {
+    let keyed = stacks.leaders().take(MOST_KEYED).map(|rank| Keyed {
         holder: stacks.holder(rank),
-        key: ranked.key,
+        key: ranking.holders[rank].key,
         holdings: vec![ranking.holdings_of(rank)],
     });
     let mut key = Key::new(&[stacks], keyed.collect());
