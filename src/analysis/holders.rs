@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 
 use crate::{
-    Caller, Granularity, HeldLine, Holder, Owner, Stacks,
+    Caller, Granularity, HeldLine, Holder, Stacks,
     attribute::{Holding, SiteId, Upkeep},
-    profile::Sample,
+    profile::{FrameKind, Sample},
     text::base_name,
     transform::CallTree,
 };
@@ -35,9 +35,14 @@ impl Stacks {
         self.known_holders().take_while(move |&rank| holders[rank].size >= least)
     }
 
+    /// The ranks of all the holders that are no markers.
     pub(crate) fn known_holders(&self) -> impl Iterator<Item = usize> {
-        let holders = &self.ranking().holders;
-        (0..holders.len()).filter(|&rank| holders[rank].owner != Owner::Unknown)
+        (0..self.ranking().holders.len()).filter(|&rank| !self.is_marker(rank))
+    }
+
+    pub(crate) fn is_marker(&self, rank: usize) -> bool {
+        let function = self.tree.site(self.ranking().holders[rank].key.function);
+        matches!(function.frame.kind, FrameKind::Marker(_))
     }
 
     /// How many holders come after the first `most`, and what they hold, unless there are none.

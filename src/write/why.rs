@@ -143,7 +143,7 @@ impl Explanation {
         let (stacks, numbered) = (&self.stacks, self.numbered(most));
         let holders = stacks.ranking().holders.iter().enumerate();
         let (unknown, mut rest): (Vec<_>, Vec<_>) =
-            holders.partition(|(_, holder)| holder.owner == Owner::Unknown);
+            holders.partition(|&(rank, _)| stacks.is_marker(rank));
         rest.drain(..numbered.len());
         let sum = |holders: &[(usize, &Ranked)]| {
             self.size_and_share(holders.iter().map(|(_, holder)| holder.size).sum())

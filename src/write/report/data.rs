@@ -84,6 +84,8 @@ struct Snapshot {
     threshold: u64,
     /// `why`'s words, as HTML.
     finding: String,
+    /// The places of the holders that the finding numbers.
+    leaders: Vec<u32>,
     /// What else each of its largest guessed holders could be, by the holder's place.
     guesses: BTreeMap<u32, String>,
     /// For each stack whose weight is not the previous snapshot's, how far it is from the previous
@@ -215,6 +217,7 @@ fn metric<'a>(
             time,
             threshold: if is_diff { 0 } else { stacks.threshold_weight },
             finding,
+            leaders: vec![],
             guesses: BTreeMap::new(),
             changes: vec![],
         });
@@ -230,6 +233,8 @@ fn metric<'a>(
             .enumerate()
             .filter(|(_, holder)| holder.doubt.is_some());
         let note = |(rank, _)| Some((places[rank], guess::note(&stacks.holder(rank))?));
+        snapshot.leaders =
+            stacks.leaders().take(LEADING_HOLDERS).map(|rank| places[rank]).collect();
         snapshot.guesses = guessed.take(MOST_GUESSES).filter_map(note).collect();
         snapshot.changes = changes(std::mem::replace(&mut previous, weights), weights);
     }

@@ -1,7 +1,7 @@
 // The packed call tree, as data.rs writes it, and each snapshot's weights.
 
 /**
- * @typedef {{ id: string, title: string, time: number | null, threshold: number, finding: string, guesses: Record<number, string | undefined>, changes: number[] }} Snapshot
+ * @typedef {{ id: string, title: string, time: number | null, threshold: number, finding: string, leaders: number[], guesses: Record<number, string | undefined>, changes: number[] }} Snapshot
  * @typedef {{ name: string, unit: string, timeUnit: string, points: [number, number, number][], snapshots: Snapshot[], opening: number }} Metric
  * @typedef {{ text: string, label: string[] }} Name
  * @typedef {{ name: number, file: number, line: number, owner: number, isWrapper: boolean, library: number }} Site

@@ -92,7 +92,9 @@ export function viewOf(data, state) {
             earlier[index] = later[index] = 0;
         }
     });
-    return { data, state, metric, compares, allRows, rows, earlier, later, total, whole, below, leaders: ranked(holders).slice(0, LEADERS) };
+    const numbered = metric.snapshots[state.snapshot].leaders;
+    const leaders = ranked(holders).filter(([holder]) => compares || numbered.includes(holder)).slice(0, LEADERS);
+    return { data, state, metric, compares, allRows, rows, earlier, later, total, whole, below, leaders };
 }
 
 /**
