@@ -27,6 +27,15 @@ pub(crate) enum Topic {
     OutsideMalloc {
         bytes: u64,
     },
+    /// The process's resident set was many times the most heap that the profiler saw.
+    Resident {
+        bytes: u64,
+        heap: u64,
+    },
+    /// Go keeps so much beside its heap.
+    GoroutineStacks {
+        bytes: u64,
+    },
     /// So much was live at exit, which is well over any snapshot.
     LargerAtExit {
         bytes: u64,
@@ -87,6 +96,19 @@ pub(crate) enum Topic {
 }
 
 impl Topic {
+    /// Whether much of the process's memory is in no stack of the profile.
+    pub fn is_of_other_memory(&self) -> bool {
+        matches!(
+            self,
+            Self::OutsideMalloc { .. } | Self::Resident { .. } | Self::GoroutineStacks { .. }
+        )
+    }
+
+    /// Whether the holders may well not be the answer, so that it has to be said before them.
+    pub fn comes_first(&self) -> bool {
+        self.is_of_other_memory()
+    }
+
     /// Whether the two are reported as one, with a count.
     pub fn is_like(&self, other: &Self) -> bool {
         match (self, other) {

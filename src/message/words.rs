@@ -68,6 +68,15 @@ impl Topic {
             Self::OutsideMalloc { bytes } => {
                 format!("up to {} lay outside malloc, and is not in this profile", size(bytes))
             }
+            Self::Resident { bytes, heap } => format!(
+                "resident memory reached {}, but the heap only {}, so most of the memory is not in this profile",
+                size(bytes),
+                size(heap)
+            ),
+            Self::GoroutineStacks { bytes } => format!(
+                "the goroutines' stacks take another {}, which is not in this profile",
+                size(bytes)
+            ),
             Self::LargerAtExit { bytes } => format!(
                 "the heap grew to {} after Massif's last snapshot, so the true peak is missing",
                 size(bytes)

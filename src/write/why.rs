@@ -24,6 +24,7 @@ impl Explanation {
     /// counted, unless `most` is `usize::MAX`.
     pub fn text(&self, most: usize) -> String {
         let mut text = format!("{}\n", self.stacks.title());
+        self.openers(Audience::User).for_each(|opener| text.extend(["\n", &opener, "\n"]));
         for (entry, rank) in self.entries(most).zip(1..) {
             let mut margin = format!("\n{rank}. ");
             for sentence in &entry.sentences {
@@ -36,7 +37,7 @@ impl Explanation {
             }
         }
         self.notes(most, Audience::User).for_each(|note| text.extend(["\n", &note, "\n"]));
-        if !self.caveats.is_empty() {
+        if self.caveats(Audience::User).next().is_some() {
             let _ = writeln!(text, "\n{CANNOT_SHOW}:");
             self.caveats(Audience::User).for_each(|caveat| text.extend(["- ", &caveat, "\n"]));
         }
@@ -60,7 +61,8 @@ impl Explanation {
     }
 
     pub(super) fn markdown_holders(&self, most: usize, audience: Audience) -> String {
-        let mut text = String::new();
+        let mut text: String =
+            self.openers(audience).map(|opener| markdown_text(&opener) + "\n\n").collect();
         for (entry, rank) in self.entries(most).zip(1..) {
             let mut margin = format!("{rank}. ");
             let indent = " ".repeat(margin.len());
@@ -84,7 +86,7 @@ impl Explanation {
         }
         self.notes(most, audience)
             .for_each(|note| text.extend(["\n", &markdown_text(&note), "\n"]));
-        if !self.caveats.is_empty() {
+        if self.caveats(audience).next().is_some() {
             let _ = writeln!(text, "\n{CANNOT_SHOW}:\n");
             self.caveats(audience)
                 .for_each(|caveat| text.extend(["- ", &markdown_text(&caveat), "\n"]));
@@ -94,7 +96,12 @@ impl Explanation {
 
     pub(super) fn html_holders(&self, most: usize) -> String {
         let escape = |text: &str| encode_text(text).into_owned();
-        let mut html = String::from("<ol>\n");
+        // A comparison in the page keeps only the caveats.
+        let (plain, caveat) = ("<p>", "<p class=\"caveat\">");
+        let paragraph = |start: &str, text: String| format!("{start}{}</p>\n", escape(&text));
+        let mut html: String =
+            self.openers(Audience::Reader).map(|text| paragraph(caveat, text)).collect();
+        html.push_str("<ol>\n");
         for entry in self.entries(most) {
             let line = |sentence| {
                 render(sentence, escape, |text| format!("<code>{}</code>", escape(text)))
@@ -108,20 +115,22 @@ impl Explanation {
             );
         }
         html.push_str("</ol>\n");
-        // A comparison in the page keeps only the caveats.
-        let (plain, caveat) = ("<p>", "<p class=\"caveat\">");
-        let mut add = |start: &str, note: Option<String>| {
-            html.extend(note.map(|note| format!("{start}{}</p>\n", escape(&note))));
-        };
-        add(plain, self.rest_note(most));
-        add(caveat, self.stacks.filter_note());
-        add(plain, self.exit_note(Audience::Reader));
-        self.caveats(Audience::Reader).for_each(|text| add(caveat, Some(text + ".")));
+        html.extend(self.rest_note(most).map(|text| paragraph(plain, text)));
+        html.extend(self.stacks.filter_note().map(|text| paragraph(caveat, text)));
+        html.extend(self.exit_note(Audience::Reader).map(|text| paragraph(plain, text)));
+        html.extend(self.caveats(Audience::Reader).map(|text| paragraph(caveat, text + ".")));
         html
     }
 
+    /// What has to be known before the holders are read.
+    fn openers(&self, audience: Audience) -> impl Iterator<Item = String> {
+        let first = self.caveats.iter().filter(|caveat| caveat.topic.comes_first());
+        first.map(move |caveat| caveat.caveat(audience) + ".")
+    }
+
     fn caveats(&self, audience: Audience) -> impl Iterator<Item = String> {
-        self.caveats.iter().map(move |caveat| caveat.caveat(audience))
+        let others = self.caveats.iter().filter(|caveat| !caveat.topic.comes_first());
+        others.map(move |caveat| caveat.caveat(audience))
     }
 
     fn notes(&self, most: usize, audience: Audience) -> impl Iterator<Item = String> {
@@ -159,7 +168,13 @@ impl Explanation {
         let at_exit = self.at_exit()?;
         let amount = at_exit.metric.unit.format(at_exit.metric.total);
         if at_exit.metric.total == 0 {
-            return Some("Nothing was still allocated at exit, so no block was lost.".to_owned());
+            let words = match self.caveats.iter().any(|caveat| caveat.topic.is_of_other_memory()) {
+                true => {
+                    "The blocks that this profile saw were all freed by the end. The other memory may still have leaked."
+                }
+                false => "Nothing was still allocated at exit, so no block was lost.",
+            };
+            return Some(words.to_owned());
         }
         let when = at_exit.metric.meaning.trim_start_matches("still allocated ");
         let largest = at_exit.stacks.as_ref().filter(|stacks| stacks.total > 0).map(|stacks| {

@@ -55,3 +55,26 @@ fn where_every_holder_is_small_the_largest_are_still_named() {
     let input: String = (0..300).map(|number| format!("main;step{number} 5\n")).collect();
     says("", input, &["5. step", "295 more"], &[]);
 }
+
+#[test]
+fn memory_far_above_the_heap_is_said_first_and_rules_out_no_leak() {
+    let run = |pages: &str| {
+        format!(
+            "v 10400 3\nI 1000 1\ns 3 app\ns 4 main\ni 1000 1 2\nt 1 0\na 400 1\n+ 0\nc a\nR {pages}\n- 0\nc 14\n# ips: 1\n"
+        )
+    };
+    let first = "of heap\n\nResident memory reached 64.0 MiB, but the heap only 1.0 KiB";
+    says("--strict", run("4000"), &[first], &["no block was lost"]);
+    says("", run("400"), &["no block was lost"], &["Resident"]);
+}
+
+#[test]
+fn goroutines_stacks_are_mentioned_when_they_outweigh_the_heap() {
+    let dump = |bytes: u64| {
+        format!(
+            "heap profile: 1: 64 [1: 64] @ heap/2\n1: 64 [1: 64] @ 0x10\n#\t0xf\tmain.main+0x1\tmain.go:3\n\n# runtime.MemStats\n# Stack = {bytes} / {bytes}\n"
+        )
+    };
+    says("", dump(8 << 20), &["goroutines' stacks take another 8.0 MiB"], &[]);
+    says("", dump(1 << 19), &["main.main"], &["goroutine"]);
+}

@@ -29,6 +29,8 @@ pub(super) enum Line<'a> {
     Thread,
     GoFrame(u64, Option<SourceFrame>),
     GoStatistics,
+    /// One of those: the bytes in the goroutines' stacks.
+    GoStacks(u64),
     SymbolsStart,
     MapsStart,
     Comment,
@@ -48,6 +50,10 @@ impl<'a> Line<'a> {
             "" => Self::Comment,
             _ if line.strip_prefix("heap_v2/").is_some_and(is_digits) => {
                 Self::Header(InputFormat::Jemalloc, line, None)
+            }
+            _ if line.starts_with("# Stack = ") => {
+                let bytes = line.split(' ').nth(3).and_then(|bytes| bytes.parse().ok());
+                bytes.map_or(Self::Comment, Self::GoStacks)
             }
             _ if line.starts_with('#') => go_frame(line[1..].trim_start()).unwrap_or(Self::Comment),
             _ if line.starts_with("t*:") => Self::Total(counts(&line[3..])?.0),

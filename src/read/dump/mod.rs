@@ -22,7 +22,7 @@ use super::{
 use crate::{
     Error, InputFormat, Metric, Result, Unit, Warning,
     input::{Aside, Lines},
-    message::limits,
+    message::{Advice, Topic, limits},
     profile::{DepthLimit, FrameSource, LocationId, SourceFrame},
 };
 
@@ -30,6 +30,9 @@ pub(super) const READER: Reader = Reader {
     formats: &[InputFormat::Jemalloc, InputFormat::Gperftools],
     syntax: Syntax::Text { proof: is_proof, signature: Some(is_signature), read },
 };
+
+/// An idle Go program has up to about half of this.
+const LEAST_GOROUTINE_STACKS: u64 = 2 << 20;
 
 fn is_proof(line: &str) -> bool {
     matches!(Line::parse(line), Line::Header(..) | Line::SymbolsStart)
@@ -72,6 +75,7 @@ struct Parser {
     symbols: HashMap<u64, Vec<SourceFrame>>,
     symbol_bytes: usize,
     maps: Maps,
+    goroutine_stacks: Option<u64>,
 }
 
 fn read(lines: &mut Lines<'_>, _: &ReadOptions) -> Result<Reading> {
@@ -85,6 +89,7 @@ fn read(lines: &mut Lines<'_>, _: &ReadOptions) -> Result<Reading> {
         symbols: HashMap::default(),
         symbol_bytes: 0,
         maps: Maps::default(),
+        goroutine_stacks: None,
     };
     while lines.advance()? {
         if parser.part == Part::Stacks && matches!(Line::parse(lines.text()), Line::Other) {
@@ -157,7 +162,9 @@ impl Parser {
             }
             (Part::Stacks, Line::MapsStart) => self.part = Part::Maps,
             (Part::Stacks, Line::GoStatistics) => self.part = Part::After,
-            (Part::Stacks, Line::Thread | Line::Comment) | (Part::After, _) => {}
+            (Part::After, Line::GoStacks(bytes)) => _ = self.goroutine_stacks.get_or_insert(bytes),
+            (Part::Stacks, Line::Thread | Line::Comment | Line::GoStacks(_)) | (Part::After, _) => {
+            }
             // A path that is cut short would pass for another file's.
             (Part::Maps, _) if may_be_cut && self.maps.is_cut() => {}
             (Part::Maps, _) => return self.maps.take(text.trim()),
@@ -243,7 +250,14 @@ impl Parser {
                 .metrics
                 .push(Measured::whole_run(Metric::new(name, unit, meaning), tally)?);
         }
-        let about = &mut self.reading.about;
+        let (about, heap) = (&mut self.reading.about, self.reading.metrics[0].metric.total);
+        if let Some(bytes) =
+            self.goroutine_stacks.filter(|&bytes| bytes > heap.max(LEAST_GOROUTINE_STACKS))
+        {
+            let advice =
+                Advice::from("a goroutine profile shows how many there are, and where they wait");
+            about.caveats.push(Warning::from(Topic::GoroutineStacks { bytes }).advise(advice));
+        }
         if let Some(executable) = self.maps.executable().filter(|_| about.command.is_empty()) {
             about.command = executable.path.to_string();
         }

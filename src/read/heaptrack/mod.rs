@@ -18,9 +18,9 @@ use super::{
     remedy,
 };
 use crate::{
-    Error, ErrorKind, InputFormat, Metric, Result, Snapshot, Unit,
+    Error, ErrorKind, InputFormat, Metric, Result, Snapshot, Unit, Warning,
     input::Bytes,
-    message::{Warnings, limits},
+    message::{Advice, Topic, Warnings, limits},
     profile::{DepthLimit, FrameSource, Series, TimeUnit, TreeSlot, TreeState},
     text::{decode, excerpt},
 };
@@ -220,6 +220,7 @@ impl Parser {
             live.snapshots.push(snapshot);
             live.slots.push(slot(blocks, true));
         }
+        reading.about.caveats.extend(resident_caveat(&live));
         reading.metrics.push(live);
         for (name, unit, meaning, blocks) in [
             ("at-exit", Unit::Bytes, "at exit", run.at_exit.clone()),
@@ -252,6 +253,16 @@ impl Parser {
         (about.remedies, about.depth_limit) = (remedy::of_build, Some(DepthLimit::Recorded(DEPTH)));
         Ok(reading)
     }
+}
+
+/// Code, libraries and heaptrack itself take some tens of megabytes in any process.
+fn resident_caveat(live: &Measured) -> Option<Warning> {
+    let bytes = live.snapshots.iter().map(|snapshot| snapshot.resident).max()?;
+    let heap = live.metric.total;
+    let causes = "it may be in mapped files, threads' stacks or an allocator that heaptrack cannot see, \
+             such as a built-in mimalloc; Valgrind's Massif sees those with --pages-as-heap=yes";
+    (bytes / 4 >= heap && bytes - heap > 32 << 20)
+        .then(|| Warning::from(Topic::Resident { bytes, heap }).advise(Advice::from(causes)))
 }
 
 fn unreadable(line: &[u8]) -> Error {
