@@ -8,6 +8,7 @@ mod history;
 mod holder_changes;
 mod holder_table;
 mod holders;
+mod launcher;
 mod path;
 mod ranking;
 mod run;

@@ -74,6 +74,8 @@ pub(crate) const SEE_AT_EXIT: Advice = to_user("see --metric at-exit");
 pub(crate) const RECORD_TO_EXIT: Advice = to_user(
     "`heapflame record` adds it when the program ends, but not to a checkpoint or with --mmap",
 );
+pub(crate) const RECORD_CHILDREN: Advice =
+    to_both("record again with --children", "record again with Valgrind's --trace-children=yes");
 pub(crate) const FEWER_FRAMES: Advice = to_user("draw a picture, or pass --collapse-recursion");
 pub(crate) const FEWER_BOXES: Advice = to_user("raise --min-width");
 #[cfg(feature = "images")]

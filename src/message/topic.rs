@@ -36,6 +36,8 @@ pub(crate) enum Topic {
     GoroutineStacks {
         bytes: u64,
     },
+    /// The process that was recorded is one that starts other programs.
+    Launcher(String),
     /// So much was live at exit, which is well over any snapshot.
     LargerAtExit {
         bytes: u64,
@@ -106,7 +108,7 @@ impl Topic {
 
     /// Whether the holders may well not be the answer, so that it has to be said before them.
     pub fn comes_first(&self) -> bool {
-        self.is_of_other_memory()
+        self.is_of_other_memory() || matches!(self, Self::Launcher(_))
     }
 
     /// Whether the two are reported as one, with a count.

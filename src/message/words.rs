@@ -77,6 +77,9 @@ impl Topic {
                 "the goroutines' stacks take another {}, which is not in this profile",
                 size(bytes)
             ),
+            Self::Launcher(name) => {
+                format!("this is the heap of {name}, and not of any program that it started")
+            }
             Self::LargerAtExit { bytes } => format!(
                 "the heap grew to {} after Massif's last snapshot, so the true peak is missing",
                 size(bytes)

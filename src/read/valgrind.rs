@@ -26,6 +26,7 @@ pub(super) fn remedy(about: &About, topic: &Topic) -> Option<Advice> {
         ),
         Topic::NoStack => Some("try Valgrind's --keep-debuginfo=yes".into()),
         Topic::NoSymbols { .. } | Topic::NoLines => super::remedy::of_build(about, topic),
+        Topic::Launcher(_) => Some("rerun Valgrind with --trace-children=yes".into()),
         Topic::GuessedOwner => Some(advice::FULL_PATHS),
         _ => None,
     }

@@ -78,3 +78,19 @@ fn goroutines_stacks_are_mentioned_when_they_outweigh_the_heap() {
     says("", dump(8 << 20), &["goroutines' stacks take another 8.0 MiB"], &[]);
     says("", dump(1 << 19), &["main.main"], &["goroutine"]);
 }
+
+#[test]
+fn a_profile_of_a_launcher_says_that_the_wrong_process_was_recorded() {
+    for (command, module, advice) in [
+        ("./serve.sh", "/opt/shell", "--trace-children=yes"),
+        ("./serve", "/usr/bin/dash", "--trace-children=yes"),
+        ("/bin/bash -c ./app", "/usr/bin/bash", "--trace-children=yes"),
+        ("make check", "/usr/bin/make", "--trace-children=yes"),
+        ("mpiexec.hydra -n 2 ./app", "/usr/bin/mpiexec.hydra", "put the profiler after it"),
+    ] {
+        let input = peak_of(&[&format!("??? (in {module}) 9")]).replace("./app --fast", command);
+        says("", &input, &["of heap\n\nThis is the heap of", advice], &["symbols"]);
+        assert!(run("-f svg", &input).ok().contains("This is the heap of"));
+    }
+    says("", peak_of(&["main 1"]).replace("./app", "./shash"), &[], &["This is the heap"]);
+}

@@ -34,7 +34,7 @@ pub(super) fn of_massif(about: &About, topic: &Topic) -> Option<Advice> {
                 .to_owned()
         }
         Topic::NoStack => "try Valgrind's --threshold=0 and --keep-debuginfo=yes".to_owned(),
-        Topic::NoSymbols { .. } | Topic::NoLines | Topic::GuessedOwner => {
+        Topic::NoSymbols { .. } | Topic::NoLines | Topic::GuessedOwner | Topic::Launcher(_) => {
             return valgrind::remedy(about, topic);
         }
         Topic::LargerSnapshot { .. } if about.damaged => return None,
@@ -67,6 +67,7 @@ pub(super) fn of_record(about: &About, topic: &Topic) -> Option<Advice> {
         }
         Topic::NoStack => with("--keep-debuginfo=yes"),
         Topic::GuessedOwner => Some(advice::NAME_OWNERS),
+        Topic::Launcher(_) => Some(advice::RECORD_CHILDREN),
         Topic::LargerSnapshot { .. } | Topic::NoTrees { any_heap: true, .. } => {
             without("--detailed-freq")
         }

@@ -9,6 +9,7 @@ use super::{
 use crate::{
     Result, Stacks, Style,
     attribute::Owner,
+    message::Audience,
     text::{percent, rough_share},
     write::{page::Page, style::TEXT_ON_PALETTE},
 };
@@ -32,7 +33,9 @@ pub(in crate::write) fn draw_stacks(
         boxes::build(stacks, &samples.collect::<Vec<_>>(), &mut key, style.min_width, budget)?;
     let blocks = &boxes.blocks;
     let (ink, unit) = (style.ink(), stacks.unit());
-    let caveats: Vec<String> = stacks.subtitles().into_iter().chain(key.guesses()).collect();
+    let launcher = stacks.launcher().map(|warning| warning.caveat(Audience::Reader));
+    let caveats: Vec<String> =
+        launcher.into_iter().chain(stacks.subtitles()).chain(key.guesses()).collect();
     let mut page = Page::new(stacks.title(), &caveats, style);
     key.add_to(&mut page, |rank, holder| {
         let (size, share) = (unit.format(holder.size), rough_share(holder.size, stacks.total));
