@@ -73,8 +73,10 @@ impl Explanation {
         }
         let stacks = all.split_off(count).pop();
         let at_exit = profile.at_exit().map(|metric| AtExit { metric: metric.clone(), stacks });
-        let explanation =
-            Self::in_run(all[own].clone(), Some(Arc::new(FollowedRun::new(all, at_exit))));
+        let explanation = Self::in_run(
+            all[own].clone(),
+            Some(Arc::new(FollowedRun::new(all, profile.snapshots(), at_exit))),
+        );
         Ok(Self { blocks: blocks.unwrap_or_default(), ..explanation })
     }
 

@@ -88,8 +88,10 @@ impl Course {
         let positions: foldhash::HashMap<u64, usize> =
             snapshots.iter().map(|snapshot| snapshot.number).zip(0..).collect();
         trees.sort_by_key(|stacks| (stacks.role.is_sum(), positions.get(&stacks.snapshot.number)));
-        let explanation =
-            Explanation::in_run(opening, Some(Arc::new(FollowedRun::new(trees.clone(), at_exit))));
+        let explanation = Explanation::in_run(
+            opening,
+            Some(Arc::new(FollowedRun::new(trees.clone(), &snapshots, at_exit))),
+        );
         trees.retain(|stacks| stacks.total > 0);
         Some(Self { snapshots, trees, explanation })
     }

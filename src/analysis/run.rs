@@ -4,7 +4,7 @@ use super::{
     holder_table::HolderTable,
     trend::{Point, Trend},
 };
-use crate::{Metric, Owner, Stacks, profile::Series};
+use crate::{Metric, Owner, Snapshot, Stacks, profile::Series};
 
 /// More would cost time on a large file, and show no more of a trend.
 const MOST_TREES: usize = 16;
@@ -13,6 +13,8 @@ const MOST_TREES: usize = 16;
 pub(crate) struct FollowedRun {
     /// Trees of one metric, in order.
     trees: Vec<Stacks>,
+    /// All of that metric, with a tree or without.
+    snapshots: Vec<Snapshot>,
     pub at_exit: Option<AtExit>,
     /// It has a column for each of the trees, and then one for what was live at exit.
     table: HolderTable,
@@ -30,13 +32,13 @@ pub(crate) struct AtExit {
 
 impl FollowedRun {
     /// All the stacks share one call tree.
-    pub fn new(trees: Vec<Stacks>, at_exit: Option<AtExit>) -> Self {
+    pub fn new(trees: Vec<Stacks>, snapshots: &[Snapshot], at_exit: Option<AtExit>) -> Self {
         let last = at_exit.iter().flat_map(|at_exit| &at_exit.stacks);
         let table = HolderTable::new(&trees.iter().chain(last.clone()).collect::<Vec<_>>());
         let knows_all_holders_at_exit = last
             .flat_map(|stacks| &stacks.ranking().holders)
             .all(|holder| holder.owner != Owner::Unknown);
-        Self { trees, at_exit, table, knows_all_holders_at_exit }
+        Self { trees, snapshots: snapshots.to_vec(), at_exit, table, knows_all_holders_at_exit }
     }
 
     fn column(&self, stacks: &Stacks) -> Option<usize> {
@@ -54,7 +56,37 @@ impl FollowedRun {
                 size: self.table.size(column, row),
             }
         };
-        Trend::of(&for_trend(self.trees.len(), own).into_iter().map(point).collect::<Vec<_>>())
+        let columns = for_trend(self.trees.len(), own);
+        let points: Vec<Point> = columns.iter().map(|&column| point(column)).collect();
+        Trend::of(&points).filter(|&trend| self.bears_out(trend, &columns, &points))
+    }
+
+    /// Massif's trees tend to catch the tops of a saw-tooth, and only the totals between them show it.
+    fn bears_out(&self, trend: Trend, columns: &[usize], points: &[Point]) -> bool {
+        let (Trend::Grew { from, to, .. } | Trend::Level { from, to }) = trend;
+        let is_within = |time: f64| (from.time..=to.time).contains(&time);
+        let mut snapshots = self
+            .snapshots
+            .iter()
+            .filter(|snapshot| snapshot.time() > from.time && snapshot.time() < to.time);
+        match trend {
+            // A dip that no tree caught could be this holder's.
+            Trend::Level { .. } => {
+                let seen = columns.iter().map(|&column| &self.trees[column].snapshot);
+                let least = seen.filter(|seen| is_within(seen.time())).map(Snapshot::heap).min();
+                snapshots.all(|snapshot| {
+                    snapshot.heap >= least.unwrap_or(0).saturating_sub(to.size / 10)
+                })
+            }
+            // Many rising steps are no accident, unless the whole heap fell below what it had held.
+            Trend::Grew { .. } => snapshots.all(|snapshot| {
+                let held = points[points
+                    .partition_point(|point| point.time < snapshot.time())
+                    .saturating_sub(1)]
+                .size;
+                snapshot.heap >= held - held / 10
+            }),
+        }
     }
 
     /// `None` if what it held may be among the bytes without a stack.

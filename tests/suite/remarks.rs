@@ -94,3 +94,21 @@ fn a_profile_of_a_launcher_says_that_the_wrong_process_was_recorded() {
     }
     says("", peak_of(&["main 1"]).replace("./app", "./shash"), &[], &["This is the heap"]);
 }
+
+#[test]
+fn a_trend_is_not_claimed_across_dips_that_only_the_totals_show() {
+    let run = |sizes: [u64; 4], between: u64| {
+        let trees = sizes.map(|size| tree(&["main;table 500", &format!("main;parse {size}")]));
+        let between = between.to_string();
+        massif(
+            &trees
+                .iter()
+                .flat_map(|tree| [("detailed", &**tree), ("empty", &*between)])
+                .collect::<Vec<_>>(),
+        )
+    };
+    says("-n 1", run([900; 4], 1400), &["stayed level"], &[]);
+    says("-n 1", run([900; 4], 1000), &["parse"], &["stayed level"]);
+    says("-n 1", run([1000, 2000, 3000, 4000], 4000), &["grew steadily"], &[]);
+    says("-n 1", run([1000, 2000, 3000, 4000], 500), &["parse"], &["grew steadily"]);
+}
