@@ -211,6 +211,18 @@ impl Metric {
         (self.unit, bytes.unit) == (Unit::Blocks, Unit::Bytes) && names.contains(&self.name)
     }
 
+    /// What a holder does with an amount of it. A sum over the run was never held at once.
+    pub(crate) fn verb(&self) -> &'static str {
+        let says = |words: &[&str]| words.iter().any(|word| self.meaning.contains(word));
+        if says(&["allocated in all", "total allocated"]) {
+            "allocated"
+        } else if !self.unit.may_be_memory() || says(&["freed", "copied", "units", "growth"]) {
+            "accounts for"
+        } else {
+            "holds"
+        }
+    }
+
     /// An amount with its meaning: `708.0 MiB of heap`.
     pub(crate) fn describe(&self, amount: u64) -> String {
         format!("{} {}", self.unit.format(amount), self.meaning).trim_end().to_owned()

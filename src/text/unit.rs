@@ -55,11 +55,6 @@ impl Unit {
         matches!(self, Self::Bytes | Self::Blocks | Self::Count)
     }
 
-    /// What a holder does with an amount of it.
-    pub(crate) fn holds(self) -> &'static str {
-        if self.may_be_memory() { "holds" } else { "accounts for" }
-    }
-
     pub(crate) fn format_change(self, before: u64, after: u64) -> String {
         let sign = match after.cmp(&before) {
             std::cmp::Ordering::Less => "-",

@@ -101,14 +101,17 @@ impl Explanation {
 
     fn headline(&self, holder: &Holder) -> Sentence {
         let mut sentence = placed(&holder.name, holder.place().as_deref());
+        let function =
+            self.stacks.tree.site(self.stacks.ranking().holders[holder.rank].key.function);
         let whose = match holder.owner {
+            Owner::Library if function.owner.is_guess() => " (perhaps in a library)",
             Owner::Library => " (in a library, with none of the program's code on the stack)",
             Owner::Runtime => " (in the runtime, with none of the program's code on the stack)",
             _ => "",
         };
         sentence.push(words(format!(
             " {} {}{whose}",
-            self.stacks.unit().holds(),
+            self.stacks.metric.verb(),
             self.size_and_share(holder.size)
         )));
         sentence

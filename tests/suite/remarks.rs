@@ -112,3 +112,24 @@ fn a_trend_is_not_claimed_across_dips_that_only_the_totals_show() {
     says("-n 1", run([1000, 2000, 3000, 4000], 4000), &["grew steadily"], &[]);
     says("-n 1", run([1000, 2000, 3000, 4000], 500), &["parse"], &["grew steadily"]);
 }
+
+#[test]
+fn bytes_that_were_allocated_in_all_are_not_said_to_be_held() {
+    for (file, metric, verb) in [
+        ("leak.dhat.json", "allocated", ") allocated "),
+        ("leak.xtree.ms", "totB", ") allocated "),
+        ("leak.xtree.ms", "totFdB", ") accounts for "),
+        ("carts.pprof", "alloc_space", ") allocated "),
+        ("cache.heaptrack.txt", "temporary-blocks", ") accounts for "),
+    ] {
+        let input = std::fs::read(fixture(file)).unwrap();
+        says(&format!("--metric {metric}"), &input, &[verb], &[" holds "]);
+        assert!(run(&format!("-f svg --metric {metric}"), &input).ok().contains(verb));
+    }
+}
+
+#[test]
+fn only_a_sure_library_is_said_to_be_one() {
+    says("", peak_of(&["parse (/usr/include/yaml/parse.c:3) 9"]), &["(in a library"], &[]);
+    says("", peak_of(&["parse (/w/a/ext/yaml/parse.c:3) 9"]), &["perhaps"], &["(in a library"]);
+}

@@ -41,7 +41,7 @@ pub(in crate::write) fn draw_stacks(
         let (size, share) = (unit.format(holder.size), rough_share(holder.size, stacks.total));
         // A palette's colours go by name, so there only the number is the key.
         let fill = if style.colors.0.is_some() { ink.page } else { ink.holders[rank] };
-        (fill, format!("{} {size}, {share}", unit.holds()))
+        (fill, format!("{} {size}, {share}", stacks.metric.verb()))
     });
     let palette = style
         .colors
