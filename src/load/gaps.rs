@@ -77,8 +77,16 @@ fn weight_with_false_root(least: usize, is_raised: bool, tree: &Tree, depths: &[
         .samples
         .iter()
         .filter(|sample| outermost(sample) != Marker::BelowThreshold.location());
-    let (deep, shallow): (Vec<&Sample>, Vec<&Sample>) =
-        known.partition(|sample| usize::from(depths[sample.stack.index()]) >= least);
+    // The dhat crate counts frames that it then hides, so a short stack may be cut too.
+    let is_in_rust_library = |name: &str| {
+        let name = name.trim_start_matches('<');
+        name.starts_with("alloc::")
+            || name.starts_with("hashbrown::")
+            || name.starts_with("std::collections::")
+    };
+    let (deep, shallow): (Vec<&Sample>, Vec<&Sample>) = known.partition(|sample| {
+        usize::from(depths[sample.stack.index()]) >= least || is_in_rust_library(root(sample))
+    });
     // The dhat crate leaves out the callers of the function that starts it.
     let true_roots: HashSet<&str> =
         shallow.into_iter().map(root).filter(|name| !name.is_empty()).collect();

@@ -14,7 +14,7 @@ use crate::{
     Error, ErrorKind, InputFormat, Metric, Result, Unit,
     input::{Aside, Lines, hold},
     message::{Topic, Warnings},
-    profile::{DepthLimit, FrameId, FrameSource, Marker},
+    profile::{DepthLimit, FrameId, FrameLabel, FrameSource, Marker, Module},
 };
 
 const FIRST_KEY: &str = "\"dhatFileVersion\"";
@@ -85,8 +85,11 @@ fn read(lines: &mut Lines<'_>, _: &ReadOptions) -> Result<Reading> {
             stack.push(match sites[index] {
                 Some(site) => site,
                 None if frame == "[root]" => Marker::NoStack.frame(),
-                None => *sites[index]
-                    .insert(reading.tables.intern_label(frame.as_bytes(), label::parse)?),
+                None => *sites[index].insert(
+                    reading
+                        .tables
+                        .intern_label(frame.as_bytes(), |text| parse_label(text, &file.cmd))?,
+                ),
             });
         }
         let stack = reading.tables.intern_stack(&stack)?;
@@ -130,8 +133,11 @@ fn read(lines: &mut Lines<'_>, _: &ReadOptions) -> Result<Reading> {
         // It counts the allocator's own frames, and then hides them.
         reading.about.depth_limit = Some(DepthLimit::Unrecorded { default: 10, hidden: 3 });
         reading.about.remedies = |_, topic| {
-            let remedy = "build the profiler with dhat::Profiler::builder().trim_backtraces(None)";
-            matches!(topic, Topic::CutStacks { .. }).then(|| remedy.into())
+            match topic {
+Topic::CutStacks { .. } => Some("build the profiler with dhat::Profiler::builder().trim_backtraces(None)".into()),
+Topic::NoSymbols { .. } | Topic::NoLines => Some("set debug = 1 in Cargo's profile, keep any .pdb file beside the program, and run it again".into()),
+_ => None,
+}
         };
     } else {
         reading.about.depth_limit = Some(valgrind::DEPTH_LIMIT);
@@ -139,6 +145,16 @@ fn read(lines: &mut Lines<'_>, _: &ReadOptions) -> Result<Reading> {
         reading.about.frame_source = FrameSource::Valgrind;
     }
     Ok(reading)
+}
+
+/// On Windows, code without symbols takes the name of the nearest that is exported.
+fn parse_label(text: &str, command: &str) -> FrameLabel {
+    let mut label = label::parse(text);
+    if &*label.frame.symbol == "__ImageBase" {
+        label.frame.symbol = "".into();
+        label.module = Module::at(command.split(' ').next().unwrap_or_default());
+    }
+    label
 }
 
 /// Parses the first object that holds [`FIRST_KEY`], whatever text is around it.

@@ -133,3 +133,34 @@ fn only_a_sure_library_is_said_to_be_one() {
     says("", peak_of(&["parse (/usr/include/yaml/parse.c:3) 9"]), &["(in a library"], &[]);
     says("", peak_of(&["parse (/w/a/ext/yaml/parse.c:3) 9"]), &["perhaps"], &["(in a library"]);
 }
+
+fn dhat_crate(frames: &[&str]) -> String {
+    let stack: Vec<usize> = (0..frames.len()).collect();
+    let record =
+        serde_json::json!({"tb": 9, "tbk": 1, "gb": 9, "gbk": 1, "eb": 0, "ebk": 0, "fs": stack});
+    format!(
+        r#"{{"dhatFileVersion": 2, "mode": "rust-heap", "bklt": true, "cmd": "app.exe", "pps": [{record}], "ftbl": {frames:?}}}"#
+    )
+}
+
+#[test]
+fn a_stack_that_starts_inside_a_container_was_cut() {
+    let inner = "0x1: alloc::raw_vec::finish_grow (raw_vec.rs:1:1)";
+    says(
+        "",
+        dhat_crate(&[inner, "0x2: alloc::vec::Vec<T>::push (mod.rs:1:1)"]),
+        &["trim_backtraces"],
+        &[],
+    );
+    says("", dhat_crate(&[inner, "0x2: app::run (main.rs:1:1)"]), &[], &["trim_backtraces"]);
+}
+
+#[test]
+fn windows_name_for_code_without_symbols_is_no_function() {
+    says(
+        "",
+        dhat_crate(&["0x1: __ImageBase (???:0:0)"]),
+        &["[app.exe]", "without symbols", ".pdb"],
+        &["__ImageBase"],
+    );
+}
