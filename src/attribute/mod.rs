@@ -43,6 +43,8 @@ pub use holder::{Caller, HeldLine, Holder};
 pub(crate) use holder::{HolderKey, Namesakes, Ranked, Ranking, place};
 pub(crate) use holding::{Holding, Holdings};
 pub(crate) use known::{is_entry_point, is_runtime_object, is_scaffolding};
+#[cfg(feature = "symbols")]
+pub(crate) use modules::is_in_system_folder;
 pub(crate) use paths::{is_source_file, package};
 pub(crate) use program::Program;
 pub(crate) use site::{Site, SiteId, Symbol};

@@ -9,7 +9,7 @@ const SYSTEM_FOLDERS: &[&str] = &[
 ];
 
 /// `/usr/src/app` is where containers build their programs.
-pub(super) fn is_in_system_folder(path: &str) -> bool {
+pub(crate) fn is_in_system_folder(path: &str) -> bool {
     folders(path).nth(1).is_some_and(|top| SYSTEM_FOLDERS.contains(&top))
         && !path.starts_with("/usr/src/")
 }

@@ -17,7 +17,7 @@ use super::{
     search::{Search, executables, real_path},
 };
 use crate::{
-    attribute::{is_allocator_object, is_runtime_object},
+    attribute::{is_allocator_object, is_in_system_folder, is_runtime_object},
     profile::{About, FrameSource, Module, is_executable},
 };
 
@@ -194,8 +194,11 @@ impl<'a> Finder<'a> {
         let would_add = |object: &Rc<Object>| object.debug.has_dwarf() || group.has_nameless();
         match flaw {
             Flaw::Script => false,
-            Flaw::TooFew | Flaw::Misfit | Flaw::OtherBuildId
-                if is_runtime_object(group.module.name()) =>
+            // Another machine's system libraries are nearly always other builds than these.
+            Flaw::TooFew | Flaw::Misfit | Flaw::OtherBuildId | Flaw::OtherMachine
+                if is_runtime_object(group.module.name())
+                    || (!group.module.is_executable()
+                        && is_in_system_folder(&group.module.path)) =>
             {
                 false
             }

@@ -402,3 +402,16 @@ fn a_section_that_unpacks_out_of_proportion_is_passed_over() {
     folder.sh("head -c 130M /dev/zero > s; objcopy --update-section .debug_str=s aside/full; objcopy --compress-debug-sections aside/full");
     assert!(folder.first_holder("p --binary aside/full").1.contains("over 100 times its size"));
 }
+
+#[test]
+#[ignore = "needs Valgrind"]
+fn another_build_of_a_system_library_is_no_news() {
+    let folder = Folder::with(&[]);
+    let library = folder.sh("ldd /bin/ls | grep -v 'libc[.]' | grep -om1 '/[^ ]*[.]so[^ ]*'");
+    let frames =
+        (1..40).map(|at| format!("???@{:X} (in {})", 0x485_0000 + at * 0x107, library.trim()));
+    let input = massif(&[("peak", &placed(&[&(frames.collect::<Vec<_>>().join(";") + " 9")]))]);
+    let result = run("why", &input);
+    assert!(!result.err.contains("rejected"), "{}", result.err);
+    run(&format!("why --binary {}", library.trim()), &input).says("rejected").ok();
+}
