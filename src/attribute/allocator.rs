@@ -24,8 +24,10 @@ const GO_ENTRY_POINTS: &[&str] = &["mallocgc", "newobject", "newarray", "makesli
 /// Whether it is the way in to an allocator, in any profile.
 pub(super) fn is_entry_point(frame: &Evidence<'_>) -> bool {
     let (scope, name) = frame.name.scope_and_name();
-    if frame.name.is_go {
-        return scope == "runtime" && GO_ENTRY_POINTS.contains(&name);
+    let is_of_go =
+        frame.symbol.strip_prefix("runtime.").is_some_and(|name| GO_ENTRY_POINTS.contains(&name));
+    if is_of_go || frame.name.is_go {
+        return is_of_go;
     }
     let public =
         name.trim_start_matches("__GI_").trim_start_matches("__libc_").trim_start_matches('_');

@@ -80,7 +80,11 @@ impl<'a> Clues<'a> {
     }
 
     pub fn owner_of_go_package(&self) -> Option<Owner> {
-        self.frame.name.is_go.then(|| go::owner(self.frame, &self.program.project.main_file))
+        let Self { program, frame, .. } = *self;
+        // Folded stacks have no files, so only the other frames show the language.
+        let is_go = frame.name.is_go
+            || (program.is_go && frame.file.is_empty() && frame.symbol.contains('.'));
+        is_go.then(|| go::owner(frame, &program.project.main_file))
     }
 
     /// In Rust and Zig, `main` is a stub that starts the runtime.

@@ -24,6 +24,7 @@ pub(crate) struct Program {
     pub(super) addresses: Addresses,
     pub(super) has_inlined_frames: bool,
     pub(super) is_rust: bool,
+    pub(super) is_go: bool,
     /// The Rust crate that has `main`, or the program's name.
     pub(super) own_crate: Option<String>,
     /// The folder that Cargo built the program in, spelt as a crate.
@@ -53,6 +54,9 @@ impl Program {
             project: Project { name: ProgramName::new(executable), ..Project::default() },
             has_inlined_frames: frames.iter().any(|frame| frame.is_inlined),
             is_rust: frames.iter().any(shows_rust),
+            is_go: frames
+                .iter()
+                .any(|frame| frame.symbol == "main.main" || frame.symbol.starts_with("runtime.")),
             ..Self::default()
         };
         program.find_addresses(executable, frames);

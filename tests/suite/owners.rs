@@ -245,3 +245,10 @@ fn a_crate_and_its_executable_are_one_module() {
         .replace("./app", "./shop-server");
     assert_eq!(run("--granularity module -f folded", text).ok(), "shop_server 5\n");
 }
+
+#[test]
+fn go_is_known_in_folded_stacks_too() {
+    let stack =
+        "runtime.main;main.main;a.io/shop.Load;bytes.Clone;runtime.growslice;runtime.mallocgc 9\n";
+    assert_eq!(holders("", stack), ["a.io/shop.Load 9"]);
+}

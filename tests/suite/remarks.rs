@@ -24,7 +24,9 @@ fn the_runtimes_own_memory_is_explained_without_advice_on_symbols() {
         ),
         ("main;dlopen (dlopen.c:8);_dl_new_object (dl-object.c:92)", "dynamic loader"),
     ] {
-        says("", peak_of(&[&format!("{stack} 72704")]), &[words], &["debug symbols"]);
+        let in_libraries = peak_of(&[&format!("{stack} 72704")]).replace("0x10900", "0x490000");
+        let input = in_libraries.replace("0x4900002: main", "0x109002: main");
+        says("", input, &[words], &["debug symbols"]);
     }
     says("", "runtime.newproc1;runtime.malg 9\n", &["each goroutine"], &[]);
 }
