@@ -1,5 +1,6 @@
 //! A holder's heaviest stack, with what the rules said of each frame.
 
+use foldhash::HashSet;
 use serde::Serialize;
 
 use super::sentence::{MOST_NAME_CHARACTERS, placed, plain};
@@ -60,18 +61,30 @@ impl JudgedStack {
         Self { size: sample.weight, frames: judged.collect(), left_out }
     }
 
-    /// One for each frame, in two columns, with `>` before the holder's.
+    /// One for each frame, in two columns, with `>` before the holder's. A recursion is shown once.
     pub fn lines(&self) -> Vec<String> {
         let titles: Vec<String> = self.frames.iter().map(JudgedFrame::title).collect();
         let widths = titles.iter().map(|title| title.chars().count());
         let width = widths.filter(|&width| width <= MOST_NAME_CHARACTERS / 2).max().unwrap_or(0);
         let held_at = self.frames.iter().position(|frame| frame.holds).unwrap_or(0);
-        let line = |(index, (frame, title)): (usize, (&JudgedFrame, String))| {
-            let mark = if frame.holds { '>' } else { ' ' };
-            format!("{mark} {title:width$}  {}", frame.verdicts(index < held_at))
+        let (mut lines, mut seen, mut repeats) = (vec![], HashSet::default(), 0);
+        let end_repeats = |repeats: &mut usize| {
+            Some(std::mem::take(repeats))
+                .filter(|&count| count > 0)
+                .map(|count| format!("  ({count} of the frames above, again)"))
         };
-        let more = (self.left_out > 0).then(|| format!("  and {} more frames", self.left_out));
-        self.frames.iter().zip(titles).enumerate().map(line).chain(more).collect()
+        for (index, (frame, title)) in self.frames.iter().zip(&titles).enumerate() {
+            if !seen.insert(title) && !frame.holds {
+                repeats += 1;
+                continue;
+            }
+            lines.extend(end_repeats(&mut repeats));
+            let mark = if frame.holds { '>' } else { ' ' };
+            lines.push(format!("{mark} {title:width$}  {}", frame.verdicts(index < held_at)));
+        }
+        lines.extend(end_repeats(&mut repeats));
+        lines.extend((self.left_out > 0).then(|| format!("  ({} more frames)", self.left_out)));
+        lines
     }
 }
 

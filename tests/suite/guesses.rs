@@ -89,3 +89,10 @@ fn explain_gives_every_frames_verdicts_and_their_rules() {
     assert_eq!([&stack[0]["wrapper"], &stack[1]["holds"]], [true, true]);
     assert_eq!(first("", &input).get("stack"), None);
 }
+
+#[test]
+fn explain_shows_a_recursion_once() {
+    let text = run("why --explain", format!("main;{}leaf 9\n", "even;odd;".repeat(50))).ok();
+    assert_eq!(text.matches("\n     odd ").count(), 1, "{text}");
+    assert!(text.contains("(98 of the frames above, again)\n     main"), "{text}");
+}
