@@ -109,7 +109,9 @@ impl Uses {
         });
         let Met { numbers, mut uses, .. } = met;
         lines.iter().for_each(|&(number, _)| uses[number as usize].0.lines += 1);
-        calls.iter().for_each(|&(callee, _)| uses[callee as usize].0.callers += 1);
+        // Two functions that call each other are one recursion, and neither serves the other.
+        let one_way = calls.iter().filter(|&&(callee, caller)| !calls.contains(&(caller, callee)));
+        one_way.for_each(|&(callee, _)| uses[callee as usize].0.callers += 1);
         for (callee, caller) in calls {
             let (Use { callers, is_direct, .. }, index) = uses[callee as usize];
             uses[caller as usize].0.has_growth_step |=

@@ -17,6 +17,7 @@ mod goldens;
 mod guesses;
 mod heaptrack;
 mod holders;
+mod invariance;
 mod library;
 mod misreads;
 mod model;
