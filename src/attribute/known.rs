@@ -7,9 +7,9 @@ const ENTRY_POINTS: &[&str] = &[
 ];
 #[rustfmt::skip]
 const RUNTIME_PREFIXES: &[&str] = &[
-    "_IO_", "_dl_", "__GI_", "__libc_", "__rust_", "__rdl_", "__rg_", "__cxa_", "__cxx_",
-    "__gthread", "__pthread", "pthread_", "_nl_", "__nss", "__gconv", "_M_", "_S_", "__x64_sys",
-    "__tls_", "__vfprintf", "__vasprintf", "__gcov",
+    "_IO_", "_dl_", "__GI_", "__libc_", "__rust_", "__rdl_", "__rg_", "__cxa_", "__gthread",
+    "__pthread", "pthread_", "_nl_", "__nss", "__gconv", "_M_", "_S_", "__tls_", "__vfprintf",
+    "__vasprintf",
 ];
 #[rustfmt::skip]
 const SCAFFOLDING_PATHS: &[&str] = &[
@@ -40,10 +40,10 @@ const RUNTIME_FILE_PREFIXES: &[&str] = &[
 #[rustfmt::skip]
 const RUST_STD_FILES: &[&str] = &[
     "alloc.rs", "rt.rs", "function.rs", "panic.rs", "backtrace.rs", "unix.rs", "string.rs",
-    "str.rs", "slice.rs", "vec.rs", "option.rs", "result.rs", "iterator.rs", "map.rs", "set.rs",
-    "raw.rs", "sync.rs", "rc.rs", "once.rs", "once_lock.rs", "local.rs", "lazy.rs", "collect.rs",
-    "range.rs", "borrow.rs", "fmt.rs", "node.rs", "entry.rs", "stdio.rs", "bufwriter.rs",
-    "linewriter.rs", "bufreader.rs", "lifecycle.rs", "futex.rs", "macros.rs", "clone.rs",
+    "str.rs", "slice.rs", "vec.rs", "option.rs", "iterator.rs", "map.rs", "set.rs", "raw.rs",
+    "sync.rs", "rc.rs", "once.rs", "once_lock.rs", "local.rs", "collect.rs", "range.rs",
+    "borrow.rs", "fmt.rs", "node.rs", "entry.rs", "bufwriter.rs", "linewriter.rs", "bufreader.rs",
+    "lifecycle.rs", "macros.rs", "clone.rs",
 ];
 #[rustfmt::skip]
 const RUST_STD_PREFIXES: &[&str] = &[
@@ -76,11 +76,10 @@ const RUNTIME_FILES: &[&str] = &[
     "new_allocator.h", "alloc_traits.h", "allocator.h", "allocated_ptr.h", "hashtable.h",
     "unordered_map.h", "unordered_set.h", "unique_ptr.h", "invoke.h", "vector.tcc", "deque.tcc",
     "list.tcc", "fstream.tcc", "sstream.tcc", "ostream.tcc", "istream.tcc", "streambuf.tcc",
-    "forward_list.h", "forward_list.tcc", "node_handle.h", "char_traits.h", "uses_allocator.h",
-    "uses_allocator_args.h", "ranges_algo.h", "ranges_algobase.h", "predefined_ops.h",
-    "ostream_insert.h", "gthr-default.h", "filedoalloc.c", "genops.c", "fileops.c", "wfileops.c",
-    "allocatestack.c", "clone.S", "clone3.S", "loadlocale.c", "findlocale.c", "l10nflist.c",
-    "dcigettext.c", "strdup.c", "strndup.c", "mmap64.c", "vasprintf.c", "raw_vec.rs", "boxed.rs",
+    "forward_list.h", "forward_list.tcc", "uses_allocator.h", "uses_allocator_args.h",
+    "ranges_algo.h", "ranges_algobase.h", "ostream_insert.h", "gthr-default.h", "filedoalloc.c",
+    "genops.c", "fileops.c", "allocatestack.c", "clone.S", "clone3.S", "loadlocale.c",
+    "findlocale.c", "strdup.c", "strndup.c", "mmap64.c", "vasprintf.c", "raw_vec.rs", "boxed.rs",
     "panicking.rs", "unwind_safe.rs", "stack_overflow.rs", "in_place_collect.rs", "Allocator.zig",
     "start.zig", "array_list.zig", "hash_map.zig",
 ];

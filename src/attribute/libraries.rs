@@ -2,31 +2,29 @@
 
 #[rustfmt::skip]
 const CPP_NAMESPACES: &[&str] = &[
-    "absl", "arrow", "asio", "boost", "capnp", "Catch", "cereal", "clang", "CLI", "cppcoro", "cv",
-    "doctest", "Eigen", "entt", "flatbuffers", "fmt", "folly", "glm", "google", "grpc", "grpc_core",
-    "httplib", "ImGui", "kj", "leveldb", "llvm", "moodycamel", "msgpack", "nlohmann", "phmap",
-    "Poco", "pugi", "pybind11", "QtPrivate", "ranges", "rapidjson", "re2", "robin_hood", "rocksdb",
-    "seastar", "simdjson", "sol", "spdlog", "tbb", "testing", "tinyxml2", "toml", "tsl", "YAML",
+    "absl", "arrow", "asio", "boost", "cv", "Eigen", "flatbuffers", "fmt", "folly", "google",
+    "grpc", "grpc_core", "ImGui", "leveldb", "llvm", "nlohmann", "Poco", "pugi", "pybind11",
+    "QtPrivate", "rapidjson", "robin_hood", "rocksdb", "simdjson", "sol", "spdlog", "tbb",
+    "testing", "tinyxml2", "toml", "YAML",
 ];
 /// A crate belongs if it has one of these names, or starts with one and an underscore.
 #[rustfmt::skip]
 const CRATE_FAMILIES: &[&str] = &[
-    "actix", "arrow", "aws", "axum", "chrono", "clap", "crossbeam", "datafusion", "diesel", "futures",
-    "hyper", "icu", "opentelemetry", "polars", "prost", "rand", "rayon", "regex", "rustls", "serde",
-    "sqlx", "tantivy", "tokio", "toml", "tonic", "tower", "tracing", "wgpu", "zstd",
+    "actix", "arrow", "aws", "axum", "crossbeam", "datafusion", "futures", "hyper", "polars",
+    "prost", "rand", "rayon", "regex", "rustls", "serde", "sqlx", "tantivy", "tokio", "toml",
+    "tonic", "tracing", "zstd",
 ];
 /// These start with ordinary words, as a workspace's `image_cache` or `log_index` does.
 #[rustfmt::skip]
 const CRATES: &[&str] = &[
-    "aho_corasick", "anyhow", "base64", "bincode", "bumpalo", "bytes", "csv", "dashmap", "flate2",
-    "gimli", "h2", "hashbrown", "http", "image", "indexmap", "itertools", "log", "lru", "miniz_oxide",
-    "mio", "nalgebra", "ndarray", "nom", "once_cell", "parking_lot", "parquet", "petgraph",
-    "proc_macro2", "quick_xml", "reqwest", "rusqlite", "slab", "smallvec", "syn", "url",
+    "base64", "bincode", "bumpalo", "bytes", "csv", "dashmap", "flate2", "h2", "hashbrown", "http",
+    "image", "indexmap", "log", "lru", "mio", "nalgebra", "ndarray", "nom", "parking_lot",
+    "parquet", "petgraph", "quick_xml", "reqwest", "rusqlite", "slab", "smallvec", "syn", "url",
 ];
 #[rustfmt::skip]
 const C_PREFIXES: &[&str] = &[
-    "SDL_", "IMG_", "TTF_", "Mix_", "stbi", "stbds_", "stbtt_", "sqlite3", "lua", "cJSON_", "yyjson_",
-    "mz_", "ZSTD_", "LZ4_", "Curl_", "curl_", "uv_", "mbedtls_", "CRYPTO_", "FT_", "pcre2_",
+    "SDL_", "IMG_", "stbi", "stbds_", "stbtt_", "sqlite3", "lua", "cJSON_", "yyjson_", "ZSTD_",
+    "LZ4_", "curl_", "mbedtls_", "CRYPTO_", "FT_", "pcre2_",
 ];
 /// A program may use these too, so they count only in a shared library.
 const SHARED_C_PREFIXES: &[&str] =
