@@ -2,6 +2,7 @@
 
 use super::{
     clues::{Clues, Host, Told},
+    containers::Containers,
     evidence::{Evidence, Reference},
     full_names::FullNames,
     program::Program,
@@ -30,6 +31,7 @@ impl Program {
             owners = owners_by(&program);
         }
         program.uses = Uses::find(reference, &owners);
+        program.containers = Containers::find(reference, &owners);
         let own = frames.iter().zip(&owners).filter(|(_, owner)| **owner == Owner::Program);
         program.full_names = FullNames::find(own.map(|(frame, _)| frame));
         program
@@ -41,8 +43,16 @@ impl Program {
         for (index, owner) in self.owners(&frames, &told).into_iter().enumerate() {
             let frame = &sites[index].evidence();
             let (used, told) = (self.uses.of(frame), told(index).wrapping);
-            let wrapping =
-                rules::wrapping(&WrapperClues { frame, owner: owner.answer, used, told });
+            let container = Some(frame)
+                .filter(|_| owner.answer == Owner::Program)
+                .and_then(|frame| self.containers.of(frame));
+            let wrapping = rules::wrapping(&WrapperClues {
+                frame,
+                owner: owner.answer,
+                used,
+                container,
+                told,
+            });
             let full_name = self.full_names.of(frame);
             let site = &mut sites[index];
             (site.owner, site.wrapping, site.full_name) = (owner, wrapping, full_name);

@@ -8,6 +8,7 @@ mod allocator;
 mod bundled;
 mod closures;
 mod clues;
+mod containers;
 mod crates;
 mod doubt;
 mod evidence;

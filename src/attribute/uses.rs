@@ -40,7 +40,7 @@ pub(super) struct Use {
 pub(super) struct Uses(HashMap<String, Use>);
 
 /// A bare name may be another function's in another file.
-fn key(frame: &Evidence<'_>) -> String {
+pub(super) fn key(frame: &Evidence<'_>) -> String {
     match frame.demangled.function() {
         function if frame.name.is_bare() => [function, "\n", base_name(frame.file)].concat(),
         function => function.to_owned(),

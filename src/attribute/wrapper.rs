@@ -2,7 +2,9 @@
 
 use super::{
     allocator,
+    containers::Container,
     evidence::Evidence,
+    paths::is_source_file,
     sign::{Sign, words},
     uses::Use,
     verdict::{Owner, Wrapping},
@@ -18,6 +20,7 @@ pub(super) struct WrapperClues<'a> {
     pub frame: &'a Evidence<'a>,
     pub owner: Owner,
     pub used: Use,
+    pub container: Option<Container>,
     pub told: Option<Wrapping>,
 }
 
@@ -31,7 +34,14 @@ impl WrapperClues<'_> {
     }
 
     pub fn has_work_of_its_own(&self) -> bool {
-        self.used.lines > MOST_LINES && self.owner == Owner::Program && !self.used.serves_allocator
+        self.used.lines > MOST_LINES
+            && self.container < Some(Container::Seeming)
+            && self.owner == Owner::Program
+            && !self.used.serves_allocator
+    }
+
+    pub fn is_in_container(&self) -> bool {
+        self.container == Some(Container::Plain)
     }
 
     /// Untyped memory alone is not enough, since a container's `insert` returns that too.
@@ -62,6 +72,7 @@ impl WrapperClues<'_> {
         let is_shared =
             callers >= MANY_CALLERS && lines <= 2 && self.frame.signature != Signature::Other;
         match sign {
+            _ if self.container == Some(Container::Seeming) => true,
             Sign::Strong => callers > 1,
             Sign::Weak => is_shared,
             _ => is_shared && has_growth_step && !self.frame.name.is_constructor(),
@@ -75,6 +86,7 @@ impl WrapperClues<'_> {
             && is_direct
             && self.frame.name.function_name().is_some();
         match self.frame.signature {
+            _ if self.container.is_some() => true,
             Signature::Other => false,
             Signature::SizeToMemory => true,
             _ => sign == Sign::Strong || (sign > Sign::None && callers > 1) || is_shared,
@@ -88,7 +100,11 @@ pub(super) fn is_part_of(callee: &Evidence<'_>, wrapper: &Evidence<'_>) -> bool 
     let ((scope, name), (own_scope, own_name)) =
         (callee.name.scope_and_name(), wrapper.name.scope_and_name());
     let shares_prefix = || matches!((&words(name)[..], &words(own_name)[..]), ([ours, _, ..], [theirs, _, ..]) if ours == theirs);
-    let is_other_class = !scope.is_empty() && !own_scope.is_empty() && scope != own_scope;
+    let is_in_its_header = scope.starts_with(char::is_lowercase)
+        && !is_source_file(callee.file)
+        && !callee.file.is_empty();
+    let is_other_class =
+        !scope.is_empty() && !is_in_its_header && !own_scope.is_empty() && scope != own_scope;
     let is_kin = match callee.file {
         _ if !scope.is_empty() && scope == own_scope => true,
         "" => shares_prefix() || super::sign::is_growth_step(callee),

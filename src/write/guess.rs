@@ -17,7 +17,7 @@ pub(super) fn otherwise(guess: &Guess) -> Sentence {
     let condition = match guess.assumed {
         Assumed::Library => " is the program's own",
         Assumed::Own => " is a library",
-        Assumed::Wrapper => " is no allocator wrapper",
+        Assumed::Wrapper => " is no wrapper or container",
         Assumed::NoWrapper | Assumed::Name => " only allocates for its callers",
     };
     let mut sentence =

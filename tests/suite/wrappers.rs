@@ -45,3 +45,45 @@ fn a_wrapper_does_not_make_one_of_its_namesake() {
     ];
     assert_eq!(first(&stacks), "World::chunk");
 }
+
+#[test]
+fn the_projects_own_containers_are_passed_over() {
+    for inside in [
+        "strbuf_add;strbuf_grow;xrealloc",
+        "util::SegVec<Row>::push(Row);util::SegVec<Row>::open_segment()",
+        "pano::Array2D<int>::reshape() (Array2D.h:9);pano::acquire(int) (Array2D.h:2)",
+        "HashMap::insert(int);HashMap::rehash()",
+        "bufpool.Clone (bufpool.go:2);bufpool.Get (bufpool.go:9)",
+    ] {
+        assert_eq!(
+            holders("", &peak_of(&[&format!("main;load;{inside} 9")])),
+            ["load app.c:1 9"],
+            "{inside}"
+        );
+    }
+    let shared = peak_of(&["main;load;linked_list_append 9", "main;save;linked_list_append 1"]);
+    assert_eq!(holders("", &shared), ["load app.c:1 9", "save app.c:1 1"]);
+    let inlined =
+        placed(&["main@109100 (a.cpp:1);load@109200 (a.cpp:5);reshape@109200 (Array2D.h:9) 9"]);
+    assert_eq!(holders("", &massif(&[("peak", &inlined)])), ["load a.cpp:5 9"]);
+}
+
+#[test]
+fn a_container_with_a_subject_or_one_use_is_the_holder() {
+    for (function, certain) in [
+        ("RouteTable::insert(int)", true),
+        ("LruCache<Page>::put(Page)", true),
+        ("Map::load()", true),
+        ("queue_frame", true),
+        ("playlist_add", true),
+        ("list_append", false),
+    ] {
+        let answer = run("why -f json", peak_of(&[&format!("main;load;{function} 9")])).json();
+        let holder = &answer["holders"][0];
+        assert_eq!(
+            (&holder["path"][0]["name"], &holder["certain"]),
+            (&"load".into(), &certain.into()),
+            "{function}"
+        );
+    }
+}
