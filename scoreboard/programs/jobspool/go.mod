@@ -1,0 +1,3 @@
+module example.com/jobspool
+
+go 1.19
