@@ -4,7 +4,9 @@ use std::{cmp::Reverse, collections::BTreeMap};
 
 use crate::{
     Stacks,
-    attribute::{Assumed, Doubt, Guess, Holding, Owner, Ranking, Site, function_pattern, place},
+    attribute::{
+        Assumed, Doubt, Guess, Holding, Owner, Ranking, Site, SiteId, function_pattern, place,
+    },
     text::base_name,
     transform::CallTree,
 };
@@ -45,7 +47,7 @@ impl Stacks {
             (tree.function(frame).to_owned(), function_pattern(tree.site(frame).symbol.function()))
         };
         let (subject, pattern) = match assumed {
-            Assumed::Library => tree.site(frame).unit()?,
+            Assumed::Library => self.guessed_units(rank).or_else(|| tree.site(frame).unit())?,
             Assumed::Own => self.guessed_units(rank).unwrap_or_else(function),
             Assumed::Wrapper | Assumed::NoWrapper | Assumed::Name => function(),
         };
@@ -62,21 +64,28 @@ impl Stacks {
         })
     }
 
-    /// The first of the units that have to be libraries for the other answer to be right, and a
-    /// pattern for them all.
+    /// The first of the units whose owner was guessed between the two answers, and a pattern for them all.
     fn guessed_units(&self, rank: usize) -> Option<(String, String)> {
         let (tree, doubt) = (&*self.tree, self.ranking().holders[rank].doubt?);
         let sample = self
             .samples_of(rank)
             .iter()
             .find(|sample| tree.holdings().of(sample.stack).doubt == Some(doubt))?;
-        let between = tree
-            .trails()
-            .own_frames(sample.stack)
-            .into_iter()
-            .take_while(|&site| site != doubt.other);
+        let between: Vec<SiteId> = if doubt.assumed == Assumed::Own {
+            tree.trails()
+                .own_frames(sample.stack)
+                .into_iter()
+                .take_while(|&site| site != doubt.other)
+                .collect()
+        } else {
+            let called: Vec<SiteId> =
+                tree.stacks.frames(tree.trails().held(sample.stack)).skip(1).collect();
+            let passed = called.into_iter().rev().skip_while(|&site| site != doubt.frame);
+            passed.filter(|&site| tree.site(site).owner() == Owner::Library).collect()
+        };
         let (mut subject, mut patterns) = (None, vec![]);
         for (name, pattern) in between
+            .into_iter()
             .map(|site| tree.site(site))
             .filter(|site| site.owner.is_guess())
             .filter_map(Site::unit)

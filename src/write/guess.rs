@@ -20,8 +20,12 @@ pub(super) fn otherwise(guess: &Guess) -> Sentence {
         Assumed::Wrapper => " is no wrapper or container",
         Assumed::NoWrapper | Assumed::Name => " only allocates for its callers",
     };
-    let mut sentence =
-        vec![words("if "), code(&guess.subject), words(condition), words(", the holder is ")];
+    let mut sentence = vec![
+        words("if "),
+        code(&guess.subject),
+        words(condition),
+        words(", the holder is probably "),
+    ];
     sentence.extend(placed(name, place.as_deref()));
     // It is for pasting, so it is never cut short.
     sentence.extend([

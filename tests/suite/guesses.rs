@@ -96,3 +96,14 @@ fn explain_shows_a_recursion_once() {
     assert_eq!(text.matches("\n     odd ").count(), 1, "{text}");
     assert!(text.contains("(98 of the frames above, again)\n     main"), "{text}");
 }
+
+#[test]
+fn one_flag_confirms_a_guess_that_spans_several_files() {
+    let input = peak_of(&[
+        "main (/w/a/main.c:1);load (/w/a/load.c:2);read (/w/a/ext/csv/csv.c:3);keep (/w/a/ext/mem/m.c:4) 9",
+    ]);
+    let pattern = first("", &input)["guess"]["pattern"].as_str().unwrap().to_owned();
+    let confirmed = first(&format!("--library {pattern}"), &input);
+    assert_eq!((&confirmed["name"], &confirmed["certain"]), (&"load".into(), &true.into()));
+    assert_eq!(first(&format!("--own {pattern}"), &input)["name"], "keep");
+}
