@@ -5,7 +5,7 @@ use super::{
     holding::Holding,
     known::is_scaffolding,
     site::{Site, SiteId},
-    verdict::{Owner, Wrapping},
+    verdict::{Certainty, Owner, Wrapping},
     wrapper::is_part_of,
 };
 use crate::{
@@ -132,7 +132,11 @@ impl Search {
         }
         let is_part = |id: SiteId| {
             let site = code.site(id);
-            site.frame.symbol.is_empty() || is_part_of(&site.evidence(), &wrapper.evidence())
+            let is_told_otherwise =
+                site.wrapping.certainty == Certainty::Certain && !site.is_wrapper();
+            !is_told_otherwise
+                && (site.frame.symbol.is_empty()
+                    || is_part_of(&site.evidence(), &wrapper.evidence()))
         };
         let is_inside =
             |holding: &mut Holding| is_part(holding.line) && holding.caller.is_none_or(is_part);

@@ -108,8 +108,10 @@ impl Sign {
             return Self::None;
         }
         // An inlined method has lost its class, but `arena.rs` says as much.
-        let file =
-            || Some(words(stem(frame.file))).filter(|words| subjects(words).next().is_none());
+        let file = || {
+            Some(words(stem(frame.file)))
+                .filter(|words| frame.is_inlined && subjects(words).next().is_none())
+        };
         let class = match scope {
             "" => file().unwrap_or_default(),
             _ if scope.starts_with(char::is_uppercase) => words(scope),

@@ -87,3 +87,19 @@ fn a_container_with_a_subject_or_one_use_is_the_holder() {
         );
     }
 }
+
+#[test]
+fn a_helper_of_a_wrapper_can_be_named_as_the_holder() {
+    let input =
+        peak_of(&["main;parse (parse.c:2);arena_push (arena.c:9);arena_grow (arena.c:4) 9"]);
+    assert_eq!(holders("", &input), ["parse parse.c:2 9"]);
+    assert_eq!(holders("--not-alloc-fn ^arena_grow$", &input), ["arena_grow arena.c:4 9"]);
+}
+
+#[test]
+fn an_arenas_file_does_not_make_a_wrapper_of_all_that_is_in_it() {
+    assert_eq!(
+        holders("", &peak_of(&["main (arena.c:9);scratch (arena.c:4) 9"])),
+        ["scratch arena.c:4 9"]
+    );
+}
