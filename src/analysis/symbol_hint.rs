@@ -5,8 +5,11 @@ use crate::{Stacks, Warning, message::Topic};
 
 impl Stacks {
     /// Where much is held by code without a name, suggests `--symbolize` or, if that was used, the
-    /// debug symbols that would name the most.
+    /// debug symbols that would name the most. For a profile of a shell, it suggests recording the program instead.
     pub fn symbol_hint(&self) -> Option<Warning> {
+        if let Some(wrong_process) = self.launcher() {
+            return Some(wrong_process);
+        }
         if !self.was_symbolized {
             return self.suggest_symbolizing();
         }

@@ -43,7 +43,7 @@ impl Explanation {
         let subject = if holder.owner == Owner::Program { "most of it is" } else { "this is" };
         let remark = match upkeep {
             Upkeep::ExceptionPool => {
-                ", which every C++ program takes at start-up, and is not yours to fix"
+                ", which that library takes at start-up in any process, and is not yours to fix"
             }
             Upkeep::StreamBuffer => ", which lasts until the stream is closed",
             Upkeep::Loader => ", which lasts while they are loaded or running",
@@ -94,8 +94,9 @@ impl Explanation {
         let stack =
             self.shows_verdicts.then(|| JudgedStack::heaviest(&self.stacks, holder.rank))?;
         let size = self.stacks.unit().format(stack.size);
-        let heading =
-            words(format!("its heaviest stack, with {size}, from the allocation outwards:"));
+        let heading = words(format!(
+            "its heaviest stack, with {size}, from the allocation outwards, and the rule behind each verdict:"
+        ));
         Some(Listing { heading: vec![heading], lines: stack.lines() })
     }
 

@@ -112,7 +112,7 @@ impl JudgedFrame {
             reason(self.owner_rule, self.owner_certainty),
             if self.wrapper { "wrapper" } else { "no wrapper" },
             reason(self.wrapper_rule, self.wrapper_certainty),
-            if is_unexplained { ", but part of a wrapper or of derived code" } else { "" }
+            if is_unexplained { ", but only a part of its caller" } else { "" }
         )
     }
 }

@@ -177,19 +177,23 @@ impl Explanation {
             return Some(words.to_owned());
         }
         let when = at_exit.metric.meaning.trim_start_matches("still allocated ");
-        let largest = at_exit.stacks.as_ref().filter(|stacks| stacks.total > 0).map(|stacks| {
-            let holder = stacks.holder(0);
-            match stacks.upkeep(0) {
-                Some(upkeep) => format!(", the largest part as {}", name_of(upkeep)),
-                None if holder.owner == Owner::Unknown => {
-                    ", the largest part without a known holder".to_owned()
-                }
-                None => format!(
-                    ", the largest part by {}",
-                    excerpt(&holder.title(), 2 * MOST_NAME_CHARACTERS)
-                ),
-            }
-        });
+        // The amount is of everything, so what the filters leave may not have its largest part.
+        let largest =
+            at_exit.stacks.as_ref().filter(|stacks| stacks.total == stacks.unfiltered).map(
+                |stacks| {
+                    let holder = stacks.holder(0);
+                    match stacks.upkeep(0) {
+                        Some(upkeep) => format!(", the largest part as {}", name_of(upkeep)),
+                        None if holder.owner == Owner::Unknown => {
+                            ", the largest part without a known holder".to_owned()
+                        }
+                        None => format!(
+                            ", the largest part by {}",
+                            excerpt(&holder.title(), 2 * MOST_NAME_CHARACTERS)
+                        ),
+                    }
+                },
+            );
         Some(format!(
             "{amount} was still allocated {when}{}. That need not be a leak: a program may keep memory to the end on purpose{}.",
             largest.unwrap_or_default(),

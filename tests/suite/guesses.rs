@@ -72,7 +72,7 @@ fn a_line_in_a_nameless_function_is_not_surely_its_callers() {
 fn explain_gives_every_frames_verdicts_and_their_rules() {
     let input = vendored().replace("read_row", "xmalloc");
     let text = run("why --explain", &input).ok();
-    let stack = "   its heaviest stack, with 9 B, from the allocation outwards:
+    let stack = "   its heaviest stack, with 9 B, from the allocation outwards, and the rule behind each verdict:
      xmalloc (csv.c:3)  library (outside folder, a guess), wrapper (name and use)
    > load (load.c:2)    program (own path), no wrapper (no sign)
      main (main.c:1)    program (main), no wrapper (no sign)

@@ -93,6 +93,9 @@ fn a_profile_of_a_launcher_says_that_the_wrong_process_was_recorded() {
         let input = peak_of(&[&format!("??? (in {module}) 9")]).replace("./app --fast", command);
         says("", &input, &["of heap\n\nThis is the heap of", advice], &["symbols"]);
         assert!(run("-f svg", &input).ok().contains("This is the heap of"));
+        for command in ["why -f json", "top", "-f folded"] {
+            run(command, &input).says(advice).ok();
+        }
     }
     says("", peak_of(&["main 1"]).replace("./app", "./shash"), &[], &["This is the heap"]);
 }
@@ -165,4 +168,11 @@ fn windows_name_for_code_without_symbols_is_no_function() {
         &["[app.exe]", "without symbols", ".pdb"],
         &["__ImageBase"],
     );
+}
+
+#[test]
+fn what_was_live_at_exit_is_not_blamed_on_what_a_filter_leaves() {
+    let input = "v 10400 3\ns 3 app\ns 3 big\ns 5 small\ni 10 1 2\ni 20 1 3\nt 1 0\nt 2 0\na 400 1\na 10 2\n+ 0\n+ 1\nc a\n# ips: 1\n";
+    says("", input, &["the largest part by big"], &[]);
+    says("--focus small", input, &["still held 16 B"], &["largest part"]);
 }

@@ -183,7 +183,7 @@ impl Parser {
             (b'v', _) => {
                 return Err(Error::new(
                     ErrorKind::Malformed,
-                    "a second recording starts here; pass each as a file of its own",
+                    "a second recording starts here; pass each as a file of its own, or if a script ran the program, run heaptrack on the program itself",
                 ));
             }
             _ => return Err(unreadable(line)),
