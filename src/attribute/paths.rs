@@ -15,7 +15,7 @@ const RUST_RUNTIME_STARTS: &[&str] = &[
 ];
 #[rustfmt::skip]
 const RUNTIME_FOLDERS: &[&str] = &[
-    "/include/c++/", "libstdc++-v3/", "/libcxx/", "sysdeps/", "/glibc", "./libio/", "./nptl/",
+    "/include/c++/", "-gnu/c++/", "libstdc++-v3/", "/libcxx/", "sysdeps/", "/glibc", "./libio/", "./nptl/",
     "./malloc/", "./elf/", "./string/", "./stdio-common/", "/lib/std/", "/lib/zig/std/",
 ];
 #[rustfmt::skip]

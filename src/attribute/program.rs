@@ -12,7 +12,7 @@ use super::{
     full_names::FullNames,
     known,
     modules::is_in_system_folder,
-    paths::{Project, has_folder},
+    paths::{Project, has_folder, stem},
     program_name::ProgramName,
     uses::Uses,
     verdict::Owner,
@@ -150,7 +150,19 @@ impl Program {
                 || (frame.name.is_go && frame.symbol.starts_with("main."))
         });
         let files = mains.map(|(_, frame)| frame).chain(c_mains).map(|frame| frame.file);
-        let main_file = files.filter(|file| super::is_source_file(file)).min().unwrap_or_default();
+        // Where all is allocated in threads, no stack has `main`, but its file may still show.
+        let named_main = || {
+            frames
+                .iter()
+                .map(|frame| frame.file)
+                .filter(|file| stem(file) == "main" && super::is_source_file(file))
+                .min()
+        };
+        let main_file = files
+            .filter(|file| super::is_source_file(file))
+            .min()
+            .or_else(named_main)
+            .unwrap_or_default();
         self.shows_foreign_folders = !has_folder(main_file)
             && frames
                 .iter()

@@ -50,6 +50,11 @@ pub(super) fn recognise(head: &[u8]) -> Option<(&'static str, &'static str)> {
         ("Memcheck's log", RUN_MASSIF)
     } else if starts("heap_v2/") || starts("heap profile:") {
         ("a heap dump whose first line is cut short or unreadable", "get another copy")
+    } else if head.trim_ascii_start().starts_with(b"# strings: 0") {
+        (
+            "a heaptrack recording with nothing in it, as a shell script leaves",
+            "run heaptrack on the program itself",
+        )
     } else if has("speedscope.app/file-format-schema") {
         ("a speedscope file", "open it in speedscope, or pass the profile that it was made from")
     } else if head.starts_with(b"\x89PNG")

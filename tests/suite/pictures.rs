@@ -108,7 +108,7 @@ fn a_closure_is_labelled_by_its_function() {
 #[test]
 fn colour_says_whose_code_a_frame_is() {
     let text = peak_of(&[
-        "main;load;held;inflate (in /usr/lib/libz.so.1);std::vector<int>::resize(int) 5",
+        "main;load;held;inflate (in /usr/lib/libz.so.1);std::locale::init() 5",
         "*;vendored;held 5",
     ]);
     let fills = |options: &str| {

@@ -8,7 +8,7 @@ fn it_gives_size_line_call_callers_and_growth() {
         run("why -n 2", fixture_text("holders/pools.massif")).ok(),
         "pools, snapshot 6 (peak): 976.6 KiB of heap\n\n\
          1. queue_frame (pools.c:26) holds 585.9 KiB, 60%\n   \
-         a guess: if take_bytes is no allocator wrapper, the holder is take_bytes (pools.c:17); \
+         a guess: if take_bytes is no wrapper or container, the holder is probably take_bytes (pools.c:17); \
          to say so, use --not-alloc-fn '^take_bytes$'\n   inside take_bytes\n   called by main (pools.c:31)\n   \
          grew steadily from 0 B at snapshot 1 to 585.9 KiB at snapshot 6\n\n\
          2. load_atlas (pools.c:22) holds 293.0 KiB, 30%\n   \
