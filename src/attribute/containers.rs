@@ -23,7 +23,7 @@ const NOUNS: &[&str] = &["array", "buf", "deque", "list", "string", "vec", "vect
 const WEAK_NOUNS: &[&str] = &["buffer", "map", "matrix", "queue", "set", "table", "tree"];
 #[rustfmt::skip]
 const QUALIFIERS: &[&str] = &[
-    "buf", "byte", "dense", "dyn", "dynamic", "flat", "growable", "hash", "linked", "ptr", "ring", "small", "str", "string",
+    "buf", "byte", "dense", "dyn", "dynamic", "flat", "growable", "hash", "linked", "ptr", "ring", "slot", "small", "str", "string",
 ];
 #[rustfmt::skip]
 const OPERATIONS: &[&str] = &[

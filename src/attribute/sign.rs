@@ -108,10 +108,12 @@ impl Sign {
             return Self::None;
         }
         // An inlined method has lost its class, but `arena.rs` says as much.
-        let file = || {
-            Some(words(stem(frame.file)))
-                .filter(|words| frame.is_inlined && subjects(words).next().is_none())
-        };
+        let file =
+            || Some(words(stem(frame.file))).filter(|words| subjects(words).next().is_none());
+        let name = words(name);
+        if is_plain_taking(&name, &words(stem(frame.file))) {
+            return Self::Generic;
+        }
         let class = match scope {
             "" => file().unwrap_or_default(),
             _ if scope.starts_with(char::is_uppercase) => words(scope),
@@ -120,8 +122,10 @@ impl Sign {
                 .filter(|words| subjects(words).next().is_none())
                 .unwrap_or_default(),
         };
-        let name = words(name);
-        Self::of_arena(&class, &name).max(Self::of_allocator(&class, &name))
+        // A function that was not inlined has all of its name, so its file says less.
+        let most = if scope.is_empty() && !frame.is_inlined { Self::Strong } else { Self::Generic };
+        let of_arena = Self::of_arena(&class, &name).min(most).max(Self::of_arena(&[], &name));
+        of_arena.max(Self::of_allocator(&class, &name))
     }
 
     fn of_allocator(class: &[String], name: &[String]) -> Self {
@@ -179,6 +183,13 @@ impl Sign {
             _ => Self::Weak,
         }
     }
+}
+
+/// `acquire` in `memory.cpp`
+fn is_plain_taking(name: &[String], file: &[String]) -> bool {
+    has_any(name, TAKING_WORDS)
+        && [MEMORY_WORDS, ALLOC_WORDS, ARENA_WORDS].iter().any(|list| has_any(file, list))
+        && subjects(name).chain(subjects(file)).next().is_none()
 }
 
 fn has_only_arena_work(words: &[String]) -> bool {

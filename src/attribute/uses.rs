@@ -25,6 +25,8 @@ pub(super) struct Use {
     pub sign: Sign,
     /// How many functions call it. All that are below the threshold count as one.
     pub callers: usize,
+    /// Whether any of those is in its own file.
+    pub is_called_nearby: bool,
     /// At how many lines it allocates.
     pub lines: usize,
     /// Whether only wrappers lie between it and the allocator, and no container.
@@ -114,6 +116,8 @@ impl Uses {
         one_way.for_each(|&(callee, _)| uses[callee as usize].0.callers += 1);
         for (callee, caller) in calls {
             let (Use { callers, is_direct, .. }, index) = uses[callee as usize];
+            uses[callee as usize].0.is_called_nearby |=
+                frames[index].file == frames[uses[caller as usize].1].file;
             uses[caller as usize].0.has_growth_step |=
                 callers == 1 && is_direct && is_growth_step(&frames[index]);
         }

@@ -80,13 +80,17 @@ impl WrapperClues<'_> {
     }
 
     pub fn may_be_one(&self) -> bool {
-        let Use { sign, callers, lines, is_direct, .. } = self.used;
+        let Use { sign, callers, lines, is_direct, is_called_nearby, .. } = self.used;
+        let is_helper = callers > 1
+            && lines == 1
+            && !is_called_nearby
+            && self.frame.name.function_name().is_some();
         let is_shared = callers >= MANY_CALLERS
             && lines == 1
             && is_direct
             && self.frame.name.function_name().is_some();
         match self.frame.signature {
-            _ if self.container.is_some() => true,
+            _ if self.container.is_some() || is_helper => true,
             Signature::Other => false,
             Signature::SizeToMemory => true,
             _ => sign == Sign::Strong || (sign > Sign::None && callers > 1) || is_shared,

@@ -103,3 +103,22 @@ fn an_arenas_file_does_not_make_a_wrapper_of_all_that_is_in_it() {
         ["scratch arena.c:4 9"]
     );
 }
+
+#[test]
+fn a_plain_verb_in_a_file_about_memory_is_a_wrapper() {
+    let input = peak_of(&["main;load;eng::Acquire(int) (Memory.cpp:9) 9"]);
+    assert_eq!(holders("", &input), ["load app.c:1 9"]);
+}
+
+#[test]
+fn a_function_that_only_allocates_for_other_files_is_a_guess() {
+    for (file, certain) in [("samples.c", false), ("app.c", true)] {
+        let stacks =
+            ["echo", "track"].map(|caller| format!("main;{caller};make_samples ({file}:9) 9"));
+        let answer = run("why -f json", peak_of(&[&stacks[0], &stacks[1]])).json();
+        assert_eq!(
+            (&answer["holders"][0]["name"], &answer["holders"][0]["certain"]),
+            (&"make_samples".into(), &certain.into())
+        );
+    }
+}
