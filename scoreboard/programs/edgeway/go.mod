@@ -1,0 +1,3 @@
+module example.com/edgeway
+
+go 1.19
