@@ -102,7 +102,7 @@ impl<'a> History<'a> {
         let band = |row: usize| {
             let TableRow { key, place, .. } = &table.rows[row];
             let (label, (column, rank)) =
-                (Label::of_function(tree.function(key.function), place), largest[row]);
+                (Label::of_function(tree.function(key.function), place, false), largest[row]);
             Band { label, most: most[row], holder: trees[column].holder(rank) }
         };
         self.bands = rows.into_iter().map(band).collect();

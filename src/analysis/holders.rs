@@ -115,7 +115,7 @@ impl Stacks {
 }
 
 /// `BTreeMap::insert`, or `tokio::spawn` for a function that is no method.
-fn short_call(site: SiteId, tree: &CallTree) -> String {
+pub(super) fn short_call(site: SiteId, tree: &CallTree) -> String {
     if tree.granularity == Granularity::Module || tree.no_demangle {
         return tree.function(site).to_owned();
     }

@@ -13,6 +13,7 @@ mod path;
 mod ranking;
 mod run;
 
+mod outline;
 mod overview;
 mod packing;
 mod source_folder;
@@ -29,6 +30,7 @@ pub(crate) use history::{History, MOST_BANDS};
 pub(crate) use holder_changes::ChangedRow;
 pub use holder_changes::HolderChange;
 pub(crate) use holder_table::TableRow;
+pub(crate) use outline::{Outline, Part, PartId, Role};
 pub(crate) use overview::{Course, Overview};
 pub(crate) use packing::Packed;
 pub(crate) use path::Step;

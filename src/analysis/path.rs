@@ -14,6 +14,8 @@ use crate::{
 /// A library is followed no further in than this.
 const MOST_LIBRARY_FRAMES: usize = 200;
 
+const DEEP_STEPS: usize = 3;
+
 /// One function on the way.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Step {
@@ -56,8 +58,9 @@ impl Stacks {
         })
     }
 
-    /// The libraries' functions that the holder calls, outermost first, without wrappers or what is inlined.
-    pub(crate) fn library_path(&self, rank: usize) -> Vec<Step> {
+    /// The last few functions of the way that most of the holder's bytes go into a library, outermost
+    /// first. There are none if that way is short. Wrappers and inlined functions do not count.
+    pub(crate) fn deep_place(&self, rank: usize) -> Vec<Step> {
         let tree = &*self.tree;
         let is_shown = |id: &SiteId| {
             let site = tree.site(*id);
@@ -71,7 +74,7 @@ impl Stacks {
             called.take(MOST_LIBRARY_FRAMES).filter(is_shown).map(|site| (site, site))
         });
         path.dedup_by_key(|step| tree.function(step.function));
-        path
+        path.split_off(if path.len() > DEEP_STEPS { path.len() - DEEP_STEPS } else { path.len() })
     }
 
     /// Takes each stack's functions and lines together, as far as over half of the size goes one way.

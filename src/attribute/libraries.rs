@@ -43,7 +43,12 @@ pub(super) fn is_mentioned_in(name: &str) -> bool {
 }
 
 pub(super) fn is_library_crate(name: &str) -> bool {
-    CRATES.contains(&name) || CRATE_FAMILIES.contains(&name.split('_').next().unwrap_or(name))
+    CRATES.contains(&name) || crate_family(name).is_some()
+}
+
+/// `tokio` for `tokio_util` or `tokio-util`.
+pub(super) fn crate_family(name: &str) -> Option<&str> {
+    name.split(['_', '-']).next().filter(|first| CRATE_FAMILIES.contains(first))
 }
 
 pub(super) fn c_prefix(function: &str, is_in_shared_library: bool) -> Option<&'static str> {

@@ -7,6 +7,7 @@ use std::{
 
 use super::{
     evidence::Evidence,
+    libraries,
     paths::package,
     verdict::{Owner, Verdict, Wrapping},
 };
@@ -159,7 +160,13 @@ impl Site {
         let namespace =
             self.symbol.short.namespace().filter(|name| name.starts_with(char::is_lowercase));
         let object = base_name(self.object()).split_once(".so").map(|(name, _)| name);
-        namespace.or(package(&self.frame.file)).or(object)
+        // `rayon_core` is part of `rayon`, as far as its users care.
+        let family = |name| libraries::crate_family(name).unwrap_or(name);
+        let of_go =
+            || self.symbol.short.is_go.then(|| self.symbol.short.last().split('.').next())?;
+        let class =
+            || self.symbol.short.namespace().filter(|_| self.symbol.short.parts().len() > 2);
+        of_go().or(namespace.or(package(&self.frame.file)).map(family)).or(object).or_else(class)
     }
 
     /// The function's whole name, as patterns see it.

@@ -1,10 +1,12 @@
 //! The options that several commands share. `-h` shows only the common ones.
 
+use std::borrow::Cow;
+
 use clap::{
     Arg, Args,
     builder::{PossibleValuesParser, TypedValueParser},
 };
-use heapflame::{Colors, Granularity, Pattern, Selection, Style, Theme, Transform};
+use heapflame::{Colors, Granularity, Pattern, Selection, Stacks, Style, Theme, Transform};
 
 use super::{
     config::Config,
@@ -129,6 +131,20 @@ impl ShapeArgs {
         transform.show_from.clone_from(&self.show_from);
         transform.prune_from.clone_from(&self.prune_from);
         transform
+    }
+}
+
+#[derive(Args)]
+pub struct OutlineArgs {
+    /// Write the picture's short stacks to speedscope, folded and pprof files too
+    #[arg(long)]
+    pub outline: bool,
+}
+
+impl OutlineArgs {
+    /// The stacks as a file of data is to have them.
+    pub fn apply<'a>(&self, all: &'a [Stacks]) -> Cow<'a, [Stacks]> {
+        if self.outline { all.iter().map(Stacks::outline).collect() } else { all.into() }
     }
 }
 

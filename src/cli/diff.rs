@@ -6,7 +6,7 @@ use clap::{Args, ValueHint};
 use heapflame::{Diff, Picture, Selection, Table, Unit};
 
 use super::{
-    args::{PictureArgs, ShapeArgs},
+    args::{OutlineArgs, PictureArgs, ShapeArgs},
     compared::Compared,
     console::{Console, Failure, Outcome, say},
     format::{Format, offer},
@@ -95,6 +95,8 @@ pub struct Compare {
     #[command(flatten)]
     picture: PictureArgs,
     #[command(flatten)]
+    outline: OutlineArgs,
+    #[command(flatten)]
     read: ReadArgs,
 }
 
@@ -111,7 +113,7 @@ impl Compare {
         let compared = self.compare(&inputs, console)?;
         let is_data =
             |target: &Target| matches!(target.format, Format::Speedscope | Format::Folded);
-        let named = match targets.iter().all(is_data) {
+        let named = match targets.iter().all(is_data) && !self.outline.outline {
             true => None,
             false => compared.for_holders(&self.read.symbols, &self.shape.transform(), console),
         };
@@ -120,11 +122,13 @@ impl Compare {
         let excess =
             self.fail_above.map(|allowance| excess(diff, allowance)).transpose()?.flatten();
 
+        let outlined = self.outline.outline.then(|| for_holders.outline());
+        let data = outlined.as_ref().unwrap_or(diff);
         let mut outputs = Outputs::sparing(&inputs);
         for target in &targets {
             match target.format {
-                Format::Speedscope => outputs.write(target, |out| diff.write_speedscope(out)),
-                Format::Folded => outputs.write(target, |out| diff.write_folded(out)),
+                Format::Speedscope => outputs.write(target, |out| data.write_speedscope(out)),
+                Format::Folded => outputs.write(target, |out| data.write_folded(out)),
                 format if format.is_picture() => outputs.write_bytes(
                     target,
                     format

@@ -6,7 +6,7 @@ use clap::{Args, ValueHint};
 use heapflame::{Picture, Stacks, Style, write_speedscope};
 
 use super::{
-    args::{PictureArgs, ShapeArgs, SnapshotArgs},
+    args::{OutlineArgs, PictureArgs, ShapeArgs, SnapshotArgs},
     console::{Console, Failure, Outcome},
     format::{Format, offer},
     freeing::leave_to_exit,
@@ -55,6 +55,8 @@ pub struct Drawing {
     pub shape: ShapeArgs,
     #[command(flatten)]
     pub picture: PictureArgs,
+    #[command(flatten)]
+    outline: OutlineArgs,
 }
 
 impl Export {
@@ -83,7 +85,7 @@ impl Export {
         picture.style()?;
         let (pictures, data): (Vec<Target>, Vec<Target>) =
             targets.iter().cloned().partition(|target| target.format.is_picture());
-        if data.is_empty() {
+        if data.is_empty() || self.drawing.outline.outline {
             self.read.symbols.turn_on_by_default();
         }
         let transform = shape.transform();
@@ -156,7 +158,9 @@ impl Drawing {
                 Some(one) if target.format != Format::Speedscope => {
                     leave_to_exit(self.write(one, &style, target, outputs)?)
                 }
-                _ => outputs.write(target, |out| write_speedscope(all, out))?,
+                _ => {
+                    outputs.write(target, |out| write_speedscope(&self.outline.apply(all), out))?
+                }
             }
         }
         leave_to_exit(one);
@@ -171,12 +175,11 @@ impl Drawing {
         target: &Target,
         outputs: &mut Outputs<'_>,
     ) -> Outcome<Option<Picture>> {
+        let data = || self.outline.apply(std::slice::from_ref(stacks));
         match target.format {
-            Format::Speedscope => {
-                outputs.write(target, |out| write_speedscope(std::slice::from_ref(stacks), out))?
-            }
-            Format::Pprof => outputs.write(target, |out| stacks.write_pprof(out))?,
-            Format::Folded => outputs.write(target, |out| stacks.write_folded(out))?,
+            Format::Speedscope => outputs.write(target, |out| write_speedscope(&data(), out))?,
+            Format::Pprof => outputs.write(target, |out| data()[0].write_pprof(out))?,
+            Format::Folded => outputs.write(target, |out| data()[0].write_folded(out))?,
             format => {
                 let picture = Picture::flame_graph(stacks, style)?;
                 outputs

@@ -14,7 +14,7 @@ use oxhttp::model::{Body, Method, Request, Response, StatusCode, Uri};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::{
-    args::{ShapeArgs, SnapshotArgs},
+    args::{OutlineArgs, ShapeArgs, SnapshotArgs},
     console::{Console, Failure, Outcome, say},
     format::Format,
     input::Input,
@@ -79,20 +79,25 @@ pub struct Open {
     #[command(flatten)]
     pub shape: ShapeArgs,
     #[command(flatten)]
+    outline: OutlineArgs,
+    #[command(flatten)]
     read: ReadArgs,
 }
 
 impl Open {
-    pub fn run(self, console: Console) -> Outcome {
+    pub fn run(mut self, console: Console) -> Outcome {
+        if self.outline.outline {
+            self.read.symbols.turn_on_by_default();
+        }
         let inputs = Input::all(&self.files)?;
         let mut json = vec![];
-        write_speedscope(
-            &self
-                .read
-                .stacks(&inputs, &self.snapshot.selection(), &self.shape.transform(), console)?
-                .all,
-            &mut json,
+        let selected = self.read.stacks(
+            &inputs,
+            &self.snapshot.selection(),
+            &self.shape.transform(),
+            console,
         )?;
+        write_speedscope(&self.outline.apply(&selected.all), &mut json)?;
         let copy = self.save(&json, &inputs, console)?;
 
         let (profile_url, fetched) = serve(json.into(), self.viewer.origin)?;

@@ -43,7 +43,7 @@ pub(crate) struct Subtree {
 }
 
 impl CallTree {
-    pub(super) fn new(
+    pub fn new(
         stacks: StackTable<SiteId>,
         sites: Vec<Site>,
         names: Names,

@@ -13,22 +13,20 @@ use crate::{
 const MOST_CHARACTERS: usize = 200;
 const LEAST_ROOM: usize = 3;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Label {
     /// Leading parts may be left out; the last is the function's own name.
     parts: Arc<[String]>,
     /// A number in front, which stays when all else has gone.
     key: String,
+    /// After the name, if all else fits too.
+    detail: String,
     size: String,
 }
 
 impl Label {
     pub fn whole(name: &str) -> Self {
-        Self {
-            parts: Arc::new([excerpt(name, MOST_CHARACTERS)]),
-            key: String::new(),
-            size: String::new(),
-        }
+        Self { parts: Arc::new([excerpt(name, MOST_CHARACTERS)]), ..Self::default() }
     }
 
     pub fn of(name: &Name) -> Self {
@@ -63,22 +61,35 @@ impl Label {
         let parts = parts.iter().map(|part| excerpt(part, MOST_CHARACTERS) + "::");
         Self {
             parts: parts.chain([excerpt(own, MOST_CHARACTERS) + place]).collect(),
-            key: String::new(),
-            size: String::new(),
+            ..Self::default()
         }
     }
 
     /// For a holder's name, and the place that tells it from its namesakes, if it has any.
-    pub fn of_function(name: &str, place: &str) -> Self {
+    pub fn of_function(name: &str, place: &str, is_go: bool) -> Self {
         let place = if place.is_empty() { String::new() } else { format!(" in {place}") };
-        let parts = name.split_inclusive("::").map(|part| excerpt(part, MOST_CHARACTERS));
+        let parts = name
+            .split_inclusive(if is_go { "." } else { "::" })
+            .map(|part| excerpt(part, MOST_CHARACTERS));
         let mut parts: Vec<String> = parts.collect();
         let last = parts.pop().unwrap_or_default() + &place;
+        Self { parts: parts.into_iter().chain([last]).collect(), ..Self::default() }
+    }
+
+    /// `net.rs:40 Vec::push`
+    pub fn of_line(file: &str, line: u32, call: Option<&str>) -> Self {
         Self {
-            parts: parts.into_iter().chain([last]).collect(),
-            key: String::new(),
-            size: String::new(),
+            parts: Arc::new([excerpt(file, MOST_CHARACTERS), format!(":{line}")]),
+            detail: call
+                .map(|call| format!(" {}", excerpt(call, MOST_CHARACTERS)))
+                .unwrap_or_default(),
+            ..Self::default()
         }
+    }
+
+    /// Without the key and the size.
+    pub fn text(&self) -> String {
+        self.parts.concat() + &self.detail
     }
 
     /// Leading ones may be left out.

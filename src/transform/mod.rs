@@ -24,7 +24,7 @@ pub(crate) use call_tree::{CallTree, Subtree};
 pub use frames::Frame;
 
 pub(crate) use label::Label;
-pub(crate) use name::{Name, NameId};
+pub(crate) use name::{Name, NameId, Names};
 pub use options::{Granularity, Pattern, Transform};
 
 pub use stacks::Stacks;

@@ -149,13 +149,13 @@ impl Explanation {
 
     /// The end of the way that most of the bytes go into a library, if that is far from the call.
     fn deep_place(&self, holder: &Holder) -> Option<Sentence> {
-        let path = self.stacks.library_path(holder.rank);
-        let last = path.last().filter(|_| path.len() > MOST_DETAILS)?;
+        let path = self.stacks.deep_place(holder.rank);
+        let last = path.last()?;
         let mut sentence = vec![words("deep in a library, ")];
         if last.size < holder.size {
             sentence.push(words(format!("{} of it ", rough_share(last.size, holder.size))));
         }
-        for (index, step) in path[path.len() - MOST_DETAILS..].iter().enumerate() {
+        for (index, step) in path.iter().enumerate() {
             let name = self.stacks.tree.function(step.function);
             sentence.extend([words(if index == 0 { "under " } else { " > " }), code(name)]);
         }

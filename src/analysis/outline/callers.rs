@@ -1,0 +1,146 @@
+//! Reducing the frames outside a holder to functions and libraries.
+//!
+//! ```text
+//! _start; main; tokio::run; tokio::poll; walk; walk::{closure}; walk; load
+//!         main; tokio;                   walk;                        load
+//! ```
+//!
+//! Stacks share their inner parts, so this goes outwards, and takes each part once.
+
+use super::parts::{PartId, Parts, Step};
+use crate::{
+    attribute::{Owner, SiteId},
+    profile::{StackId, StackInterner},
+    transform::CallTree,
+};
+
+/// A stack with more boxes than this loses its outermost.
+const MOST_BOXES: u16 = 200;
+/// A holder in a library has so many of its callers there named.
+const NAMED_LIBRARY_CALLERS: u8 = 3;
+
+/// What has been made of a stack's frames so far.
+#[derive(Clone, Copy, Default)]
+struct Walk {
+    /// The part of the stack that ends with the holder's line.
+    held: StackId,
+    boxes: StackId,
+    count: u16,
+    named_library_callers: u8,
+    run: Option<Run>,
+}
+
+/// The library frames since the latest box. The run is named for the library that has most of them.
+#[derive(Clone, Copy)]
+struct Run {
+    library: PartId,
+    /// How many more frames that library has than the others.
+    lead: u32,
+}
+
+pub(super) struct Callers<'a> {
+    tree: &'a CallTree,
+    boxes: StackInterner<PartId>,
+    /// For each stack, its place in `walks`, or 0 until it is needed.
+    places: Vec<u32>,
+    walks: Vec<Walk>,
+}
+
+impl<'a> Callers<'a> {
+    pub fn new(tree: &'a CallTree) -> Self {
+        Self {
+            tree,
+            boxes: StackInterner::default(),
+            places: vec![0; tree.stacks.len()],
+            walks: vec![Walk::default()],
+        }
+    }
+
+    /// The stack's inner part, which ends with the holder's line, and a number for its callers' boxes.
+    pub fn of(&mut self, stack: StackId, parts: &mut Parts<'_>) -> (StackId, StackId) {
+        let (stacks, holdings) = (&self.tree.stacks, self.tree.holdings());
+        let (line, mut inner, mut pending) = (holdings.of(stack).line, stack, vec![]);
+        let goes_on = |stack| {
+            stacks.callee(stack) != StackId::EMPTY && holdings.of(stacks.callee(stack)).line == line
+        };
+        while self.places[inner.index()] == 0 && goes_on(inner) {
+            pending.push(inner);
+            inner = stacks.callee(inner);
+        }
+        let mut walk = match self.places[inner.index()] {
+            0 => Walk { held: inner, ..Walk::default() },
+            place => self.walks[place as usize],
+        };
+        for outer in pending.into_iter().rev() {
+            self.add(&mut walk, stacks.frame(outer), line, parts);
+            self.places[outer.index()] = self.walks.len() as u32;
+            self.walks.push(walk);
+        }
+        self.end_run(&mut walk);
+        (walk.held, walk.boxes)
+    }
+
+    /// Outermost first.
+    pub fn boxes(&self, number: StackId) -> impl Iterator<Item = PartId> {
+        self.boxes.table.frames(number)
+    }
+
+    fn add(&mut self, walk: &mut Walk, site: SiteId, line: SiteId, parts: &mut Parts<'_>) {
+        match (parts.step(site), self.tree.site(line).owner()) {
+            (Step::Box(part), _) | (Step::Address(part), Owner::Unknown) => {
+                self.end_run(walk);
+                self.push(walk, part, parts);
+            }
+            (Step::InLibrary { function: Some(part), .. }, Owner::Library)
+                if walk.named_library_callers < NAMED_LIBRARY_CALLERS && walk.run.is_none() =>
+            {
+                walk.named_library_callers += 1;
+                self.push(walk, part, parts);
+            }
+            (Step::InLibrary { library: None, .. }, Owner::Library) => {}
+            (Step::InLibrary { library: Some(part), .. }, Owner::Library) => {
+                self.push(walk, part, parts)
+            }
+            (Step::InLibrary { library, .. }, _) => {
+                let run = walk
+                    .run
+                    .get_or_insert_with(|| Run { library: parts.some_library(site), lead: 0 });
+                match library {
+                    Some(library) if run.lead == 0 || library == run.library => {
+                        *run = Run { library, lead: run.lead + 1 }
+                    }
+                    Some(_) => run.lead -= 1,
+                    None => {}
+                }
+            }
+            (Step::Nothing | Step::Address(_), _) => {}
+        }
+    }
+
+    fn end_run(&mut self, walk: &mut Walk) {
+        if let Some(Run { library, .. }) = walk.run.take().filter(|_| walk.count < MOST_BOXES) {
+            (walk.boxes, walk.count) = (self.boxes.intern(walk.boxes, library), walk.count + 1);
+        }
+    }
+
+    /// A function that is there already has recurred, so all since then is its own doing.
+    fn push(&mut self, walk: &mut Walk, part: PartId, parts: &Parts<'_>) {
+        let (table, mut inner) = (&self.boxes.table, walk.boxes);
+        let reach = if parts.can_recur(part) { walk.count } else { walk.count.min(1) };
+        for since in 0..reach {
+            if table.frame(inner) == part {
+                (walk.boxes, walk.count) = (inner, walk.count - since);
+                return;
+            }
+            inner = table.callee(inner);
+        }
+        // A process's box says whose all above it is.
+        if walk.count >= MOST_BOXES
+            && part != PartId::LEFT_OUT
+            && !self.tree.is_process(parts.list[part.index()].site)
+        {
+            return self.push(walk, PartId::LEFT_OUT, parts);
+        }
+        (walk.boxes, walk.count) = (self.boxes.intern(walk.boxes, part), walk.count + 1);
+    }
+}
