@@ -94,20 +94,7 @@ impl Diff {
 
     /// Every distinct stack of either side, in order, with its weight before and after.
     pub(crate) fn rows(&self) -> Vec<(StackId, [u64; 2])> {
-        let [before, after] =
-            [&self.before, &self.after].map(|side| side.tree.merge_by_name(&side.samples));
-        let before = before.iter().map(|sample| (sample.stack, [sample.weight, 0]));
-        let mut rows: Vec<_> =
-            before.chain(after.iter().map(|sample| (sample.stack, [0, sample.weight]))).collect();
-        rows.sort_by_key(|row| row.0);
-        rows.dedup_by(|after, before| {
-            let is_same = after.0 == before.0;
-            if is_same {
-                before.1[1] = after.1[1];
-            }
-            is_same
-        });
-        rows
+        rows_of_both(&self.before, &self.after)
     }
 
     /// The functions whose own weight changed. The `most` largest changes come first, in order.
@@ -163,6 +150,23 @@ impl Diff {
             )
         })
     }
+}
+
+/// The two share a call tree.
+pub(crate) fn rows_of_both(before: &Stacks, after: &Stacks) -> Vec<(StackId, [u64; 2])> {
+    let [before, after] = [before, after].map(|side| side.tree.merge_by_name(&side.samples));
+    let before = before.iter().map(|sample| (sample.stack, [sample.weight, 0]));
+    let mut rows: Vec<_> =
+        before.chain(after.iter().map(|sample| (sample.stack, [0, sample.weight]))).collect();
+    rows.sort_by_key(|row| row.0);
+    rows.dedup_by(|after, before| {
+        let is_same = after.0 == before.0;
+        if is_same {
+            before.1[1] = after.1[1];
+        }
+        is_same
+    });
+    rows
 }
 
 /// A module that only one side could name would show as a change from its offsets to its names.

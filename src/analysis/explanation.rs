@@ -87,7 +87,7 @@ impl Explanation {
 
     pub(crate) fn in_run(stacks: Stacks, run: Option<Arc<FollowedRun>>) -> Self {
         let mut caveats = stacks.caveats.clone();
-        caveats.extend(stacks.launcher().into_iter().chain(missing_names(&stacks)));
+        caveats.extend(stacks.naming_caveats());
         caveats.sort_by_key(|caveat| std::cmp::Reverse(caveat.weight()));
         Self { stacks, run, caveats, source: None, shows_verdicts: false, blocks: vec![] }
     }
@@ -157,13 +157,17 @@ fn for_trend_of(profile: &Profile, selection: &Selection) -> Result<Vec<usize>> 
     })
 }
 
+impl Stacks {
+    /// What the holders' names cannot show.
+    pub(crate) fn naming_caveats(&self) -> Vec<Warning> {
+        // Better names for the wrong process would be no help.
+        self.launcher().map_or_else(|| missing_names(self), |launcher| vec![launcher])
+    }
+}
+
 /// Finds something where over a tenth of the weight has a holder without a name, a line or a
 /// certain owner.
 pub(super) fn missing_names(stacks: &Stacks) -> Vec<Warning> {
-    // Better names for the wrong process would be no help.
-    if stacks.launcher().is_some() {
-        return vec![];
-    }
     let (mut without_lines, mut guessed) = (0, 0);
     let mut without_symbols: HashMap<&str, u64> = HashMap::default();
     // Folded stacks have names and nothing else, however the program was built.

@@ -10,6 +10,8 @@ use crate::{
     transform::CallTree,
 };
 
+/// A picture's key names and numbers so many holders.
+pub(crate) const MOST_KEYED: usize = 3;
 const MOST_STACKS_FOR_UPKEEP: usize = 50;
 
 impl Stacks {

@@ -15,6 +15,7 @@ mod run;
 
 mod outline;
 mod overview;
+mod packed_outline;
 mod packing;
 mod source_folder;
 mod symbol_hint;
@@ -25,12 +26,14 @@ mod trend;
 mod walk;
 
 pub use diff::Diff;
+pub(crate) use diff::rows_of_both;
 pub use explanation::Explanation;
 pub(crate) use history::{History, MOST_BANDS};
 pub(crate) use holder_changes::ChangedRow;
 pub use holder_changes::HolderChange;
 pub(crate) use holder_table::TableRow;
-pub(crate) use outline::{Outline, Part, PartId, Role};
+pub(crate) use holders::MOST_KEYED;
+pub(crate) use outline::{Outline, Part, Role};
 pub(crate) use overview::{Course, Overview};
 pub(crate) use packing::Packed;
 pub(crate) use path::Step;

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::holder_table::{HolderTable, TableRow};
+use super::{holder_table::TableRow, outline::Outline, packed_outline::PackedOutline};
 use crate::{
     Stacks,
     attribute::{Owner, SiteId},
@@ -23,6 +23,8 @@ pub(crate) struct PackedStack {
     /// Its holder's place, and the line that this holds it at.
     pub holder: u32,
     pub held_at: Line,
+    /// Its path in the outline: by itself, and in a comparison with another profile.
+    pub paths: [StackId; 2],
 }
 
 #[derive(Default)]
@@ -31,6 +33,9 @@ pub(crate) struct Packed {
     pub sites: Vec<SiteId>,
     pub frames: StackTable<Line>,
     pub stacks: Vec<PackedStack>,
+    pub outline: PackedOutline,
+    /// For each part of the outline, the lines of the frames that it stands for.
+    pub members: Vec<Vec<Line>>,
     /// In the order that breaks ties between their sizes.
     pub holders: Vec<TableRow>,
     /// For each tree, the places of its stacks, in order, with their weights.
@@ -46,7 +51,11 @@ impl Packed {
     pub fn new(trees: &[&Stacks]) -> Self {
         let tree = &*trees[0].tree;
         let (used, is_whole) = choose_whole(trees);
-        let (found, table) = (tree.holdings(), HolderTable::new(trees));
+        let (found, shared) = (tree.holdings(), Outline::new(trees));
+        // Two builds are matched to be compared, but each has its own lines and callers when it is shown alone.
+        let is_one_profile = trees.iter().all(|stacks| stacks.about.id == trees[0].about.id);
+        let own: Vec<Outline<'_>> =
+            trees.chunks(1).filter(|_| !is_one_profile).map(Outline::new).collect();
         let mut packer = Packer {
             tree,
             packed: Self::default(),
@@ -66,12 +75,17 @@ impl Packed {
         let mut places = HashMap::default();
         for (column, stacks) in trees.iter().enumerate() {
             let ranks = stacks.ranking().ranks();
+            let outlines =
+                [own.get(column).map_or((0, &shared), |own| (column + 1, own)), (0, &shared)];
             let (mut weights, mut shortened) = (vec![0; packer.packed.stacks.len()], 0);
             for &Sample { stack, weight } in &stacks.samples {
                 let holding = found.of(stack);
                 let packed = PackedStack {
                     frames: frames_of[stack.index()],
-                    holder: table.rows_of(column)[ranks[&holding]],
+                    holder: shared.table.rows_of(column)[ranks[&holding]],
+                    paths: outlines.map(|outline| {
+                        packer.packed.outline.path(outline, stack, is_whole[stack.index()], tree)
+                    }),
                     held_at: packer.line(holding.line),
                 };
                 let place = *places.entry(packed).or_insert_with(|| {
@@ -83,12 +97,24 @@ impl Packed {
                 shortened += if is_whole[stack.index()] { 0 } else { weight };
             }
             let packed = &mut packer.packed;
-            packed.places.push(table.rows_of(column).to_vec());
+            packed.places.push(shared.table.rows_of(column).to_vec());
             packed.weights.push((0..).zip(weights).filter(|&(_, weight)| weight > 0).collect());
             packed.shortened_share =
                 packed.shortened_share.max(shortened as f64 / stacks.total.max(1) as f64);
         }
-        Self { frames: packer.frames.table, holders: table.rows, ..packer.packed }
+        let outline = std::mem::take(&mut packer.packed.outline);
+        let members = outline
+            .parts
+            .iter()
+            .map(|(_, sites)| sites.iter().map(|&site| packer.line(site)).collect())
+            .collect();
+        Self {
+            frames: packer.frames.table,
+            holders: shared.table.rows,
+            outline,
+            members,
+            ..packer.packed
+        }
     }
 }
 

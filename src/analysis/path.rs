@@ -73,7 +73,8 @@ impl Stacks {
             let called = tree.stacks.frames(tree.trails().held(stack)).skip(1);
             called.take(MOST_LIBRARY_FRAMES).filter(is_shown).map(|site| (site, site))
         });
-        path.dedup_by_key(|step| tree.function(step.function));
+        let mut seen = foldhash::HashSet::default();
+        path.retain(|step| seen.insert(tree.function(step.function)));
         path.split_off(if path.len() > DEEP_STEPS { path.len() - DEEP_STEPS } else { path.len() })
     }
 

@@ -41,18 +41,6 @@ impl CallTree {
         }
     }
 
-    /// Whether the site is in the holder's function, though it may hold nothing there.
-    pub(crate) fn is_in_holder(&self, site: SiteId, key: HolderKey) -> bool {
-        let (frame, file) = (&self.site(site).frame, self.telling_file(key.function));
-        let span = key.span.filter(|_| key.namesakes == Namesakes::InItsFile);
-        self.function(site) == self.function(key.function)
-            && (key.namesakes == Namesakes::Nowhere || file.is_empty() || *frame.file == *file)
-            && frame
-                .line
-                .zip(span)
-                .is_none_or(|(line, (first, last))| (first..=last).contains(&line))
-    }
-
     pub(crate) fn place(&self, site: SiteId) -> (&str, Option<u32>) {
         let frame = &self.site(site).frame;
         if self.granularity == Granularity::Module { ("", None) } else { (&frame.file, frame.line) }

@@ -47,7 +47,7 @@ impl SnapshotArgs {
 #[derive(Args)]
 pub struct ShapeArgs {
     /// Drop scaffolding and the runtime's inner frames
-    #[arg(long)]
+    #[arg(long, help_heading = "Stacks", hide_short_help = true)]
     tidy: bool,
     /// What makes two frames the same
     #[arg(long, value_name = "LEVEL", default_value = "function", value_parser = one_of::<Granularity>(&["function", "line", "address", "module"]))]
@@ -159,7 +159,7 @@ pub struct PictureArgs {
     /// Width in pixels
     #[arg(long, value_name = "PIXELS", default_value_t = Style::default().width, help_heading = "Picture", hide_short_help = true)]
     width: u32,
-    /// Leave out narrower boxes [default: 0.01, or more to keep the SVG under 4 MB]
+    /// Leave out narrower boxes [default: what keeps the SVG under 4 MB]
     #[arg(long, alias = "minwidth", value_name = "PERCENT", value_parser = percentage, help_heading = "Picture", hide_short_help = true)]
     min_width: Option<f64>,
     /// Font size in pixels
@@ -175,7 +175,7 @@ pub struct PictureArgs {
         hide_short_help = true
     )]
     icicle: bool,
-    /// Draw every frame, however tall that makes the picture
+    /// Draw every frame, and not the outline
     #[arg(long)]
     all_frames: bool,
     /// Colour by whose code a frame is (owner), or with an inferno palette such as hot, mem or rust

@@ -70,6 +70,11 @@ impl Warning {
         }
     }
 
+    /// Whether it bears on all of the result, and not on some share of it.
+    pub(crate) fn is_of_whole(&self) -> bool {
+        self.weight() == u64::MAX
+    }
+
     /// Whether it only says how to read the result, and nothing has gone wrong.
     pub fn is_note(&self) -> bool {
         self.severity == Severity::Note

@@ -14,13 +14,16 @@ fn character_cells(c: char) -> usize {
     }
 }
 
-/// The text, cut to end in an ellipsis if it is wider than `room`.
+/// The text, cut to end in an ellipsis if it is wider than `room`. A number is kept whole or not at all.
 pub(crate) fn truncate(text: &str, room: usize) -> String {
     if cells(text) <= room {
-        text.to_owned()
-    } else {
-        format!("{}…", &text[..fitting_length(text, room.saturating_sub(1))])
+        return text.to_owned();
     }
+    let (kept, rest) = text.split_at(fitting_length(text, room.saturating_sub(1)));
+    let in_number = |c: char| c.is_ascii_hexdigit() || matches!(c, 'x' | '.' | ',');
+    let number = &kept[kept.trim_end_matches(in_number).len()..];
+    let start = number.find(|c: char| c.is_ascii_digit()).filter(|_| rest.starts_with(in_number));
+    format!("{}…", &kept[..start.map_or(kept.len(), |start| kept.len() - number.len() + start)])
 }
 
 /// The same for a qualified name, whose end says the most.

@@ -6,7 +6,7 @@ use super::name::Name;
 use crate::{
     profile::FrameKind,
     symbol::{ShortName, is_closure},
-    text::{base_name, cells, excerpt, truncate},
+    text::{base_name, cells, excerpt, is_digits, truncate},
 };
 
 /// No picture has room for more.
@@ -79,10 +79,19 @@ impl Label {
     /// `net.rs:40 Vec::push`
     pub fn of_line(file: &str, line: u32, call: Option<&str>) -> Self {
         Self {
-            parts: Arc::new([excerpt(file, MOST_CHARACTERS), format!(":{line}")]),
+            parts: Arc::new([format!("{}:{line}", excerpt(file, MOST_CHARACTERS))]),
             detail: call
                 .map(|call| format!(" {}", excerpt(call, MOST_CHARACTERS)))
                 .unwrap_or_default(),
+            ..Self::default()
+        }
+    }
+
+    /// For a box whose size says more than its words.
+    pub fn of_detail(words: &str) -> Self {
+        Self {
+            parts: Arc::new([String::new()]),
+            detail: excerpt(words, MOST_CHARACTERS),
             ..Self::default()
         }
     }
@@ -97,17 +106,18 @@ impl Label {
         &self.parts
     }
 
-    pub fn with_key(self, number: usize) -> Self {
-        Self { key: format!("{number} "), ..self }
+    pub fn with_key(self, key: &str) -> Self {
+        Self { key: format!("{key} "), ..self }
     }
 
     pub fn with_size(self, size: String) -> Self {
-        Self { size: [" (", &size, ")"].concat(), ..self }
+        Self { size: ["  ", &size].concat(), ..self }
     }
 
-    /// The most that fits in `room` cells: namespaces go first, then the size, then the name's end.
+    /// The most that fits in `room` cells. The detail goes first, then the namespaces, then the size,
+    /// and then the name's end, or the file before a line's number.
     pub fn fit(&self, room: usize) -> String {
-        if room == 0 {
+        if room < self.key.trim_end().len().max(1) {
             return String::new();
         }
         (self.key.clone() + &self.fit_name(room.saturating_sub(self.key.len())))
@@ -119,6 +129,10 @@ impl Label {
         if room < LEAST_ROOM {
             return String::new();
         }
+        let whole = self.text() + &self.size;
+        if cells(&whole) <= room {
+            return whole;
+        }
         for size in [self.size.as_str(), ""] {
             let mut width = cells(size);
             let fitting = self.parts.iter().rev().take_while(|part| {
@@ -129,14 +143,24 @@ impl Label {
                 return self.parts[self.parts.len() - count..].concat() + size;
             }
         }
-        truncate(self.parts.last().map_or("", String::as_str), room)
+        let name = self.parts.last().map_or("", String::as_str);
+        let line = name
+            .rfind(':')
+            .map(|at| &name[at..])
+            .filter(|line| is_digits(&line[1..]) && line.len() <= room);
+        let cut = line.map_or_else(|| truncate(name, room), str::to_owned);
+        if cut.contains(char::is_alphanumeric) { cut } else { String::new() }
     }
 
-    /// The key, the parts and the size for `labels.js`, apart by a character that no name holds.
+    /// The key, the parts, the detail and the size for `labels.js`, apart by a character that no name holds.
     pub fn encode(&self) -> String {
         let parts = self.parts.iter().flat_map(|part| [part, "\u{2029}"]);
         let mut text = String::with_capacity(128);
-        text.extend([&self.key, "\u{2029}"].into_iter().chain(parts).chain([&*self.size]));
+        text.extend([&self.key, "\u{2029}"].into_iter().chain(parts).chain([
+            &self.detail,
+            "\u{2029}",
+            &self.size,
+        ]));
         text
     }
 }

@@ -7,7 +7,7 @@ use crate::{
     Error, Metric, Result, Snapshot, Unit, Warning,
     attribute::{Holder, Ranking},
     load::Role,
-    message::{Audience, Warnings, advice},
+    message::{Warnings, advice},
     profile::{About, Sample},
     text::percent,
 };
@@ -111,13 +111,5 @@ impl Stacks {
         self.filters
             .as_ref()
             .map(|filters| format!("Filtered to {shown}, {share:.2}% of the whole, by {filters}"))
-    }
-
-    /// What a picture of the stacks has to say under its title.
-    pub(crate) fn subtitles(&self) -> Vec<String> {
-        self.filter_note()
-            .into_iter()
-            .chain(self.caveats.iter().map(|caveat| caveat.caveat(Audience::Reader)))
-            .collect()
     }
 }

@@ -262,7 +262,7 @@ pub(super) fn name_of(upkeep: Upkeep) -> &'static str {
     match upkeep {
         Upkeep::ExceptionPool => "libstdc++'s emergency pool for exceptions",
         Upkeep::StreamBuffer => "stdio's buffer for a stream",
-        Upkeep::Loader => "the dynamic loader's record of libraries and threads",
+        Upkeep::Loader => "the dynamic loader's memory for libraries and threads",
         Upkeep::Goroutines => "the Go runtime's record of each goroutine",
     }
 }

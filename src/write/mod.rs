@@ -8,6 +8,7 @@ mod holder_tables;
 #[cfg(feature = "images")]
 mod image;
 mod json;
+mod key;
 mod markdown;
 mod page;
 mod picture;

@@ -4,13 +4,15 @@ use std::fmt::Write;
 
 use html_escape::{encode_double_quoted_attribute, encode_text};
 
-use super::style::{Ink, Style};
+use super::style::{Ink, Style, text_on};
 use crate::text::{cells, fitting_length, truncate, truncate_start};
 
 pub(super) const MARGIN: f64 = 10.0;
 pub(super) const FONT_FAMILY: &str = "DejaVu Sans Mono";
 /// A character's width over the font size, a little above that of the widest font in the list.
 pub(super) const CHARACTER_WIDTH: f64 = 0.61;
+/// What marks a guess, on a box and on its number in the key.
+pub(super) const GUESS_BORDER: &str = r#"stroke-width="1.5" stroke-dasharray="4 2""#;
 const MOST_HEADING_LINES: usize = 4;
 
 /// How the SVG will be used.
@@ -32,6 +34,7 @@ pub(super) struct Page {
     pub font_size: f64,
     ink_text: &'static str,
     ink_page: &'static str,
+    ink_quiet: &'static str,
     title: String,
     /// Each one's id, and its element from the attributes on.
     headings: Vec<(&'static str, String)>,
@@ -51,6 +54,7 @@ impl Page {
             font_size,
             ink_text: text,
             ink_page: page,
+            ink_quiet: quiet_text,
             title,
             headings: vec![],
             body: String::new(),
@@ -62,9 +66,23 @@ impl Page {
             subtitle.chain(caveats.iter().map(|caveat| format!("{caveat}. "))).collect();
         if !paragraphs.is_empty() {
             page.height += 2.0;
-            page.add_heading("subtitle", &paragraphs, font_size, &format!("fill=\"{quiet_text}\""));
+            page.add_heading("subtitle", &paragraphs, font_size, &format!("fill=\"{text}\""));
         }
         page
+    }
+
+    /// Ends the page with what a careful reader should know too.
+    pub fn add_notes(&mut self, notes: &[String]) {
+        if !notes.is_empty() {
+            let paragraphs: Vec<String> = notes.iter().map(|note| format!("{note}. ")).collect();
+            self.add_heading(
+                "notes",
+                &paragraphs,
+                self.font_size - 1.0,
+                &format!("fill=\"{}\"", self.ink_quiet),
+            );
+            self.height += MARGIN / 2.0;
+        }
     }
 
     fn add_heading(
@@ -90,20 +108,25 @@ impl Page {
     }
 
     /// Adds a numbered swatch, and beside it a name and more words. The name is cut to fit.
-    pub fn add_key(&mut self, rank: usize, fill: &str, name: &str, words: &str) {
+    pub fn add_key(&mut self, rank: usize, fill: &str, is_guess: bool, name: &str, words: &str) {
         let (size, side) = (self.font_size + 1.0, self.font_size + 5.0);
         let room = ((self.width - 2.0 * MARGIN - side - 6.0) / (size * CHARACTER_WIDTH)) as usize;
         let name = truncate_start(name, room.saturating_sub(cells(words)).max(room / 2));
         let words = truncate(words, room.saturating_sub(cells(&name)));
-        self.height += if rank == 0 { 5.0 } else { 3.0 };
+        self.height += if rank == 0 { 7.0 } else { 4.0 };
+        let border = match is_guess {
+            true => format!(r#" stroke="{}" {GUESS_BORDER}"#, self.ink_text),
+            false if fill == self.ink_page => format!(r#" stroke="{}""#, self.ink_text),
+            false => String::new(),
+        };
         let (top, baseline) = (self.height, self.height + (side + size * 0.7) / 2.0);
         let _ = writeln!(
             self.body,
-            r#"<rect x="{MARGIN}" y="{top}" width="{side}" height="{side}" rx="2" fill="{fill}" stroke="{}"/>
-<text x="{:.1}" y="{baseline:.1}" text-anchor="middle" font-weight="bold">{}</text>
+            r#"<rect x="{MARGIN}" y="{top}" width="{side}" height="{side}" rx="3" fill="{fill}"{border}/>
+<text x="{:.1}" y="{baseline:.1}" text-anchor="middle" font-weight="bold" fill="{}">{}</text>
 <text x="{:.1}" y="{baseline:.1}" font-size="{size}">{}</text>"#,
-            self.ink_text,
             MARGIN + side / 2.0,
+            text_on(fill),
             rank + 1,
             MARGIN + side + 6.0,
             encode_text(&(name + &words)),
@@ -111,25 +134,38 @@ impl Page {
         self.height += side;
     }
 
-    /// Adds rows of swatches and their meanings, leaving `reserved` pixels free on the right.
-    pub fn add_legend(&mut self, entries: &[(&str, String)], reserved: f64) {
-        let (size, right) = (self.font_size, self.width - MARGIN - reserved);
+    /// Adds rows of swatches and their meanings, and a remark on the right.
+    pub fn add_legend(&mut self, entries: &[(&str, String)], remark: &str) {
+        let (size, right) = (self.font_size, self.width - MARGIN);
         let room = ((self.width - 2.0 * MARGIN) / (size * CHARACTER_WIDTH)) as usize;
-        let mut x = MARGIN;
+        let (mut x, quiet) = (MARGIN, format!(r#" fill="{}""#, self.ink_quiet));
         self.height += 6.0;
+        let mut make_room = |page: &mut Self, width: f64| {
+            if x > MARGIN && x + width > right {
+                (x, page.height) = (MARGIN, page.height + (size * 1.5).round());
+            }
+            x += width + size * 1.5;
+            x - width - size * 1.5
+        };
         for (fill, words) in entries {
             let words = truncate(words, room.saturating_sub(3));
-            let width = size + 5.0 + self.text_width(&words);
-            if x > MARGIN && x + width > right {
-                (x, self.height) = (MARGIN, self.height + (size * 1.5).round());
-            }
+            let x = make_room(self, size + 5.0 + self.text_width(&words));
             let _ = writeln!(
                 self.body,
                 r#"<rect x="{x:.1}" y="{}" width="{size}" height="{size}" rx="2" fill="{fill}"/>"#,
                 self.height
             );
-            self.add_text(x + size + 5.0, self.height + size * 0.85, "", &words);
-            x += width + size * 1.5;
+            self.add_text(x + size + 5.0, self.height + size * 0.85, &quiet, &words);
+        }
+        if !remark.is_empty() {
+            let remark = truncate(remark, room);
+            make_room(self, self.text_width(&remark));
+            self.add_text(
+                right,
+                self.height + size * 0.85,
+                &format!(r#" text-anchor="end"{quiet}"#),
+                &remark,
+            );
         }
         self.height += size + 8.0;
     }

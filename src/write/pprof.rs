@@ -13,6 +13,7 @@ use super::whole::check_size;
 use crate::{
     InputFormat, Stacks, Unit,
     attribute::SiteId,
+    message::Audience,
     profile::{Interner, Module, pprof},
     text::hex,
     transform::CallTree,
@@ -101,7 +102,8 @@ impl<'a> Builder<'a> {
                 unit: builder.string("bytes"),
             });
         }
-        let comments = [stacks.title()].into_iter().chain(stacks.subtitles());
+        let caveats = stacks.caveats.iter().map(|caveat| caveat.caveat(Audience::Reader));
+        let comments = [stacks.title()].into_iter().chain(stacks.filter_note()).chain(caveats);
         builder.profile.comments = comments.map(|comment| builder.string(&comment)).collect();
         // pprof takes the first mapping for the program.
         let named = || Module::at(stacks.about.executable()?).map(Arc::new);

@@ -55,15 +55,14 @@ pub struct Style {
     pub subtitle: Option<String>,
     /// In pixels, from 200 to 100,000.
     pub width: u32,
-    /// Boxes narrower than this percentage are left out. By default it is 0.01, or as much more
-    /// as keeps the SVG under 4 MB.
+    /// Boxes narrower than this percentage are left out. By default that happens only as far as it
+    /// takes to keep the SVG under 4 MB, and with `all_frames` under 0.01.
     pub min_width: Option<f64>,
     /// In pixels, from 4 to 100.
     pub font_size: u32,
     /// Put the root at the top.
     pub icicle: bool,
-    /// Draw every frame. By default, runs of frames are folded into one box as far as it takes to
-    /// keep the picture within 800 pixels' height.
+    /// Draw every frame, and not the [outline](crate::Stacks::outline).
     pub all_frames: bool,
     /// What a box's colour means.
     pub colors: Colors,
@@ -113,8 +112,7 @@ impl Style {
     }
 }
 
-/// A theme's colours. Hues follow Okabe and Ito's colour-blind-safe set, and differ in lightness
-/// too; `text` has a contrast of at least 4.5 on every box.
+/// A theme's colours. Those that stand side by side differ for a colour-blind reader too.
 pub(super) struct Ink {
     pub page: &'static str,
     pub text: &'static str,
@@ -124,11 +122,14 @@ pub(super) struct Ink {
     pub found: &'static str,
     /// In the order of [`Owner`].
     owners: [&'static str; 6],
+    /// For what the smaller holders hold at their lines.
+    pub line: &'static str,
     /// For the largest holders, in order.
-    pub holders: [&'static str; 3],
+    pub holders: [&'static str; 6],
+    /// For the holders that shrank most, and those that grew most.
+    pub leading_changes: [&'static str; 2],
     /// From shrunk the most, through unchanged, to grown the most.
     pub changes: [&'static str; 7],
-    pub bands: [&'static str; 6],
 }
 
 impl Ink {
@@ -141,12 +142,14 @@ impl Ink {
             ("grid", self.grid),
             ("root", self.root),
             ("found", self.found),
+            ("line", self.line),
+            ("on-holder", self.page),
         ];
         let lists: [(&str, &[&str]); 4] = [
             ("owner", &self.owners),
             ("holder", &self.holders),
             ("change", &self.changes),
-            ("band", &self.bands),
+            ("leading", &self.leading_changes),
         ];
         let numbered = lists.into_iter().flat_map(|(name, list)| {
             list.iter()
@@ -165,7 +168,19 @@ impl Ink {
     }
 }
 
-pub(super) const TEXT_ON_PALETTE: &str = "#000000";
+/// How bright a colour such as `#1b1f24` is, as the WCAG's contrast ratio counts it.
+fn luminance(colour: &str) -> f64 {
+    let channel = |at: usize| {
+        let value = colour.get(at..at + 2).and_then(|hex| u8::from_str_radix(hex, 16).ok());
+        (f64::from(value.unwrap_or(0)) / 255.0).powf(2.2)
+    };
+    0.2126 * channel(1) + 0.7152 * channel(3) + 0.0722 * channel(5) + 0.05
+}
+
+/// The colour for text on a box.
+pub(super) fn text_on(fill: &str) -> &'static str {
+    if luminance(fill) > 0.24 { LIGHT.text } else { DARK.text }
+}
 
 pub(super) const LIGHT: Ink = Ink {
     page: "#ffffff",
@@ -174,35 +189,65 @@ pub(super) const LIGHT: Ink = Ink {
     grid: "#e1e4e8",
     root: "#e9ebee",
     found: "#f08bdc",
-    owners: ["#f8cb85", "#8cc2ea", "#d5eadf", "#d7c6ea", "#f3e594", "#bdbdbd"],
-    holders: ["#ff6f59", "#bb86f2", "#35c48b"],
-    changes: ["#6aaadb", "#9fc8e7", "#d0e4f4", "#e4e4e4", "#fbdcc6", "#f7b68a", "#ef8e52"],
-    bands: ["#e69f00", "#56b4e9", "#009e73", "#cc79a7", "#0072b2", "#d55e00"],
+    owners: ["#fde6c2", "#cfe3f5", "#d9ecdf", "#ded2f0", "#f5edb5", "#d2d4d7"],
+    line: "#f0bf7c",
+    holders: ["#c6440e", "#2e62c9", "#0b4a40", "#ba755e", "#67e467", "#9e85e9"],
+    leading_changes: ["#1c5fa8", "#b8420c"],
+    changes: ["#8bbde4", "#b1d2ec", "#d9e9f6", "#e6e6e6", "#fce3d1", "#f8c6a3", "#f3a572"],
 };
 
 pub(super) const DARK: Ink = Ink {
     page: "#0d1117",
-    text: "#f0f3f6",
+    text: "#ffffff",
     quiet_text: "#a5aeb8",
     grid: "#2a313a",
     root: "#2a313a",
     found: "#a8258f",
-    owners: ["#96590a", "#2a6498", "#27423b", "#5b4579", "#686017", "#595959"],
-    holders: ["#c0281a", "#7a3fd1", "#0b7a4e"],
+    owners: ["#4d3a1c", "#22405e", "#27423b", "#483862", "#4f4a18", "#41464d"],
+    line: "#85581a",
+    holders: ["#ff8a4f", "#6fa3ff", "#c9f2dc", "#8a6c14", "#82c9a5", "#4d4dcb"],
+    leading_changes: ["#74b3f0", "#ff9a5c"],
     changes: ["#1f6aa8", "#27547c", "#293f54", "#3a3a3a", "#573a27", "#7f451d", "#a84c0e"],
-    bands: ["#e69f00", "#56b4e9", "#009e73", "#cc79a7", "#3a8fd0", "#d55e00"],
 };
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn luminance(colour: &str) -> f64 {
-        let channel = |at: usize| {
-            let value = f64::from(u8::from_str_radix(&colour[at..at + 2], 16).unwrap()) / 255.0;
-            if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
-        };
-        0.2126 * channel(1) + 0.7152 * channel(3) + 0.0722 * channel(5) + 0.05
+    /// How a colour looks without the eye's red or green receptors, or the blue ones, by the matrices
+    /// of Machado, Oliveira and Fernandes (2009). Each channel is on a roughly even scale, from 0 to 1.
+    fn as_seen(colour: &str, sight: usize) -> [f64; 3] {
+        let matrices = [
+            [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]],
+            [[0.152, 1.053, -0.205], [0.115, 0.786, 0.099], [-0.004, -0.048, 1.052]],
+            [[0.367, 0.861, -0.228], [0.280, 0.673, 0.047], [-0.012, 0.043, 0.969]],
+            [[1.256, -0.077, -0.179], [-0.078, 0.931, 0.148], [0.005, 0.691, 0.304]],
+        ];
+        let linear = [1, 3, 5].map(|at| {
+            (f64::from(u8::from_str_radix(&colour[at..at + 2], 16).unwrap()) / 255.0).powf(2.2)
+        });
+        matrices[sight].map(|row| {
+            row.iter().zip(linear).map(|(a, b)| a * b).sum::<f64>().clamp(0.0, 1.0).powf(1.0 / 2.2)
+        })
+    }
+
+    #[test]
+    fn the_bands_differ_for_a_colour_blind_reader() {
+        for (ink, sight) in
+            [LIGHT, DARK].iter().flat_map(|ink| (0..4).map(move |sight| (ink, sight)))
+        {
+            let fills = [&ink.holders[..], &[ink.owner(Owner::Unknown), ink.page]].concat();
+            for (at, one) in fills.iter().enumerate() {
+                for other in &fills[..at] {
+                    let pairs = as_seen(one, sight).into_iter().zip(as_seen(other, sight));
+                    let distance = pairs.map(|(a, b)| (a - b).powi(2)).sum::<f64>().sqrt();
+                    assert!(
+                        distance > 0.25,
+                        "{one} and {other} are {distance:.2} apart for sight {sight}"
+                    );
+                }
+            }
+        }
     }
 
     #[test]
@@ -213,9 +258,10 @@ mod tests {
                 .iter()
                 .chain(&ink.changes)
                 .chain(&ink.holders)
-                .chain([&ink.root, &ink.found, &ink.page])
+                .chain(&ink.leading_changes)
+                .chain([&ink.root, &ink.found, &ink.page, &ink.line])
             {
-                let ratio = luminance(fill) / luminance(ink.text);
+                let ratio = luminance(fill) / luminance(text_on(fill));
                 assert!(ratio.max(1.0 / ratio) >= 4.5, "{fill}");
             }
         }

@@ -14,6 +14,7 @@ const relay = make("relay.html", ["report", fixture("holders/relay-paths.massif"
 
 async function ready(address, options) {
   const visited = await visit(address, options);
+  assert.deepEqual(visited.errors, []);
   await visited.page.locator("#graph button").first().waitFor();
   return visited;
 }
@@ -106,18 +107,18 @@ test("a selection has its name, size, lines, source, callers, callees and course
   assert.match(await page.textContent("#details"), /^remember_session.*160\.0 KiB.*as holder/);
 });
 
-test("the graph turns round, opens its folds, focuses and hides", async () => {
+test("the graph turns round, shows all frames, focuses and hides", async () => {
   const { page, errors } = await ready(relay);
-  const folds = () => page.locator("#graph .fold").count();
-  const height = async () => (await page.locator("#graph").boundingBox()).height;
-  const folded = await height();
-  await page.locator("#graph .fold").first().click();
-  assert.ok((await height()) > folded);
+  const rows = async () => (await page.locator("#graph").boundingBox()).height / 20;
+  assert.ok((await rows()) <= 8);
+  assert.match(await box(page, "tokio (").getAttribute("title"), /pool::Inner::run/);
   await page.check("#allFrames");
-  assert.equal(await folds(), 0);
+  assert.ok((await rows()) > 50);
 
   await page.goto(url);
   await page.check("#reversed");
+  assert.match((await labels(page))[1], /^leak\.c:16 \(160\.0 KiB/);
+  await page.check("#allFrames");
   assert.match((await labels(page))[2], /^xmalloc \(43\.0 KiB/);
   await box(page, "xmalloc").click();
   await page.click("#focus");
@@ -260,7 +261,7 @@ test("the finding and the peak need no script", async () => {
   fs.writeFileSync(blocked, fs.readFileSync(new URL(url), "utf8").replace("script-src 'unsafe-inline'", "script-src 'none'"));
   const { page } = await visit(pathToFileURL(blocked).href);
   assert.match(await page.textContent("#still li"), /^remember_session \(leak\.c:16\) holds 160\.0 KiB/);
-  assert.ok(await page.locator("#still").getByText("1 remember_session (160.0 KiB)", { exact: true }).isVisible());
+  assert.ok(await page.locator("#still").getByText("1 leak.c:16 160.0 KiB", { exact: true }).isVisible());
   assert.equal(await page.locator("#viewer").isVisible(), false);
 });
 
@@ -281,17 +282,24 @@ test("the download is named after the program", async () => {
   }
 });
 
-test("a function's box has all its stacks, even if some of them would fold it", async () => {
-  const calls = (count) => ["main", ...Array.from({ length: count }, (_, level) => `step${level}`)].join(";");
-  const { page } = await ready(make("folds.html", ["report", "--unit", "bytes"], `${calls(12)} 1024\n${calls(30)} 3072\n`));
-  const shown = await labels(page);
-  assert.ok(shown.includes("step8 (4.0 KiB, 100.0%)") && shown.includes("step29 (3.0 KiB, 75.0%)"), shown.join("\n"));
-  assert.equal(await page.locator("#graph .fold").count(), 1);
+test("the graph has the boxes of the command's outline", async () => {
+  const file = fixture("holders/shop.massif");
+  const { page } = await ready(make("outline.html", ["report", file]));
+  const widths = new Map();
+  for (const line of execFileSync(binary, [file, "-q", "-f", "folded", "--outline"]).toString().trimEnd().split("\n")) {
+    const [, stack, bytes] = line.match(/(.*) (\d+)$/);
+    stack.split(";").forEach((_, depth, names) => widths.set(names.slice(0, depth + 1).join(";"), (widths.get(names.slice(0, depth + 1).join(";")) ?? 0) + Number(bytes)));
+  }
+  const wide = [...widths].filter(([, bytes]) => bytes > 2 ** 20).map(([path, bytes]) => `${path.split(";").pop()} (${(bytes / 2 ** 20).toFixed(1)} MiB`);
+  const drawn = (await labels(page)).slice(1).filter((label) => label.includes("MiB"));
+  assert.deepEqual(drawn.map((label) => label.replace(/, [\d.]+%\)$/, "")).sort(), wide.sort());
+  await box(page, "sessions.rs:11").click();
+  assert.match(await page.textContent("#details"), /^shop::sessions::Store::log_page.*as holder/);
 });
 
-test("a holder is marked although its callees hold most of its box, and its band has its colour", async () => {
+test("only a holder's lines have its number, and its band has its colour", async () => {
   const { page } = await ready(make("marks.html", ["report", "--unit", "bytes"], "main;serve;step;serve 1024\nmain;serve;step;serve;log_in 3072\n"));
-  assert.deepEqual(await page.locator("#graph .holder").allTextContents(), ["2 serve (4.0 KiB)", "1 log_in (3.0 KiB)"]);
+  assert.deepEqual(await page.locator("#graph .holder").allTextContents(), ["2 [line unknown]  1.0 KiB", "1 [line unknown]  3.0 KiB"]);
   await page.goto(url);
   assert.equal(await page.locator("#timeline polygon").first().getAttribute("fill"), "var(--holder0)");
 });
@@ -316,12 +324,9 @@ test("a comparison keeps the filter's notice and the title, and a search gives t
   assert.equal(await page.textContent("h1"), "Mine");
 });
 
-test("the keyboard's focus is not lost when a fold opens or the selection closes", async () => {
+test("the keyboard's focus is not lost when the selection closes", async () => {
   const { page } = await ready(relay);
-  const fold = page.locator("#graph .fold").last();
-  const { y } = await fold.boundingBox();
-  await fold.press("Enter");
-  assert.ok((await page.locator("#graph :focus").boundingBox()).y >= y - 1);
+  
   await page.click("#finding strong");
   await page.locator("#close").press("Enter");
   assert.equal(await page.locator("#graph :focus").count(), 1);

@@ -32,6 +32,7 @@ export const ask = (...args) => JSON.parse(execFileSync(binary, [...args, "-q", 
 /** A page that records its errors, dialogs and requests, and can reach only this machine. */
 export async function visit(url, options = {}) {
   const page = await browser.newPage({ viewport: { width: 1400, height: 900 }, ...options });
+  page.setDefaultTimeout(15_000);
   const seen = { errors: [], requests: [] };
   page.on("pageerror", (error) => seen.errors.push(error.message));
   page.on("dialog", (dialog) => (dialog.type() === "prompt" ? null : (seen.errors.push("dialog"), dialog.dismiss())));

@@ -45,7 +45,7 @@ test("a search matches full names, and gives their share", async () => {
   assert.deepEqual(errors, []);
 });
 
-test("a search is literal, ignores case and the zoom, and sees into folds", async () => {
+test("a search is literal, ignores case and the zoom, and finds the frames that the outline leaves out", async () => {
   const deep = Array.from({ length: 60 }, (_, level) => `std::step${level}`);
   const stacks = `main;${deep.join(";")};reallocate(int) 3072\nmain;${deep.slice(0, 30).join(";")};HashMap<K>::extend 768\nmain;[part.so] 256\n`;
   const { page, errors } = await visit(make("p.svg", ["--unit", "bytes"], stacks));
@@ -68,17 +68,29 @@ test("a search is literal, ignores case and the zoom, and sees into folds", asyn
   assert.deepEqual(errors, []);
 });
 
+test("a search marks the box that stands for a frame, and finds a line", async () => {
+  const { page } = await visit(make("p.svg", [fixture("holders/shop.massif")]));
+  const found = (query) =>
+    page.evaluate((query) => {
+      window.search(query);
+      const marked = [...document.querySelectorAll("#frames > g")].filter((box) => box.children[1].style.fill !== "");
+      return [document.getElementById("matched").textContent, ...marked.map((box) => box.children[2].textContent.split("  ")[0])];
+    }, query);
+  assert.deepEqual(await found("Harness::poll"), ["Matched: 8.7 MiB, 36.7%", "tokio"]);
+  assert.deepEqual(await found("images.rs:14"), ["Matched: 5.9 MiB, 24.8%", "2 images.rs:14"]);
+});
+
 test("a search says when boxes that are not drawn may match too", async () => {
   const stacks = "main;parse 100000\nmain;draw 50000\nmain;draw;parse 1\nmain;rare 1\n";
   const answers = async (flags) => {
     const { page } = await visit(make("p.svg", ["--unit", "bytes", ...flags], stacks));
     return page.evaluate(() => ["parse", "rare", "main"].map((query) => (window.search(query), document.getElementById("matched").textContent)));
   };
-  assert.deepEqual(await answers([]), ["Matched: at least 97.7 KiB, 66.7%", "No match in the boxes wide enough to draw", "Matched: 146.5 KiB, 100.0%"]);
-  assert.deepEqual(await answers(["--min-width", "0"]), ["Matched: 97.7 KiB, 66.7%", "Matched: 1 B, 0.0%", "Matched: 146.5 KiB, 100.0%"]);
+  assert.deepEqual(await answers(["--all-frames"]), ["Matched: at least 97.7 KiB, 66.7%", "No match in the stacks that this file has room for", "Matched: 146.5 KiB, 100.0%"]);
+  assert.deepEqual(await answers([]), ["Matched: 97.7 KiB, 66.7%", "Matched: 1 B, 0.0%", "Matched: 146.5 KiB, 100.0%"]);
 });
 
-test("a search in a diff gives both sizes, inside folds too", async () => {
+test("a search in a diff gives both sizes, for frames that the outline leaves out too", async () => {
   const deep = Array.from({ length: 60 }, (_, level) => `std::step${level}`).join(";");
   const sides = [`main;${deep};grow 100\nmain;shrink 700\nmain;same 50\n`, `main;${deep};grow 900\nmain;shrink 200\nmain;same 50\n`].map((stacks, side) => {
     fs.writeFileSync(path.join(folder, `side${side}`), stacks);
@@ -93,7 +105,7 @@ test("a search in a diff gives both sizes, inside folds too", async () => {
 test("a long name stays on its line, clear of the match", async () => {
   const { page } = await visit(make("p.svg", [], `main;${"long".repeat(200)} 5\n`));
   await page.evaluate(() => window.search("long"));
-  await box(page, "longlong").hover();
+  await box(page, /^longlong/).hover();
   const [details, matched] = [await page.locator("#details").boundingBox(), await page.locator("#matched").boundingBox()];
   assert.ok(details.width > 500 && details.x + details.width < matched.x);
   assert.match(await page.textContent("#details"), /….*\(5, 100\.00%\)$/);

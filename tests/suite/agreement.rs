@@ -114,10 +114,10 @@ proptest! {
         let mut profile = open();
         let all = profile.trees(&Selection::all()).unwrap();
         let timeline = Picture::timeline(&profile, &transform.apply_all(&all).unwrap(), &style).unwrap();
-        let bands: Vec<String> = texts(&timeline).into_iter().filter(|text| text.contains("(up to ")).collect();
-        let is_band_of = |band: &String, (name, size): &(String, u64)| band.starts_with(name) && band.ends_with(&format!("(up to {size} B)"));
-        let most = answers.iter().map(|answer| answer[0].1).max().unwrap();
-        prop_assert!(bands[0].ends_with(&format!("(up to {most} B)")), "{:?}", bands);
+        let bands: Vec<String> = texts(&timeline).into_iter().filter(|text| text.contains("up to ") && !text.contains("over time")).collect();
+        let is_band_of = |band: &String, (name, size): &(String, u64)| band.starts_with(name) && band.contains(&format!("up to {size} B"));
+        let at_peak = &answers[profile.peak().unwrap().number() as usize];
+        prop_assert!(bands.iter().zip(at_peak).take(3).all(|(band, (name, _))| band.starts_with(name)), "{:?}", bands);
         prop_assert!(bands.iter().all(|band| answers.iter().flatten().any(|holder| is_band_of(band, holder))), "{:?}", bands);
 
         // With the changed holders taken from each side, what is left of the two is the same.

@@ -38,7 +38,7 @@ fn stacks_line_up_across_builds_and_vanished_ones_stay() {
     let drawn = boxes(&folder.run("diff old new -f svg").ok());
     assert_eq!(
         box_of(&drawn, "main").tooltip,
-        "main (before 160 B, after 430 B, +270 B) chiefly at renamed.c:1"
+        "main (before 160 B, after 430 B, +270 B) at renamed.c:1 and other lines"
     );
     assert_eq!(box_of(&drawn, "main").fill, box_of(&drawn, "a::f").fill);
     assert!(

@@ -155,14 +155,21 @@ fn a_renamed_caller_cannot_hide_what_grew() {
             .ends_with("+30 B   150 B  180 B  cache   a.c:11  xstrdup\n")
     );
     assert!(
-        folder.run("diff old new -f svg").ok().contains(">cache (a.c:11) grew by 30 B, to 180 B<")
+        folder
+            .run("diff old new -f svg")
+            .ok()
+            .contains(">cache grew by 30 B, to 180 B, at a.c:11<")
     );
 }
 
 #[test]
 fn the_timeline_and_the_report_have_the_same_holders() {
     let text = recorded("pools");
-    assert!(run("timeline", &text).ok().contains(">queue_frame (up to 585.9 KiB, a guess)<"));
+    assert!(
+        run("timeline", &text)
+            .ok()
+            .contains(">queue_frame (a guess) holds up to 585.9 KiB, at pools.c:26<")
+    );
     let report = run("report", &text).ok();
     let holder = report
         .find("<code>queue_frame</code> (<code>pools.c:26</code>) holds 585.9 KiB, 60%")

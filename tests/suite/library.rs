@@ -137,6 +137,6 @@ fn a_built_run_has_a_timeline_and_loses_no_stack() {
         Picture::timeline(&profile, &all, &Style::default())
             .unwrap()
             .svg()
-            .contains("load (up to 7 B)")
+            .contains("load holds up to 7 B")
     );
 }

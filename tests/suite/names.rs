@@ -114,7 +114,7 @@ fn namesakes_in_different_files_are_different_frames() {
     )]);
     assert_eq!(run("-f folded", &text).ok(), "app::main;init 9\n");
     let tooltips: Vec<String> =
-        boxes(&run("", &text).ok()).into_iter().map(|drawn| drawn.tooltip).collect();
+        boxes(&run("--all-frames", &text).ok()).into_iter().map(|drawn| drawn.tooltip).collect();
     assert_eq!(
         tooltips,
         [
@@ -124,11 +124,12 @@ fn namesakes_in_different_files_are_different_frames() {
             "init (3 B, 33.33%) at b.rs:1"
         ]
     );
+    assert!(run("", &text).ok().contains(">init in b.rs  3 B<"));
     let frames = &run("-f speedscope", &text).json()["shared"]["frames"];
     assert_eq!(
         (&frames[1], &frames[2]["file"]),
         (&serde_json::json!({"name": "init", "file": "a.rs", "line": 1}), &"b.rs".into())
     );
     // Without inline information, one function's calls lie in headers too.
-    assert_eq!(boxes(&run("", peak_of(&["main (m.c:1) 1", "main (util.h:1) 1"])).ok()).len(), 2);
+    assert_eq!(boxes(&run("", peak_of(&["main (m.c:1) 1", "main (util.h:1) 1"])).ok()).len(), 4);
 }

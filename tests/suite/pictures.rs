@@ -28,7 +28,8 @@ fn awkward() -> String {
 fn each_frame_is_one_box_whatever_its_name() {
     for options in ["", "--colors rust", "--icicle", "-f static-svg", "--width 200 --font-size 100"]
     {
-        let drawn = boxes(&run(options, awkward()).ok());
+        assert_eq!(boxes(&run(options, awkward()).ok()).len(), 2 * AWKWARD.len() + 3, "{options}");
+        let drawn = boxes(&run(&format!("--all-frames {options}"), awkward()).ok());
         assert_eq!(drawn.len(), AWKWARD.len() + 2, "{options}");
         assert_eq!(
             (box_of(&drawn, "foo (").width, box_of(&drawn, "f<[u8; 32]> (100 B, 10.00%)").width),
@@ -65,11 +66,11 @@ fn both_svgs_show_the_same_and_the_static_one_stands_alone() {
 fn labels_lose_namespaces_then_the_size_then_the_names_end() {
     let name = "void outer::inner::Thing<int>::compute_all(int) const";
     for (share, label) in [
-        (500, "outer::inner::Thing::compute_all (500 B)"),
-        (200, "Thing::compute_all (200 B)"),
-        (130, "compute_all (130 B)"),
+        (500, "outer::inner::Thing::compute_all  500 B"),
+        (200, "Thing::compute_all  200 B"),
+        (130, "compute_all  130 B"),
         (80, "compute_all"),
-        (50, "comput…"),
+        (50, "compu…"),
         (10, ""),
     ] {
         let drawn = boxes(
@@ -81,8 +82,31 @@ fn labels_lose_namespaces_then_the_size_then_the_names_end() {
         );
         assert_eq!(
             (box_of(&drawn, name).label.as_str(), drawn[0].label.as_str()),
-            (label, "all (1000 B)")
+            (label, "all  1000 B")
         );
+    }
+}
+
+#[test]
+fn a_label_is_never_cut_inside_a_number() {
+    for share in (20..130).step_by(5) {
+        let stacks = [
+            format!("stage_20261227;held (allocations.c:12345) {share}"),
+            format!("rest {}", 1000 - share),
+        ];
+        for drawn in boxes(&run("", peak_of(&[&stacks[0], &stacks[1]])).ok()) {
+            let is_cut = drawn
+                .label
+                .strip_suffix('…')
+                .is_some_and(|kept| kept.ends_with(|c: char| c.is_ascii_digit()));
+            assert!(
+                !is_cut
+                    && (!drawn.label.contains(":1")
+                        || drawn.label.contains(":12345")
+                        || drawn.label.contains("app.c")),
+                "{drawn:?}"
+            );
+        }
     }
 }
 
@@ -94,14 +118,14 @@ fn a_closure_is_labelled_by_its_function() {
     ];
     let drawn = boxes(
         &run(
-            "",
+            "--all-frames",
             peak_of(&[&format!("{};a 170", names[0]), &format!("{};b 195", names[1]), "rest 635"]),
         )
         .ok(),
     );
     assert_eq!(
         names.map(|name| box_of(&drawn, name).label.as_str()),
-        ["run::{lambda#2} (170 B)", "function::operator() (195 B)"]
+        ["ns::run::{lambda#2}  170 B", "function::operator()  195 B"]
     );
 }
 
@@ -112,7 +136,7 @@ fn colour_says_whose_code_a_frame_is() {
         "*;vendored;held 5",
     ]);
     let fills = |options: &str| {
-        let drawn = boxes(&run(options, &text).ok());
+        let drawn = boxes(&run(&format!("--all-frames {options}"), &text).ok());
         ["main", "load", "inflate", "std::", "[below", "vendored"]
             .map(|name| box_of(&drawn, name).fill.clone())
     };
@@ -121,7 +145,7 @@ fn colour_says_whose_code_a_frame_is() {
         std::collections::HashSet::from([&main, &own, &library, &runtime, &unknown]).len(),
         4
     );
-    assert_eq!((&main, unknown.as_str()), (&own, "#bdbdbd"));
+    assert_eq!((&main, unknown.as_str()), (&own, "#d2d4d7"));
     assert_eq!(
         (&fills("--own libz --own std")[2], &fills("--library vendored")[5]),
         (&own, &library)
@@ -137,7 +161,7 @@ fn thin_boxes_are_left_out_but_keep_their_room() {
     let drawn = boxes(&run("--minwidth 5", text).ok());
     assert_eq!(
         drawn.iter().map(|drawn| (drawn.x, drawn.width)).collect::<Vec<_>>(),
-        [(0.0, 100.0), (0.0, 98.0), (0.0, 96.0)]
+        [(0.0, 100.0), (0.0, 98.0), (0.0, 96.0), (0.0, 96.0)]
     );
 
     let many: String = (0..4000)
@@ -196,7 +220,7 @@ fn a_pdfs_text_can_be_extracted() {
         .output()
         .unwrap();
     let text = String::from_utf8(output.stdout).unwrap();
-    assert!(text.contains("tiles::größe (87.9 KiB)") && text.contains("of heap"), "{text}");
+    assert!(text.contains("tiles::größe holds 87.9 KiB") && text.contains("of heap"), "{text}");
 }
 
 #[test]
@@ -223,8 +247,9 @@ fn a_deep_chain_with_bytes_at_each_level_is_drawn_from_its_allocation_site() {
     for level in [1, 63, 64, 65, 10_001, depth] {
         let DrawnBox { x, y, width, .. } = *box_of(&drawn, &format!("f{level} ("));
         let expected = (depth + 1 - level) as f64 / 200.0;
-        assert_eq!((x, y, width), (0.0, 18.0 * (depth - level) as f64, expected));
+        assert_eq!((x, y, width), (0.0, 21.0 * (depth - level) as f64, expected));
     }
     assert_eq!(run("top -f json", &text).json()["rows"][0]["own"], depth);
+    assert!(boxes(&run("-f static-svg", &text).ok()).len() < 3000);
     run("-f folded", &text).fails(1, "written out whole");
 }

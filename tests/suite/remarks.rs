@@ -129,7 +129,7 @@ fn bytes_that_were_allocated_in_all_are_not_said_to_be_held() {
     ] {
         let input = std::fs::read(fixture(file)).unwrap();
         says(&format!("--metric {metric}"), &input, &[verb], &[" holds "]);
-        assert!(run(&format!("-f svg --metric {metric}"), &input).ok().contains(verb));
+        assert!(run(&format!("-f svg --metric {metric}"), &input).ok().contains(&verb[1..]));
     }
 }
 

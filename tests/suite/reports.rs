@@ -17,8 +17,8 @@ fn the_timeline_names_holders_rather_than_wrappers() {
     let svg = run("timeline", fixture_text("leak.massif")).ok();
     let texts = texts(&svg);
     for words in [
-        "remember_session (up to 160.0 KiB)",
-        "load_config (up to 29.3 KiB)",
+        "remember_session holds up to 160.0 KiB, at leak.c:16",
+        "load_config holds up to 29.3 KiB, at leak.c:12",
         "allocator overhead",
         "200 KiB",
         "bytes allocated and freed",
@@ -37,7 +37,7 @@ fn a_templates_instances_share_a_band() {
         run("timeline", peak_of(&["main;Pool<int>::fill() 30", "main;Pool<char>::fill() 40"])).ok();
     assert_eq!(
         texts(&svg).iter().filter(|text| text.starts_with("Pool")).collect::<Vec<_>>(),
-        ["Pool::fill (up to 70 B)"]
+        ["Pool::fill holds up to 70 B, at app.c:1"]
     );
 }
 
@@ -165,4 +165,41 @@ fn a_markdown_report_says_what_the_profile_cannot_show() {
     let folder = Folder::with(&[("p", &peak_of(&["main;??? (in /opt/app) 7"]))]);
     folder.run("report p -o r.md").ok();
     assert!(folder.read("r.md").contains("is held by code without symbols"));
+}
+
+/// Each corner of a polygon or a line, as `x` and `y`.
+fn corners(node: roxmltree::Node) -> Vec<(f64, f64)> {
+    let corner = |text: &str| {
+        text.split_once(',').map(|(x, y)| (x.parse().unwrap(), y.parse().unwrap())).unwrap()
+    };
+    node.attribute("points").unwrap().split(' ').map(corner).collect()
+}
+
+#[test]
+fn the_bands_stay_under_the_total_and_have_the_keys_colours() {
+    let (early, peak) =
+        (tree(&["main;early 6000", "main;late 100"]), tree(&["main;late 7000", "main;early 1000"]));
+    for snapshots in [
+        &[("detailed", &*early), ("empty", "500"), ("peak", &peak), ("empty", "900")][..],
+        &[("empty", "10"), ("empty", "20"), ("peak", &peak), ("empty", "30")],
+    ] {
+        let (text, svg) = (massif(snapshots), run("timeline", massif(snapshots)).ok());
+        let document = roxmltree::Document::parse(&svg).unwrap();
+        let named = |tag| document.descendants().filter(move |node| node.has_tag_name(tag));
+        let total = corners(named("polyline").next().unwrap());
+        for (x, y) in named("polygon").take(2).flat_map(corners) {
+            let pair = total.windows(2).find(|pair| x <= pair[1].0).unwrap();
+            let line =
+                pair[0].1 + (pair[1].1 - pair[0].1) * (x - pair[0].0) / (pair[1].0 - pair[0].0);
+            assert!(y > line - 0.3, "{x},{y} is above {line}");
+        }
+        let drawn = boxes(&run("", &text).ok());
+        let keyed = ["1 ", "2 "].map(|key| {
+            drawn.iter().find(|drawn| drawn.label.starts_with(key)).map(|drawn| &*drawn.fill)
+        });
+        assert_eq!(
+            named("polygon").take(2).map(|band| band.attribute("fill")).collect::<Vec<_>>(),
+            keyed
+        );
+    }
 }

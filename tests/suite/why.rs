@@ -152,7 +152,9 @@ fn inlined_methods_with_one_name_are_one_holder_only_if_one_call_leads_to_both()
     };
     assert_eq!(holders("", &profile(20, 400)), ["add db.cpp:6 900"]);
     assert_eq!(holders("", &profile(21, 400)), ["add db.cpp:6 500", "add db.cpp:9 400"]);
-    assert!(run("timeline", profile(21, 400)).ok().contains(">add in db.cpp:9 (up to 400 B)<"));
+    assert!(
+        run("timeline", profile(21, 400)).ok().contains(">add holds up to 400 B, at db.cpp:9<")
+    );
     let folder = Folder::with(&[("old", &profile(21, 100)), ("new", &profile(21, 400))]);
     let grown = &folder.run("diff old new -f json").json()["holders"][0];
     assert_eq!([&grown["line"], &grown["before"], &grown["after"]], [9, 100, 400]);

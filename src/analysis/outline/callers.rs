@@ -16,8 +16,8 @@ use crate::{
 
 /// A stack with more boxes than this loses its outermost.
 const MOST_BOXES: u16 = 200;
-/// A holder in a library has so many of its callers there named.
-const NAMED_LIBRARY_CALLERS: u8 = 3;
+/// So many of a holder's nearest callers have boxes of their own, even in a library or without a symbol.
+const NEAREST_CALLERS: u16 = 2;
 
 /// What has been made of a stack's frames so far.
 #[derive(Clone, Copy, Default)]
@@ -26,7 +26,6 @@ struct Walk {
     held: StackId,
     boxes: StackId,
     count: u16,
-    named_library_callers: u8,
     run: Option<Run>,
 }
 
@@ -40,6 +39,8 @@ struct Run {
 
 pub(super) struct Callers<'a> {
     tree: &'a CallTree,
+    /// Whether libraries hold most, so that their functions are all that there is to show.
+    shows_libraries: bool,
     boxes: StackInterner<PartId>,
     /// For each stack, its place in `walks`, or 0 until it is needed.
     places: Vec<u32>,
@@ -47,9 +48,10 @@ pub(super) struct Callers<'a> {
 }
 
 impl<'a> Callers<'a> {
-    pub fn new(tree: &'a CallTree) -> Self {
+    pub fn new(tree: &'a CallTree, shows_libraries: bool) -> Self {
         Self {
             tree,
+            shows_libraries,
             boxes: StackInterner::default(),
             places: vec![0; tree.stacks.len()],
             walks: vec![Walk::default()],
@@ -86,22 +88,27 @@ impl<'a> Callers<'a> {
     }
 
     fn add(&mut self, walk: &mut Walk, site: SiteId, line: SiteId, parts: &mut Parts<'_>) {
-        match (parts.step(site), self.tree.site(line).owner()) {
-            (Step::Box(part), _) | (Step::Address(part), Owner::Unknown) => {
-                self.end_run(walk);
-                self.push(walk, part, parts);
+        let (holder, is_near) =
+            (self.tree.site(line).owner(), walk.count < NEAREST_CALLERS && walk.run.is_none());
+        let names_library = holder == Owner::Library && (is_near || self.shows_libraries);
+        let part = match parts.step(site) {
+            Step::Nothing => return,
+            Step::Nameless { .. } if self.tree.site(site).owner() > holder => return,
+            Step::Box(part) => part,
+            Step::Nameless { function, module } => {
+                if is_near {
+                    function
+                } else {
+                    module
+                }
             }
-            (Step::InLibrary { function: Some(part), .. }, Owner::Library)
-                if walk.named_library_callers < NAMED_LIBRARY_CALLERS && walk.run.is_none() =>
+            Step::InLibrary { function: Some(part), .. } if names_library => part,
+            Step::InLibrary { library, .. }
+                if names_library && (library.is_none() || self.tree.site(site).is_inlined) =>
             {
-                walk.named_library_callers += 1;
-                self.push(walk, part, parts);
+                return;
             }
-            (Step::InLibrary { library: None, .. }, Owner::Library) => {}
-            (Step::InLibrary { library: Some(part), .. }, Owner::Library) => {
-                self.push(walk, part, parts)
-            }
-            (Step::InLibrary { library, .. }, _) => {
+            Step::InLibrary { library, .. } => {
                 let run = walk
                     .run
                     .get_or_insert_with(|| Run { library: parts.some_library(site), lead: 0 });
@@ -112,9 +119,11 @@ impl<'a> Callers<'a> {
                     Some(_) => run.lead -= 1,
                     None => {}
                 }
+                return;
             }
-            (Step::Nothing | Step::Address(_), _) => {}
-        }
+        };
+        self.end_run(walk);
+        self.push(walk, part, parts);
     }
 
     fn end_run(&mut self, walk: &mut Walk) {

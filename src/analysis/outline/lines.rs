@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// For a function that calls the allocator itself, at a line that is not known.
-const ITSELF: &str = "[itself]";
+const NO_LINE: &str = "[line unknown]";
 /// Of a holder's lines in two builds, the heaviest so many are matched.
 const MOST_MATCHED: usize = 64;
 
@@ -142,8 +142,8 @@ fn part(tree: &CallTree, key: &Key<'_>, line: &Line<'_>) -> Part {
     let label = match (key.place, call) {
         _ if tree.site(site).frame.kind != FrameKind::Code => Label::whole(tree.function(site)),
         ((file, Some(number)), call) => Label::of_line(base_name(file), number, call.as_deref()),
-        (_, Some(call)) => Label::of_function(&call, "", false),
-        (_, None) => Label::whole(ITSELF),
+        (_, Some(call)) => Label::of_detail(&format!("[inside {call}]")),
+        (_, None) => Label::of_detail(NO_LINE),
     };
     let holder = Some((key.row, line.is_guess));
     Part {

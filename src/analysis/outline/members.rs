@@ -9,7 +9,6 @@ impl Outline<'_> {
         let (tree, route) = (&*self.trees[0].tree, self.routes[&stack]);
         let steps = self.steps(route);
         let role = |at: usize| steps.get(at).map(|(part, _)| self.parts()[part.index()].role);
-        let is_at = |at: usize, part: PartId| steps.get(at).is_some_and(|step| step.0 == part);
         let frames: Vec<SiteId> = tree.stacks.frames(stack).collect();
         let line = tree.holdings().of(stack).line;
         let (callers, held) =
@@ -19,12 +18,14 @@ impl Outline<'_> {
         // `next` is the number of boxes that have been reached.
         let (mut members, mut next) = (Vec::<(SiteId, usize)>::new(), 0);
         for &site in callers {
-            let (part, is_in_library) = match self.parts.known_step(site) {
-                Step::Box(part) | Step::Address(part) => (Some(part), false),
-                Step::InLibrary { function, .. } => (function, true),
-                Step::Nothing => (None, false),
+            let (parts, is_in_library) = match self.parts.known_step(site) {
+                Step::Box(part) => ([Some(part), None], false),
+                Step::Nameless { function, module } => ([Some(function), Some(module)], false),
+                Step::InLibrary { function, .. } => ([function, None], true),
+                Step::Nothing => ([None; 2], false),
             };
-            let is_at = |at: usize| part.is_some_and(|part| is_at(at, part));
+            let is_at =
+                |at: usize| steps.get(at).is_some_and(|&(part, _)| parts.contains(&Some(part)));
             if next < first_top
                 && (is_at(next) || (is_in_library && role(next) == Some(Role::Library)))
             {

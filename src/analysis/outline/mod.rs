@@ -55,7 +55,8 @@ impl<'a> Outline<'a> {
     /// The trees share one call tree, and are of one profile or the two sides of a diff.
     pub fn new(trees: &'a [&'a Stacks]) -> Self {
         let (tree, table) = (&*trees[0].tree, HolderTable::new(trees));
-        let mut router = Router::new(tree);
+        let mut router =
+            Router::new(trees.iter().max_by_key(|stacks| stacks.total).unwrap_or(&trees[0]));
         let lines = lines::find(trees, &table, &mut router.parts);
         // A reversed graph starts from the lines.
         if !trees[0].reversed {

@@ -26,6 +26,8 @@ pub(crate) enum Role {
     Function,
     /// A run of a library's frames.
     Library,
+    /// A run of frames without symbols in one module.
+    Module,
     /// What a holder holds at one line.
     Line,
     LeftOut,
@@ -57,8 +59,11 @@ pub(super) enum Step {
         function: Option<PartId>,
         library: Option<PartId>,
     },
-    /// Code of which nothing is known.
-    Address(PartId),
+    /// Code without a symbol, by its offset and by its module alone.
+    Nameless {
+        function: PartId,
+        module: PartId,
+    },
 }
 
 pub(super) struct Parts<'a> {
@@ -92,13 +97,18 @@ impl<'a> Parts<'a> {
             return known;
         }
         let site = self.tree.site(id);
-        let label = match role {
-            Role::Function => Label::of_function(text, file, site.symbol.short.is_go),
-            _ => Label::whole(text),
+        let (text_of_part, label) = match (role, text) {
+            (Role::Module, "") => ("[unknown]".to_owned(), None),
+            (Role::Module, _) => (format!("[{text}]"), None),
+            (Role::Function, _) => {
+                (text.to_owned(), Some(Label::of_function(text, file, site.symbol.short.is_go)))
+            }
+            _ => (text.to_owned(), None),
         };
+        let label = label.unwrap_or_else(|| Label::whole(&text_of_part));
         let part = self.add(Part {
             role,
-            text: text.to_owned(),
+            text: text_of_part,
             label,
             owner: site.owner(),
             site: id,
@@ -129,11 +139,12 @@ impl<'a> Parts<'a> {
         self.intern(Role::Library, "a library", "", site)
     }
 
-    /// Code without a symbol has its module's name, which need not be the same function twice.
+    /// Code without a symbol may have only its module's name, which need not be the same function twice.
     pub fn can_recur(&self, part: PartId) -> bool {
         let Part { role, site, .. } = self.list[part.index()];
+        let frame = &self.tree.site(site).frame;
         role == Role::Library
-            || (role == Role::Function && !self.tree.site(site).frame.symbol.is_empty())
+            || (role == Role::Function && (!frame.symbol.is_empty() || frame.offset.is_some()))
     }
 
     pub fn step(&mut self, id: SiteId) -> Step {
@@ -153,7 +164,15 @@ impl<'a> Parts<'a> {
         match site.owner() {
             _ if site.frame.kind != FrameKind::Code => Step::Box(self.function(id)),
             _ if site.is_wrapper() => Step::Nothing,
-            Owner::Program => {
+            Owner::Program | Owner::Unknown if site.frame.symbol.is_empty() => {
+                let (function, object) = (self.function(id), base_name(site.object()));
+                let module = match site.frame.offset {
+                    Some(_) => self.intern(Role::Module, object, "", id),
+                    None => function,
+                };
+                Step::Nameless { function, module }
+            }
+            Owner::Program | Owner::Unknown => {
                 let function = site.is_named().then_some(id).or(site.written_in);
                 function.map_or(Step::Nothing, |function| Step::Box(self.function(function)))
             }
@@ -164,7 +183,6 @@ impl<'a> Parts<'a> {
                     library: site.library().map(|name| self.intern(Role::Library, name, "", id)),
                 }
             }
-            Owner::Unknown => Step::Address(self.function(id)),
             _ => Step::Nothing,
         }
     }

@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// The holders with this share of a tree, in percent, show where in a library their bytes come from.
-const LEAST_PERCENT_FOR_INSIDES: u64 = 4;
+const LEAST_PERCENT_FOR_INSIDES: u64 = 10;
 
 pub(super) struct Router<'a> {
     tree: &'a CallTree,
@@ -34,11 +34,19 @@ pub(super) struct Router<'a> {
 }
 
 impl<'a> Router<'a> {
-    pub fn new(tree: &'a CallTree) -> Self {
+    pub fn new(stacks: &'a Stacks) -> Self {
+        let (tree, holders) = (&*stacks.tree, &stacks.ranking().holders);
+        let held_by = |owner| {
+            holders
+                .iter()
+                .filter(|holder| holder.owner == owner)
+                .map(|holder| holder.size)
+                .sum::<u64>()
+        };
         Self {
             tree,
             parts: Parts::new(tree),
-            callers: Callers::new(tree),
+            callers: Callers::new(tree, held_by(Owner::Library) > held_by(Owner::Program)),
             paths: StackInterner::default(),
             functions: HashMap::default(),
             tops: HashMap::default(),
@@ -53,10 +61,9 @@ impl<'a> Router<'a> {
     pub fn find_insides(&mut self, trees: &[&Stacks], table: &HolderTable) {
         let mut largest = HashMap::<u32, (u64, &Stacks, usize)>::default();
         for (column, &stacks) in trees.iter().enumerate() {
-            let least = (stacks.total / 100 * LEAST_PERCENT_FOR_INSIDES).max(1);
+            let least = stacks.total.div_ceil(100 / LEAST_PERCENT_FOR_INSIDES);
             let holders = stacks.ranking().holders.iter().take_while(|holder| holder.size >= least);
-            for (rank, holder) in holders.enumerate().take(100 / LEAST_PERCENT_FOR_INSIDES as usize)
-            {
+            for (rank, holder) in holders.enumerate() {
                 let known = largest.entry(table.rows_of(column)[rank]).or_insert((0, stacks, rank));
                 if holder.size > known.0 {
                     *known = (holder.size, stacks, rank);

@@ -6,7 +6,6 @@
 
 use std::{cmp::Reverse, collections::BinaryHeap, ops::AddAssign};
 
-use super::key::{Key, MOST_KEYED, Mark};
 use crate::{
     Result, Stacks,
     attribute::{Owner, SiteId},
@@ -15,8 +14,6 @@ use crate::{
     transform::{CallTree, NameId},
 };
 
-/// In percent of the whole.
-const DEFAULT_MIN_WIDTH: f64 = 0.01;
 /// What one box costs in an SVG, besides its name.
 const BOX_BYTES: usize = 260;
 
@@ -68,7 +65,6 @@ pub(super) struct Block {
     pub has_one_line: bool,
     /// A wrapper counts as the runtime's, since it is plumbing too.
     pub owner: Owner,
-    pub mark: Mark,
     pub depth: usize,
     pub weights: Weights,
 }
@@ -111,8 +107,7 @@ impl Walk<'_> {
 /// A box that has been found.
 struct Found {
     block: Block,
-    /// Whether its stacks are known to have some of the program's code.
-    has_program: bool,
+
     /// The next frames of its stacks, until it is opened.
     next: Vec<Row>,
     /// Positions among the found boxes, once it has been opened.
@@ -126,20 +121,19 @@ pub(super) struct Boxes {
     pub is_partial: bool,
 }
 
-/// Without a `min_width`, the SVG is kept within `budget` bytes.
+/// Without a `min_width`, boxes go down to `usual_width` as long as the SVG stays within `budget` bytes.
 ///
 /// `samples` are in the order of their stacks, which are those of `stacks`.
 pub(super) fn build(
     stacks: &Stacks,
     samples: &[(StackId, Weights)],
-    key: &mut Key<'_>,
-    min_width: Option<f64>,
+    (min_width, usual_width): (Option<f64>, f64),
     budget: usize,
 ) -> Result<Boxes> {
     let tree = &*stacks.tree;
     let (walk, root) = start(tree, samples, stacks.reversed);
     let whole = root.block.weights.width();
-    let least = whole as f64 * min_width.unwrap_or(DEFAULT_MIN_WIDTH) / 100.0;
+    let least = whole as f64 * min_width.unwrap_or(usual_width) / 100.0;
     let (mut found, mut unopened) = (vec![root], BinaryHeap::from([(whole, 0)]));
     // Once the budget is spent, only the boxes that are wider than this are kept.
     let (mut spent, mut too_narrow) = (0, None);
@@ -164,17 +158,12 @@ pub(super) fn build(
         for same in rows.chunk_by(|a, b| a.name == b.name) {
             let mut weights = Weights::default();
             same.iter().for_each(|row| weights += row.weights);
-            if weights.width() as f64 >= least {
-                let mut block = merge(same, weights, depth, tree, key);
-                let has_program = found[index].has_program || block.owner == Owner::Program;
-                block.mark.rank = block
-                    .mark
-                    .rank
-                    .filter(|&rank| key.can_stand_for(rank, weights.after, has_program));
+            if weights.width() as f64 >= least && weights.width() > 0 {
+                let block = merge(same, weights, depth, tree);
                 let mut next = Vec::with_capacity(same.len());
                 same.iter().for_each(|row| walk.add_next(row.rest, row.weights, tree, &mut next));
                 unopened.push((block.weights.width(), found.len()));
-                found.push(Found { block, has_program, next, children: 0..0 });
+                found.push(Found { block, next, children: 0..0 });
             } else {
                 is_partial |= weights.width() > 0;
             }
@@ -211,43 +200,29 @@ fn start<'a>(
         site: SiteId::default(),
         has_one_line: true,
         owner: Owner::Unknown,
-        mark: Mark::default(),
         depth: 0,
         weights,
     };
-    (walk, Found { block, has_program: false, next, children: 0..0 })
+    (walk, Found { block, next, children: 0..0 })
 }
 
 /// The box of rows that have one name, and are in the order of their sites.
-fn merge(
-    rows: &[Row],
-    weights: Weights,
-    depth: usize,
-    tree: &CallTree,
-    key: &mut Key<'_>,
-) -> Block {
-    let (name, site, mark) = (Some(rows[0].name), rows[0].site, Mark::default());
-    let mut block =
-        Block { name, site, has_one_line: true, owner: Owner::Unknown, mark, depth, weights };
+fn merge(rows: &[Row], weights: Weights, depth: usize, tree: &CallTree) -> Block {
+    let (name, site) = (Some(rows[0].name), rows[0].site);
+    let mut block = Block { name, site, has_one_line: true, owner: Owner::Unknown, depth, weights };
     let place = |site: SiteId| (&tree.site(site).frame.file, tree.site(site).frame.line);
-    let (mut most, mut keyed) = (0, [0; MOST_KEYED]);
+    let mut most = 0;
     for same in rows.chunk_by(|a, b| a.site == b.site) {
         let (id, width): (_, u128) =
             (same[0].site, same.iter().map(|row| row.weights.width()).sum());
-        let (site, mark) = (tree.site(id), key.mark(id));
-        let is_plumbing = site.is_wrapper() && !mark.holds;
-        block.owner = block.owner.min(if is_plumbing { Owner::Runtime } else { site.owner() });
-        block.mark.holds |= mark.holds;
-        if let Some(rank) = mark.rank {
-            keyed[usize::from(rank)] += width;
-        }
+        let site = tree.site(id);
+        block.owner =
+            block.owner.min(if site.is_wrapper() { Owner::Runtime } else { site.owner() });
         block.has_one_line &= id == block.site || place(id) == place(block.site);
         if width > most || (width == most && place(id) < place(block.site)) {
             (block.site, most) = (id, width);
         }
     }
-    block.mark.rank =
-        (0..).zip(keyed).find(|&(_, width)| width * 2 > weights.width()).map(|(rank, _)| rank);
     block
 }
 

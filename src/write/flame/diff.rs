@@ -1,113 +1,128 @@
 //! The flame graph of a diff.
 
-use foldhash::HashMap;
-
 use super::{
-    boxes::{self, Block, Weights},
-    graph::{CONTROLS, FILE_BUDGET, Graph, Look},
-    key::{Key, Keyed, MOST_KEYED},
+    boxes::{Block, Weights},
+    chart::{Chart, Words},
+    graph::{FILE_BUDGET, Graph, Look},
+    stacks::{caveats, outline_remark},
 };
 use crate::{
-    Diff, Result, Style,
-    analysis::ChangedRow,
-    attribute::Owner,
-    profile::{Sample, StackId},
-    write::page::Page,
+    Diff, Result, Style, Unit,
+    analysis::{ChangedRow, MOST_KEYED},
+    write::{
+        key::{self, Keyed},
+        page::Page,
+    },
 };
+
+const RENAMES: &str =
+    "Where a holder's callers were renamed or inlined, its box stands on the later ones";
 
 pub(in crate::write) fn draw_diff(diff: &Diff, style: &Style) -> Result<(Page, Graph)> {
     style.validate()?;
-    let (rankings, mut grown) =
-        ([diff.before.ranking(), diff.after.ranking()], diff.changed_rows());
-    let later = |row: &ChangedRow| &rankings[1].holders[row.ranks[1][0]];
-    grown.retain(|row| row.after > row.before && later(row).owner != Owner::Unknown);
+    let (sides, changed) = ([&diff.before, &diff.after], leaders(diff));
     let keyed = |row: &ChangedRow| {
-        let sides = rankings.into_iter().zip(&row.ranks);
-        let holdings =
-            sides.flat_map(|(ranking, ranks)| ranks.iter().map(|&rank| ranking.holdings_of(rank)));
-        Keyed {
-            holder: diff.describe(row).holder,
-            key: later(row).key,
-            holdings: holdings.collect(),
-        }
+        let of_side = |side: usize| row.ranks[side].iter().map(move |&rank| (side, rank));
+        Keyed { holder: diff.describe(row).holder, ranks: of_side(0).chain(of_side(1)).collect() }
     };
-    let mut key =
-        Key::new(&[&diff.before, &diff.after], grown.iter().take(MOST_KEYED).map(keyed).collect());
-    let boxes = boxes::build(&diff.after, &samples(diff), &mut key, style.min_width, FILE_BUDGET)?;
+    let keyed: Vec<Keyed> = changed.iter().map(keyed).collect();
+    let chart = Chart::new(&sides, &keyed, style, FILE_BUDGET)?;
     let (ink, unit) = (style.ink(), diff.after.unit());
-    let sides = [("Before", &diff.before), ("After", &diff.after)];
-    let caveats = sides.iter().flat_map(|(side, stacks)| {
-        stacks.subtitles().into_iter().map(move |caveat| format!("{side}: {caveat}"))
-    });
 
-    let caveats: Vec<String> =
-        diff.threshold_note().into_iter().chain(caveats).chain(key.guesses()).collect();
-    let mut page = Page::new(format!("{}: {}", diff.caption, diff.summary()), &caveats, style);
-    key.add_to(&mut page, |rank, _| {
-        let ChangedRow { before, after, .. } = grown[rank];
-        let (growth, size) = (unit.format(after - before), unit.format(after));
-        let words = if before == 0 {
-            format!("is new, with {size}")
-        } else {
-            format!("grew by {growth}, to {size}")
-        };
-        (ink.changes[shade(before, after)], words)
-    });
-    let meanings = [
-        (6, "new or doubled"),
-        (5, "grew"),
-        (4, "grew under 10%"),
-        (3, "same"),
-        (2, "shrank under 10%"),
-        (1, "shrank"),
-        (0, "halved or gone"),
-    ];
-    page.add_legend(
-        &meanings.map(|(shade, words)| (ink.changes[shade], words.to_owned())),
-        page.text_width(CONTROLS),
+    let (mut warnings, mut notes) = (vec![], key::guesses(&keyed));
+    notes.extend(
+        chart.has_renames.then(|| RENAMES.to_owned()).into_iter().chain(diff.threshold_note()),
     );
+    for (side, (first, last)) in ["Before", "After"].into_iter().zip(sides.map(caveats)) {
+        warnings.extend(first.iter().map(|caveat| format!("{side}: {caveat}")));
+        notes.extend(last.iter().map(|caveat| format!("{side}: {caveat}")));
+    }
+    // Two files' names would push the figures to a second line.
+    let is_one_profile = diff.before.about.id == diff.after.about.id;
+    let subject = if is_one_profile { diff.caption.clone() } else { diff.after.about.subject() };
+    warnings.splice(..0, (!is_one_profile).then(|| format!("From {}", diff.caption)));
+    let mut page = Page::new(format!("{subject}: {}", diff.summary()), &warnings, style);
+    for (rank, (keyed, row)) in keyed.iter().zip(&changed).enumerate() {
+        let place = keyed
+            .place()
+            .filter(|_| keyed.holder.line.is_some())
+            .map(|place| format!(", at {place}"))
+            .unwrap_or_default();
+        keyed.add_to(
+            &mut page,
+            rank,
+            ink.leading_changes[usize::from(row.after > row.before)],
+            &(change(row, unit) + &place),
+        );
+    }
 
-    let look = |block: &Block| {
+    let remark = outline_remark(&chart);
+    let look = |block: &Block, words: &Words| {
         let Weights { before, after, .. } = block.weights;
-        let size = if before == after {
-            "no change".to_owned()
-        } else {
-            unit.format_change(before, after)
+        let (change, size) = (unit.format_change(before, after), unit.format(after));
+        let figures = format!(
+            "before {}, after {size}, {}",
+            unit.format(before),
+            if before == after { "no change" } else { &change }
+        );
+        let fill = match words.rank {
+            Some(_) if before != after => ink.leading_changes[usize::from(after > before)],
+            _ => ink.changes[shade(before, after)],
         };
-        Look {
-            figures: format!(
-                "before {}, after {}, {size}",
-                unit.format(before),
-                unit.format(after)
-            ),
-            size,
-            fill: ink.changes[shade(before, after)].to_owned(),
-        }
+        let size = match shade(before, after) {
+            _ if before == after => size,
+            2..=4 => format!("{size} ({change})"),
+            _ => change,
+        };
+        Look { figures, size, fill: fill.to_owned() }
     };
-    let graph = Graph::new(&diff.after, boxes, look, &mut page, style)?;
+    let graph = Graph::new(chart, unit, look, &mut page, style)?;
+    let meanings = [
+        "halved or gone",
+        "shrank",
+        "shrank under 10%",
+        "within 1%",
+        "grew under 10%",
+        "grew",
+        "new or doubled",
+    ];
+    let legend: Vec<_> = ink.changes.into_iter().zip(meanings.map(str::to_owned)).collect();
+    page.add_legend(&legend, &remark);
+    page.add_notes(&notes);
     Ok((page, graph))
 }
 
-/// Tooltips are to have the later side's lines, so each stack is its heaviest there.
-fn samples(diff: &Diff) -> Vec<(StackId, Weights)> {
-    let mut heaviest: HashMap<StackId, Sample> = HashMap::default();
-    for &sample in &diff.after.samples {
-        let known = heaviest.entry(diff.after.tree.representative(sample.stack)).or_insert(sample);
-        *known = std::cmp::max_by_key(sample, *known, |sample| sample.weight);
-    }
-    let row = |(stack, [before, after]): (StackId, [u64; 2])| {
-        (heaviest.get(&stack).map_or(stack, |sample| sample.stack), Weights::new(before, after))
+/// The holders that changed most, either way. One that changed a hundredth as much as the first is no news.
+fn leaders(diff: &Diff) -> Vec<ChangedRow> {
+    let is_marker = |row: &ChangedRow| {
+        [&diff.before, &diff.after]
+            .into_iter()
+            .zip(&row.ranks)
+            .any(|(side, ranks)| ranks.iter().any(|&rank| side.is_marker(rank)))
     };
-    let mut samples: Vec<_> = diff.rows().into_iter().map(row).collect();
-    samples.sort_unstable_by_key(|&(stack, _)| stack);
-    samples
+    let mut rows: Vec<ChangedRow> =
+        diff.changed_rows().into_iter().filter(|row| !is_marker(row)).take(MOST_KEYED).collect();
+    let least = rows.first().map_or(0, |first| first.before.abs_diff(first.after) / 100);
+    rows.retain(|row| row.before.abs_diff(row.after) >= least);
+    rows
+}
+
+fn change(&ChangedRow { before, after, .. }: &ChangedRow, unit: Unit) -> String {
+    let [change, before_size, size] =
+        [before.abs_diff(after), before, after].map(|amount| unit.format(amount));
+    match (before, after) {
+        (0, _) => format!("is new, with {size}"),
+        (_, 0) => format!("is gone, and had {before_size}"),
+        _ if after > before => format!("grew by {change}, to {size}"),
+        _ => format!("shrank by {change}, to {size}"),
+    }
 }
 
 /// The place of a change's colour, from halved or gone at 0, through the same at 3, to doubled at 6.
 fn shade(before: u64, after: u64) -> usize {
     let change = before.abs_diff(after);
     let strength = match change {
-        0 => 0,
+        _ if change <= before / 100 => 0,
         _ if change >= before.min(after) => 3,
         _ => 1 + usize::from(u128::from(change) * 10 >= u128::from(before)),
     };

@@ -16,7 +16,7 @@ use crate::{
     transform::{CallTree, NameId},
     write::{
         page::CHARACTER_WIDTH,
-        script::{MATCHING, UNITS, bundle},
+        script::{LABELS, MATCHING, UNITS, bundle},
     },
 };
 
@@ -61,7 +61,8 @@ pub(super) fn script(style: &Style) -> Result<String> {
             _ => {}
         }
     }
-    let ours = bundle(&[UNITS, MATCHING, include_str!("labels.js"), include_str!("search.js")]);
+    let ours =
+        bundle(&[UNITS, MATCHING, LABELS, include_str!("labels.js"), include_str!("search.js")]);
     // This would end the SVG's CDATA section, and a type in a comment can have it.
     let ours = ours.replace("]]>", "]] >");
     Ok(format!("{SCRIPT_NOTICE}\n{theirs}\n{OWN_NOTICE}\n{ours}"))

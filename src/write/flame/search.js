@@ -3,7 +3,7 @@
 
 import { matcher } from "../script/matching.js";
 import { amount, fromTo, percentage } from "../script/units.js";
-import { cells } from "./labels.js";
+import { cells } from "../script/labels.js";
 
 const byId = (/** @type {string} */ id) => /** @type {Element} */ (document.getElementById(id));
 const numberOf = (/** @type {Element} */ element, /** @type {string} */ name) => Number(element.getAttribute(name));
@@ -20,46 +20,53 @@ function parseSizes(text) {
 const sizesOf = (box) => parseSizes(box.getAttribute("data-sizes") ?? box.children[1].getAttribute("fg:w") ?? "");
 
 /**
- * The frames that a box stands for, in preorder: one, or a fold's.
- * @type {(box: Element) => { depth: number, sizes: Sizes, names: string[] }[]}
+ * The box's own name, in full and as its label has it. An outline's lines go by their place alone.
+ * @type {(box: Element) => string[]}
  */
-function framesOf(box) {
-    const members = box.getAttribute("data-members")?.split("\u2028").map((member) => member.split("\u2029"));
-    if (members) return members.map(([depth, sizes, ...names]) => ({ depth: Number(depth), sizes: parseSizes(sizes), names }));
-    const length = numberOf(box, "data-name");
-    const label = (box.getAttribute("data-label") ?? "").split("\u2029").slice(1, -1).join("");
-    return [{ depth: 0, sizes: sizesOf(box), names: length > 0 ? [box.children[0].textContent?.slice(0, length) ?? "", label] : [] }];
+function namesOf(box) {
+    const label = (box.getAttribute("data-label") ?? "").split("\u2029").slice(1, -2).join("");
+    return box === byId("frames").children[0] ? [] : [box.children[0].textContent?.slice(0, numberOf(box, "data-name")) ?? "", label];
 }
 
 /**
- * Colours the boxes that match, and gives the size of the stacks through them, each counted once.
+ * Which of the frames behind an outline match, and which of its stacks go through one. members.rs wrote them.
+ * @type {(matches: (name: string) => boolean) => { frames: boolean[], stacks: boolean[] }}
+ */
+function matchFrames(matches) {
+    /** @type {{ names: string[][], nodes: number[] }} */
+    const { names, nodes } = JSON.parse(document.getElementById("stacks")?.textContent ?? '{"names": [], "nodes": []}');
+    const [frames, stacks] = [names.map((forms) => forms.some(matches)), [false]];
+    for (let at = 0; at < nodes.length; at += 2) stacks.push(stacks[nodes[at]] || frames[nodes[at + 1]]);
+    return { frames, stacks };
+}
+
+/**
+ * Colours the boxes that match, and gives the size of the stacks through the matches, each counted once.
  * @type {(matches: (name: string) => boolean) => Sizes}
  */
 function highlight(matches) {
+    const isMatch = (/** @type {string} */ name) => name !== "" && matches(name);
+    const { frames, stacks } = matchFrames(isMatch);
     /**
-     * The boxes from the root to the latest, each with whether its frames are at or above a match.
-     * @type {{ row: number, covered: boolean[] }[]}
+     * The boxes from the root to the latest, each with whether all its stacks have been counted.
+     * @type {{ row: number, isCounted: boolean }[]}
      */
     const path = [];
     const sum = { before: 0, after: 0 };
+    const count = (/** @type {Sizes} */ { before, after }) => Object.assign(sum, { before: sum.before + before, after: sum.after + after });
     for (const box of byId("frames").children) {
         const rect = box.children[1];
         const row = numberOf(rect, "y") * (inverted ? 1 : -1);
         while (path.length > 0 && path[path.length - 1].row >= row) path.pop();
-        // By depth within the box, whether a frame's callers have a match.
-        const below = [path[path.length - 1]?.covered[numberOf(box, "data-under")] ?? false];
-        let isFound = false;
-        const covered = framesOf(box).map(({ depth, sizes, names }) => {
-            const isMatch = names.some((name) => name !== "" && matches(name));
-            if (isMatch && !below[depth]) {
-                sum.before += sizes.before;
-                sum.after += sizes.after;
-            }
-            isFound ||= isMatch;
-            return (below[depth + 1] = below[depth] || isMatch);
-        });
+        const [wasCounted, isNamed] = [path[path.length - 1]?.isCounted ?? false, namesOf(box).some(isMatch)];
+        if (isNamed && !wasCounted) count(sizesOf(box));
+        for (const ending of isNamed || wasCounted ? [] : (box.getAttribute("data-stacks")?.split(",") ?? [])) {
+            if (stacks[parseInt(ending)]) count(parseSizes(ending.slice(ending.indexOf(" ") + 1)));
+        }
+        const isFound = isNamed || box.getAttribute("data-frames")?.split(" ").some((frame) => frames[Number(frame)]);
         /** @type {SVGElement} */ (rect).style.fill = isFound ? searchcolor : "";
-        path.push({ row, covered });
+        /** @type {SVGElement} */ (box.children[2]).style.fill = isFound ? (document.documentElement.getAttribute("fill") ?? "") : "";
+        path.push({ row, isCounted: wasCounted || isNamed });
     }
     return sum;
 }
@@ -74,10 +81,10 @@ function remember(changes) {
 function describe(found) {
     const frames = byId("frames");
     const [unit, whole] = [frames.getAttribute("data-unit") ?? "", sizesOf(frames.children[0])];
-    // A box that is too thin to draw is not in the file, and may have matched.
+    // What was too small to have room in the file may have matched.
     const mayBeMore = frames.getAttribute("data-partial") === "true" && (found.after < whole.after || found.before < whole.before);
-    if (mayBeMore && found.before + found.after === 0) return "No match in the boxes wide enough to draw";
-    if (whole.before > 0) return `Matched${mayBeMore ? " in the boxes drawn" : ""}: ${fromTo(found, unit)}`;
+    if (mayBeMore && found.before + found.after === 0) return "No match in the stacks that this file has room for";
+    if (whole.before > 0) return `Matched${mayBeMore ? " in the larger stacks" : ""}: ${fromTo(found, unit)}`;
     return `Matched: ${mayBeMore ? "at least " : ""}${amount(found.after, unit)}, ${percentage(found.after, whole.after)}`;
 }
 

@@ -1,17 +1,23 @@
 //! The flame graph of one snapshot.
 
 use super::{
-    boxes::{self, Block, Weights},
-    graph::{CONTROLS, Graph, Look},
-    key::{Key, Keyed, MOST_KEYED},
+    boxes::Block,
+    chart::{Chart, Words},
+    graph::{Graph, Look},
     layout,
 };
 use crate::{
     Result, Stacks, Style,
+    analysis::MOST_KEYED,
     attribute::Owner,
-    message::Audience,
+    message::{Audience, advice},
     text::{percent, rough_share},
-    write::{page::Page, style::TEXT_ON_PALETTE},
+    write::{
+        entry::name_of,
+        key::{self, Keyed},
+        page::Page,
+        style::Ink,
+    },
 };
 
 /// Without a minimum width in the style, the SVG is kept within about `budget` bytes.
@@ -20,53 +26,28 @@ pub(in crate::write) fn draw_stacks(
     style: &Style,
     budget: usize,
 ) -> Result<(Page, Graph)> {
-    let samples =
-        stacks.samples.iter().map(|sample| (sample.stack, Weights::new(0, sample.weight)));
-    let ranking = stacks.ranking();
-    let keyed = stacks.leaders().take(MOST_KEYED).map(|rank| Keyed {
-        holder: stacks.holder(rank),
-        key: ranking.holders[rank].key,
-        holdings: vec![ranking.holdings_of(rank)],
-    });
-    let mut key = Key::new(&[stacks], keyed.collect());
-    let boxes =
-        boxes::build(stacks, &samples.collect::<Vec<_>>(), &mut key, style.min_width, budget)?;
-    let blocks = &boxes.blocks;
+    let keyed = |rank| Keyed { holder: stacks.holder(rank), ranks: vec![(0, rank)] };
+    let keyed: Vec<Keyed> = stacks.leaders().take(MOST_KEYED).map(keyed).collect();
+    let chart = Chart::new(&[stacks], &keyed, style, budget)?;
     let (ink, unit) = (style.ink(), stacks.unit());
-    let launcher = stacks.launcher().map(|warning| warning.caveat(Audience::Reader));
-    let caveats: Vec<String> =
-        launcher.into_iter().chain(stacks.subtitles()).chain(key.guesses()).collect();
-    let mut page = Page::new(stacks.title(), &caveats, style);
-    key.add_to(&mut page, |rank, holder| {
-        let (size, share) = (unit.format(holder.size), rough_share(holder.size, stacks.total));
+
+    let (warnings, notes) = caveats(stacks);
+    let mut page = Page::new(stacks.title(), &warnings, style);
+    for (rank, keyed) in keyed.iter().enumerate() {
         // A palette's colours go by name, so there only the number is the key.
         let fill = if style.colors.0.is_some() { ink.page } else { ink.holders[rank] };
-        (fill, format!("{} {size}, {share}", stacks.metric.verb()))
-    });
+        keyed.add_to(&mut page, rank, fill, &key_words(keyed, stacks));
+    }
+
     let palette = style
         .colors
         .0
-        .map(|palette| layout::palette_colours(palette, &stacks.tree, blocks))
+        .map(|palette| layout::palette_colours(palette, &chart.tree, &chart.blocks))
         .transpose()?;
-
-    let owners = [
-        (Owner::Program, "the program"),
-        (Owner::Library, "libraries"),
-        (Owner::Runtime, "runtime and allocator wrappers"),
-        (Owner::Group, "process, thread or probe"),
-        (Owner::Event, "call or value"),
-        (Owner::Unknown, "unknown"),
-    ];
-    let shown = owners.iter().filter(|(owner, _)| {
-        palette.is_none() && blocks[1..].iter().any(|block| block.owner == *owner)
-    });
-    let legend: Vec<_> =
-        shown.map(|&(owner, words)| (ink.owner(owner), words.to_owned())).collect();
-    page.add_legend(&legend, page.text_width(CONTROLS));
-
+    let (legend, remark) =
+        (if palette.is_none() { legend(&chart, ink) } else { vec![] }, outline_remark(&chart));
     let mut latest = (0, String::new(), String::new());
-    let palette = &palette;
-    let look = move |block: &Block| {
+    let look = |block: &Block, words: &Words| {
         // Most boxes weigh what the one before them does, and formatting is slow.
         if latest.0 != block.weights.after {
             let weight = block.weights.after;
@@ -74,18 +55,86 @@ pub(in crate::write) fn draw_stacks(
             latest = (weight, format!("{size}, {:.2}%", percent(weight, stacks.total)), size);
         }
         let (_, figures, size) = latest.clone();
-        let fill = match (block.name, palette) {
-            (None, None) => ink.root,
-            (None, Some(_)) => "#d9d9d9",
+        let fill = match (block.name, &palette) {
             (Some(frame), Some(palette)) => &palette[&frame],
-            (Some(_), None) => block
-                .mark
-                .rank
-                .map_or(ink.owner(block.owner), |rank| ink.holders[usize::from(rank)]),
+            _ => fill(block, words, ink),
         };
         Look { figures, size, fill: fill.to_owned() }
     };
-    let mut graph = Graph::new(stacks, boxes, look, &mut page, style)?;
-    graph.text_fill = palette.as_ref().map(|_| TEXT_ON_PALETTE);
+    let graph = Graph::new(chart, unit, look, &mut page, style)?;
+    page.add_legend(&legend, &remark);
+    page.add_notes(&[key::guesses(&keyed), notes].concat());
     Ok((page, graph))
+}
+
+/// What has to be read before the graph, and what can follow it.
+pub(super) fn caveats(stacks: &Stacks) -> (Vec<String>, Vec<String>) {
+    let (mut first, mut last) = (Vec::from_iter(stacks.filter_note()), vec![]);
+    for caveat in stacks.caveats.iter().chain(&stacks.naming_caveats()) {
+        let list = if caveat.is_of_whole() { &mut first } else { &mut last };
+        list.push(caveat.caveat(Audience::Reader));
+    }
+    (first, last)
+}
+
+pub(super) fn outline_remark(chart: &Chart) -> String {
+    match chart.is_outline {
+        true => format!("An outline; {} draws every frame", advice::flag("all_frames")),
+        false => String::new(),
+    }
+}
+
+/// `holds 13.1 MiB, 74%, most at main.rs:10`
+fn key_words(keyed: &Keyed, stacks: &Stacks) -> String {
+    let (holder, unit) = (&keyed.holder, stacks.unit());
+    let at = match holder.lines[0].size {
+        size if size == holder.size => "at".to_owned(),
+        size if size > holder.size / 2 => "most at".to_owned(),
+        _ => format!("at {} lines, led by", holder.lines.len()),
+    };
+    let place = match stacks.upkeep(holder.rank).filter(|_| holder.owner != Owner::Program) {
+        Some(upkeep) => format!(", as {}", name_of(upkeep)),
+        None => keyed
+            .place()
+            .filter(|_| holder.line.is_some())
+            .map(|place| format!(", {at} {place}"))
+            .unwrap_or_default(),
+    };
+    format!(
+        "{} {}, {}{place}",
+        stacks.metric.verb(),
+        unit.format(holder.size),
+        rough_share(holder.size, stacks.total)
+    )
+}
+
+fn fill(block: &Block, words: &Words, ink: &Ink) -> &'static str {
+    match words.rank {
+        Some(rank) => ink.holders[rank],
+        None if block.name.is_none() => ink.root,
+        None if words.is_line => ink.line,
+        None => ink.owner(block.owner),
+    }
+}
+
+/// Only the colours that the picture has.
+fn legend(chart: &Chart, ink: &Ink) -> Vec<(&'static str, String)> {
+    let runtime = if chart.is_outline { "the runtime" } else { "runtime and allocator wrappers" };
+    let meanings = [
+        (ink.owner(Owner::Program), "the program's functions"),
+        (ink.line, "what smaller holders hold"),
+        (ink.owner(Owner::Library), "libraries"),
+        (ink.owner(Owner::Runtime), runtime),
+        (ink.owner(Owner::Group), "process, thread or probe"),
+        (ink.owner(Owner::Event), "call or value"),
+        (ink.owner(Owner::Unknown), "unknown"),
+    ];
+    let visible = || {
+        let boxes = chart.blocks.iter().zip(&chart.words);
+        boxes.filter(|(block, _)| block.weights.width() >= chart.blocks[0].weights.width() / 300)
+    };
+    let is_used = |(colour, _): &(&str, &str)| {
+        visible().any(|(block, words)| fill(block, words, ink) == *colour)
+    };
+    meanings.into_iter().filter(is_used).map(|(colour, words)| (colour, words.to_owned())).collect()
 }

@@ -8,8 +8,8 @@ use serde::Serialize;
 use super::parts::{LEADING_HOLDERS, Report};
 use crate::{
     Stacks,
-    analysis::{Course, Packed, Quote, SourceFolder, TableRow, Wanted},
-    attribute::Owner,
+    analysis::{self, Course, Packed, Quote, Role, SourceFolder, TableRow, Wanted},
+    attribute::{Owner, SiteId},
     parallel,
     profile::{FrameKind, Interner, Marker, Series},
     transform::{CallTree, Label},
@@ -24,16 +24,19 @@ const MOST_QUOTED_LINES: usize = 3000;
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Data {
-    /// Paths and libraries. The first is empty.
+    /// The paths of source files. The first is empty.
     texts: Vec<String>,
     names: Vec<Name>,
-    /// Each has its name, its file, its line or 0, its owner, whether it is a wrapper, and its library.
-    sites: Vec<[u32; 6]>,
+    /// Each has its name, its file, its line or 0, its owner, and whether it is a wrapper.
+    sites: Vec<[u32; 5]>,
     /// For each node but the empty first, how many places before it its callee is, and its site.
     callees: Vec<usize>,
     node_sites: Vec<u32>,
-    /// Each has its node, its holder, and the site that this holds it at.
-    stacks: Vec<[u32; 3]>,
+    /// Each has its node, its holder, the site that this holds it at, and its two paths.
+    stacks: Vec<[u32; 5]>,
+    parts: Vec<Part>,
+    /// For each path of the outline but the empty first, the path before its last box, and that box's part.
+    paths: Vec<[u32; 2]>,
     holders: Vec<Holder>,
     metrics: Vec<Metric>,
     /// By the place of a file among the texts.
@@ -53,6 +56,37 @@ struct Name {
     text: String,
     /// Leading parts may be left out.
     label: Vec<String>,
+}
+
+/// A name that the outline's boxes can have.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Part {
+    text: String,
+    /// As `labels.js` reads it.
+    label: String,
+    owner: u32,
+    is_line: bool,
+    /// The sites that it stands for, one for each name.
+    sites: Vec<u32>,
+    /// If it is a function, the one of those that has its name. Otherwise 0.
+    own_site: u32,
+}
+
+impl Part {
+    fn new(part: &analysis::Part, sites: &[SiteId], lines: &[u32], tree: &CallTree) -> Self {
+        let own = sites
+            .iter()
+            .position(|&site| part.role != Role::Line && tree.function(site) == part.text);
+        Self {
+            text: part.text.clone(),
+            label: part.label.encode(),
+            owner: part.owner as u32,
+            is_line: part.role == Role::Line,
+            sites: lines.to_vec(),
+            own_site: own.map_or(0, |at| lines[at]),
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -112,13 +146,31 @@ impl Data {
                 text: LEFT_OUT_FRAMES.to_owned(),
                 label: vec![LEFT_OUT_FRAMES.to_owned()],
             }],
-            sites: vec![[0, 0, 0, Owner::Unknown as u32, 0, 0]],
+            sites: vec![[0, 0, 0, Owner::Unknown as u32, 0]],
             callees: nodes().map(|(node, callee, _)| node.index() - callee.index()).collect(),
             node_sites: nodes().map(|(_, _, site)| site).collect(),
             stacks: packed
                 .stacks
                 .iter()
-                .map(|stack| [stack.frames.index() as u32, stack.holder, stack.held_at])
+                .map(|stack| {
+                    let [node, alone, compared] =
+                        [stack.frames, stack.paths[0], stack.paths[1]].map(|id| id.index() as u32);
+                    [node, stack.holder, stack.held_at, alone, compared]
+                })
+                .collect(),
+            parts: packed
+                .outline
+                .parts
+                .iter()
+                .zip(&packed.members)
+                .map(|((part, sites), lines)| Part::new(part, sites, lines, tree))
+                .collect(),
+            paths: packed
+                .outline
+                .paths
+                .table
+                .iter()
+                .map(|(_, before, part)| [before.index() as u32, part])
                 .collect(),
             holders: packed.holders.iter().map(holder).collect(),
             metrics: report.courses.iter().map(metric).collect(),
@@ -159,14 +211,7 @@ impl Data {
             }
             let (file, line) = (text(&site.frame.file), site.frame.line.unwrap_or(0));
             let is_wrapper = site.is_wrapper();
-            self.sites.push([
-                place,
-                file,
-                line,
-                site.owner() as u32,
-                is_wrapper.into(),
-                text(site.library().unwrap_or_default()),
-            ]);
+            self.sites.push([place, file, line, site.owner() as u32, is_wrapper.into()]);
         }
     }
 

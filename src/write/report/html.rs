@@ -15,7 +15,7 @@ use crate::{
     write::{
         Theme,
         page::Use,
-        script::{MATCHING, UNITS, bundle},
+        script::{LABELS, MATCHING, UNITS, bundle},
         style::{DARK, LIGHT},
     },
 };
@@ -29,12 +29,12 @@ const MOST_DOWNLOAD_BYTES: usize = 1 << 20;
 const VIEWER: [&str; 15] = [
     UNITS,
     MATCHING,
+    LABELS,
     include_str!("viewer/dom.js"),
     include_str!("viewer/data.js"),
     include_str!("viewer/state.js"),
     include_str!("viewer/crossings.js"),
     include_str!("viewer/figures.js"),
-    include_str!("viewer/folds.js"),
     include_str!("viewer/groups.js"),
     include_str!("viewer/layout.js"),
     include_str!("viewer/graph.js"),

@@ -1,6 +1,7 @@
 //! The JavaScript that pages and pictures share, and joining its modules without a build step.
 
 pub(super) const UNITS: &str = include_str!("units.js");
+pub(super) const LABELS: &str = include_str!("labels.js");
 pub(super) const MATCHING: &str = include_str!("matching.js");
 
 /// One block with every module's code. So each name may be declared in only one of them, each import

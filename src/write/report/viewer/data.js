@@ -4,8 +4,9 @@
  * @typedef {{ id: string, title: string, time: number | null, threshold: number, finding: string, leaders: number[], guesses: Record<number, string | undefined>, changes: number[] }} Snapshot
  * @typedef {{ name: string, unit: string, timeUnit: string, points: [number, number, number][], snapshots: Snapshot[], opening: number }} Metric
  * @typedef {{ text: string, label: string[] }} Name
- * @typedef {{ name: number, file: number, line: number, owner: number, isWrapper: boolean, library: number }} Site
- * @typedef {{ node: number, sites: number[], holder: number, heldAt: number }} Stack Its sites are outermost first.
+ * @typedef {{ name: number, file: number, line: number, owner: number, isWrapper: boolean }} Site
+ * @typedef {{ text: string, label: string, owner: number, isLine: boolean, sites: number[], ownSite: number }} Part
+ * @typedef {{ node: number, sites: number[], holder: number, heldAt: number, paths: number[] }} Stack Its sites are outermost first.
  * @typedef {object} Data
  * @property {string[]} texts
  * @property {Name[]} names
@@ -13,6 +14,8 @@
  * @property {number[]} callees For each node from 1, how many places before it its callee is.
  * @property {number[]} nodeSites
  * @property {Stack[]} stacks
+ * @property {Part[]} parts
+ * @property {[number, number][]} paths For each path of the outline from 1, the path before its last box, and that box's part.
  * @property {{ name: string, owner: number }[]} holders
  * @property {Metric[]} metrics
  * @property {Record<number, Record<number, string> | undefined>} sources
@@ -23,7 +26,7 @@
  * @property {boolean} allFrames
  */
 
-export const [PROGRAM, LIBRARY, RUNTIME, UNKNOWN] = [0, 1, 2, 5];
+export const [RUNTIME, UNKNOWN] = [2, 5];
 
 /** @type {(data: Data, node: number) => number} */
 export const calleeOf = (data, node) => node - data.callees[node - 1];
@@ -47,12 +50,12 @@ export function unpacked(packed) {
 export async function load(packed) {
     const data = await unpacked(packed).json();
     /** @type {(fields: number[]) => Site} */
-    const site = ([name, file, line, owner, isWrapper, library]) => ({ name, file, line, owner, isWrapper: isWrapper === 1, library });
+    const site = ([name, file, line, owner, isWrapper]) => ({ name, file, line, owner, isWrapper: isWrapper === 1 });
     /** @type {(fields: number[]) => Stack} */
-    const stack = ([node, holder, heldAt]) => {
+    const stack = ([node, holder, heldAt, ...paths]) => {
         const sites = [];
         for (let at = node; at > 0; at = calleeOf(data, at)) sites.push(data.nodeSites[at - 1]);
-        return { node, sites, holder, heldAt };
+        return { node, sites, holder, heldAt, paths };
     };
     return { ...data, sites: data.sites.map(site), stacks: data.stacks.map(stack) };
 }

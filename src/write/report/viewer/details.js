@@ -83,7 +83,7 @@ function courseOf(view, width, change) {
     if (!metric.snapshots.some(({ time }) => time !== null)) return [];
     const groups = data.stacks.map((stack) => (positionsIn(view, stack).length > 0 && isInFocus(data, state, stack) ? 0 : -1));
     const sizes = overTime(data, metric, groups, 1).map(([size]) => size);
-    return [element("h3", {}, "Over time"), chart(view, [{ fill: "band1", sizes }], [], [width, 90], change)];
+    return [element("h3", {}, "Over time"), chart(view, [{ fill: "holder1", sizes }], [], [width, 90], change)];
 }
 
 /** @type {(view: View, change: Change) => void} */

@@ -79,8 +79,8 @@ export function viewOf(data, state) {
     const [allRows, rows] = [[], []];
     data.stacks.forEach((stack, index) => {
         if (earlier[index] === 0 && later[index] === 0) return;
-        const { node, sites, holder, heldAt } = withoutHidden(data, state, stack);
-        const row = { node, sites, holder, heldAt, before: earlier[index], after: later[index] };
+        const { node, sites, holder, heldAt, paths } = withoutHidden(data, state, stack);
+        const row = { node, sites, holder, heldAt, paths, before: earlier[index], after: later[index] };
         allRows.push(row);
         addSizes(whole, row);
         addUnder(holders, holder, row);

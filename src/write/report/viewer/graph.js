@@ -1,7 +1,7 @@
 // Drawing the flame graph, root at the top, and moving about in it by keyboard.
 
+import { fit } from "../../script/labels.js";
 import { amount, percentage, signedAmount } from "../../script/units.js";
-import { LIBRARY, PROGRAM, RUNTIME, shortName } from "./data.js";
 import { element, part, swatch } from "./dom.js";
 import { MOST_ROWS, layOut, pathTo } from "./layout.js";
 
@@ -12,6 +12,7 @@ import { MOST_ROWS, layOut, pathTo } from "./layout.js";
 
 const ROW_PIXELS = 20;
 const CHARACTER_PIXELS = 7.3;
+const MOST_IN_TOOLTIP = 20;
 const OWNER_WORDS = ["the program", "libraries", "runtime and allocator wrappers", "process, thread or probe", "call or value", "unknown"];
 
 /**
@@ -19,7 +20,7 @@ const OWNER_WORDS = ["the program", "libraries", "runtime and allocator wrappers
  * @type {(view: View, box: Box) => number}
  */
 function rankOf({ leaders, earlier, later }, { group, weight }) {
-    if (group.key < 0 || group.held.length === 0) return -1;
+    if (group.held.length === 0) return -1;
     return leaders.findIndex(([holder, { before, after }]) => {
         const held = group.held.reduce((sum, walk) => sum + (walk.holder === holder ? Math.max(earlier[walk.index], later[walk.index]) : 0), 0);
         return held * 2 > weight || held * 10 > Math.max(before, after);
@@ -27,35 +28,15 @@ function rankOf({ leaders, earlier, later }, { group, weight }) {
 }
 
 /**
- * What a fold is called, and whether the search finds any of its frames.
- * @type {(view: View, box: Box, found: boolean[]) => { title: string, isFound: boolean }}
+ * What a box is called, and the names of the frames that it stands for. `name` is its own among those, or -1.
+ * @type {(view: View, group: Box["group"]) => { text: string, label: string, names: number[], name: number, isLine: boolean }}
  */
-function describeFold({ data, state, earlier, later }, { group }, found) {
-    let [fewest, most, library, isFound] = [Infinity, 0, 0, false];
-    for (const { walk, from, to } of group.passes) {
-        if (earlier[walk.index] === 0 && later[walk.index] === 0) continue;
-        fewest = Math.min(fewest, to - from);
-        most = Math.max(most, to - from);
-        for (let at = from; at < to && (state.query !== "" || (library === 0 && group.owner === LIBRARY)); at++) {
-            const site = data.sites[walk.sites[at]];
-            if (site.owner === LIBRARY) library ||= site.library;
-            isFound ||= found[site.name];
-        }
-    }
-    const subject = group.owner === PROGRAM ? `${shortName(data, ~group.key)} …` : group.owner === RUNTIME ? "runtime" : data.texts[library] || "libraries";
-    return { title: `${subject}, ${fewest === most ? most : `${fewest} to ${most}`} frames`, isFound };
-}
-
-/**
- * Namespaces go first, and then the size.
- * @type {(parts: string[], size: string, room: number) => string}
- */
-function fitLabel(parts, size, room) {
-    for (const ending of [` (${size})`, ""]) {
-        const first = parts.findIndex((_, at) => parts.slice(at).join("").length + ending.length <= room);
-        if (first >= 0) return parts.slice(first).join("") + ending;
-    }
-    return room < 3 ? "" : `${[...parts[parts.length - 1]].slice(0, room - 1).join("")}…`;
+function subjectOf({ data, state }, { key, depth }) {
+    const encoded = (/** @type {string[]} */ parts) => ["", ...parts, "", ""].join("\u2029");
+    if (depth === 0) return { text: "all", label: encoded(["all"]), names: [], name: -1, isLine: false };
+    if (state.allFrames) return { text: data.names[key].text, label: encoded(data.names[key].label), names: [key], name: key, isLine: false };
+    const { text, label, isLine, sites, ownSite } = data.parts[key];
+    return { text, label, names: sites.map((site) => data.sites[site].name), name: ownSite > 0 ? data.sites[ownSite].name : -1, isLine };
 }
 
 /** @type {(view: View, box: Box) => string} */
@@ -67,25 +48,29 @@ function changeFill({ total }, { sizes, weight }) {
 
 /** @type {(view: View, box: Box, pixels: number, found: boolean[]) => HTMLElement} */
 function drawBox(view, box, pixels, found) {
-    const [{ data, state, metric, compares }, { key, depth, owner }] = [view, box.group];
-    const size = compares ? signedAmount(box.sizes.after - box.sizes.before, metric.unit) : amount(box.sizes.after, metric.unit);
-    const figures = compares ? `${size}, to ${amount(box.sizes.after, metric.unit)}` : `${size}, ${percentage(box.sizes.after, view.total.after)}`;
-    const [fold, rank] = [key < 0 ? describeFold(view, box, found) : null, rankOf(view, box)];
-    const words = depth === 0 ? "all" : fold?.title;
-    const { text, label } = words === undefined ? data.names[key] : { text: words, label: [words] };
-    const number = rank < 0 ? "" : `${rank + 1} `;
-    const room = Math.floor((box.width * pixels - 5) / CHARACTER_PIXELS);
-    const isFound = depth > 0 && (fold ? fold.isFound : found[key]);
-    const fill = isFound ? "found" : compares ? changeFill(view, box) : depth === 0 ? "root" : rank < 0 ? `owner${owner}` : `holder${rank}`;
-    const classes = Object.entries({ fold, holder: rank >= 0, found: isFound, selected: depth > 0 && key === state.name });
+    const [{ data, state, metric, compares }, { depth, owner, held }, { before, after }] = [view, box.group, box.sizes];
+    const size = compares && before !== after ? signedAmount(after - before, metric.unit) : amount(after, metric.unit);
+    const figures = compares ? `${signedAmount(after - before, metric.unit)}, to ${amount(after, metric.unit)}` : `${size}, ${percentage(after, view.total.after)}`;
+    const [{ text, label, names, name, isLine }, rank] = [subjectOf(view, box.group), rankOf(view, box)];
+    const isGuess = (isLine || rank >= 0) && metric.snapshots[state.snapshot].guesses[held[0].holder] !== undefined;
+    const isFound = names.some((name) => found[name]);
+    const plain = depth === 0 ? "root" : isLine ? "line" : `owner${owner}`;
+    const leading = compares ? `leading${Number(after > before)}` : `holder${rank}`;
+    const isLeading = rank >= 0 && (!compares || before !== after);
+    const fill = isFound ? "found" : isLeading ? leading : compares ? changeFill(view, box) : plain;
+    const isSelected = isLine ? held[0].holder === state.holder : name >= 0 && name === state.name;
+    const classes = Object.entries({ line: isLine, holder: isLeading, guess: isGuess, found: isFound, selected: isSelected });
     const drawn = document.createElement("button");
     drawn.id = `box${box.group.id}`;
     drawn.className = classes.filter(([, applies]) => applies).map(([name]) => name).join(" ");
     drawn.style.cssText = `left:${box.left * 100}%;width:${box.width * 100}%;top:${depth * ROW_PIXELS}px;background-color:var(--${fill})`;
     drawn.ariaLabel = `${text} (${figures})`;
-    drawn.title = drawn.ariaLabel + (fold ? ". Click to open" : "");
+    const listed = names.length > 1 || name < 0 ? names.slice(0, MOST_IN_TOOLTIP).map((name) => data.names[name].text) : [];
+    const more = names.length > MOST_IN_TOOLTIP ? [`\u2026 and ${names.length - MOST_IN_TOOLTIP} more`] : [];
+    drawn.title = [drawn.ariaLabel, ...listed, ...more].join("\n");
     drawn.tabIndex = -1;
-    if (room > 0) drawn.textContent = number + fitLabel(label, size, room - number.length);
+    const number = rank < 0 ? "" : `${rank + 1}${isGuess ? "?" : ""} `;
+    drawn.textContent = fit(`${number}${label}  ${size}`, Math.floor((box.width * pixels - 5) / CHARACTER_PIXELS));
     return drawn;
 }
 
@@ -105,14 +90,11 @@ export function drawGraph(view, isFound, change) {
     /** @type {Map<Box, HTMLElement>} */
     const buttons = new Map();
     for (const box of boxes) {
-        const [drawn, { key, depth }] = [drawBox(view, box, pixels, isFound), box.group];
+        const [drawn, { depth, held }] = [drawBox(view, box, pixels, isFound), box.group];
         drawn.classList.toggle("caller", depth < zoomed.group.depth);
         drawn.onclick = () => {
-            if (key >= 0) return change({ zoom: pathTo(box), name: box.parent ? key : -1, holder: -1 });
-            change({ opened: [...view.state.opened, ~key], zoom: pathTo(zoomed).slice(0, depth - 1) });
-            // The fold's first frame is now where the fold was.
-            const boxes = [...graph.querySelectorAll("button")];
-            boxes.find(({ style }) => style.top === drawn.style.top && style.left === drawn.style.left)?.focus({ preventScroll: true });
+            const { name, isLine } = subjectOf(view, box.group);
+            change({ zoom: pathTo(box), name, holder: isLine ? held[0].holder : -1 });
         };
         drawn.onkeydown = (event) => {
             if (!event.key.startsWith("Arrow") || event.altKey) return;
@@ -130,5 +112,6 @@ export function drawGraph(view, isFound, change) {
         ? [swatch("change6", "grew"), swatch("change3", "unchanged"), swatch("change0", "shrank")]
         : OWNER_WORDS.flatMap((words, owner) => (owners.has(owner) ? [swatch(`owner${owner}`, words)] : []));
     const more = rows - zoomed.group.depth > MOST_ROWS ? "Zoom in to see deeper frames. " : "";
-    part("legend").replaceChildren(...keys, more, element("span", { class: "screen" }, "Click a box to zoom in; arrow keys move, and Escape zooms out."));
+    const outline = view.state.allFrames ? "" : "An outline; \u201cAll frames\u201d draws every frame. ";
+    part("legend").replaceChildren(...keys, outline + more, element("span", { class: "screen" }, "Click a box to zoom in; arrow keys move, and Escape zooms out."));
 }

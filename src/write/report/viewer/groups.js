@@ -1,77 +1,83 @@
 // The stacks that share a box, whichever snapshot has them. Each group is found once.
-
 import { RUNTIME, UNKNOWN, heldPosition, largestWeights } from "./data.js";
 import { withoutHidden } from "./figures.js";
-import { byNextName, extendFold, keepsNextFrame, votesOf } from "./folds.js";
 
 /**
  * @typedef {import("./figures.js").View} View
- * @typedef {import("./folds.js").Pass} Pass
+ * @typedef {object} Walk A stack's boxes, from the graph's root.
+ * @property {number} index
+ * @property {number} holder
+ * @property {number[]} keys Parts of the outline or, with all frames, names.
+ * @property {number[]} owners A wrapper counts as the runtime's.
+ * @property {number} held The place of the box in which it is held, or -1.
  * @typedef {object} Group
  * @property {number} id
- * @property {number} key A frame's name, or the complement of a fold's first name. The root has none that matters.
+ * @property {number} key The root has none that matters.
  * @property {number} depth
- * @property {number} owner The most notable among its frames. A wrapper counts as the runtime's.
- * @property {boolean} isOpened Whether it is part of a fold that the reader has opened.
- * @property {Pass[]} passes
+ * @property {number} owner The most notable among its frames.
+ * @property {Walk[]} walks
  * @property {number[]} stacks The places of the same stacks, which are quicker to add up by.
- * @property {import("./folds.js").Walk[]} held Those that are held in it.
+ * @property {Walk[]} held Those that are held in it.
  * @property {Group[] | null} next Null until they are asked for.
  */
 
-const SHORTEST_FOLD = 3;
-
 let groupCount = 0;
-/** @type {{ folding: string, root: Group } | undefined} */
+/** @type {{ shape: string, root: Group } | undefined} */
 let known;
 
-/** @type {(view: View, key: number, depth: number, passes: Pass[], isOpened: boolean) => Group} */
-function newGroup({ data }, key, depth, passes, isOpened) {
-    /** @type {Group} */
-    const group = { id: groupCount++, key, depth, owner: UNKNOWN, isOpened, passes, stacks: [], held: [], next: null };
-    for (const { walk, from, to } of passes) {
-        group.stacks.push(walk.index);
-        for (let at = from; at < to; at++) {
-            const [{ owner, isWrapper }, holds] = [data.sites[walk.sites[at]], at === walk.held];
-            group.owner = Math.min(group.owner, isWrapper && !holds ? RUNTIME : owner);
-            if (holds) group.held.push(walk);
-        }
+/** @type {(key: number, depth: number, walks: Walk[]) => Group} */
+function newGroup(key, depth, walks) {
+    const owner = walks.reduce((least, { owners }) => Math.min(least, owners[depth - 1] ?? UNKNOWN), UNKNOWN);
+    const held = walks.filter((walk) => depth > 0 && walk.held === depth - 1);
+    return { id: groupCount++, key, depth, owner, walks, stacks: walks.map(({ index }) => index), held, next: null };
+}
+
+/** @typedef {(view: View, stack: import("./data.js").Stack) => Pick<Walk, "keys" | "owners" | "held">} Spelling Outermost first. */
+
+/** @type {Spelling} */
+function asFrames({ data, state }, whole) {
+    const stack = withoutHidden(data, state, whole);
+    const [sites, held] = [stack.sites.map((site) => data.sites[site]), heldPosition(stack)];
+    return { keys: sites.map(({ name }) => name), owners: sites.map(({ owner, isWrapper }, at) => (isWrapper && at !== held ? RUNTIME : owner)), held };
+}
+
+/** @type {Spelling} */
+function asOutline({ data, state, compares }, { paths }) {
+    const keys = [];
+    for (let path = paths[Number(compares)]; path > 0; path = data.paths[path - 1][0]) {
+        const key = data.paths[path - 1][1];
+        const { ownSite } = data.parts[key];
+        if (ownSite === 0 || !state.hidden.includes(data.sites[ownSite].name)) keys.unshift(key);
     }
-    return group;
+    const line = keys.findIndex((key) => data.parts[key].isLine);
+    // Turned round, the graph starts from the lines, and not from inside the libraries.
+    const shown = keys.filter((key, at) => !state.reversed || line < 0 || at <= line || data.parts[key].owner > RUNTIME);
+    return { keys: shown, owners: shown.map((key) => data.parts[key].owner), held: line };
 }
 
 /** @type {(view: View) => Group} */
 export function rootGroup(view) {
     const { data, state, metric } = view;
-    const folding = JSON.stringify([state.metric, state.allFrames, state.opened, state.reversed, state.hidden]);
-    if (known?.folding === folding) return known.root;
-    const fromRoot = (/** @type {number[]} */ list) => (state.reversed ? [...list].reverse() : list);
-    const passes = [...largestWeights(data, metric)].flatMap((weight, index) => {
+    const shape = JSON.stringify([state.metric, state.allFrames, state.reversed, state.hidden, data.isDiff && view.compares]);
+    if (known?.shape === shape) return known.root;
+    const walks = [...largestWeights(data, metric)].flatMap((weight, index) => {
         if (weight === 0) return [];
-        const stack = withoutHidden(data, state, data.stacks[index]);
-        const [sites, votes] = [stack.sites, votesOf(data, stack)].map(fromRoot);
-        const held = state.reversed ? sites.length - 1 - heldPosition(stack) : heldPosition(stack);
-        return { walk: { index, holder: stack.holder, held, weight, sites, votes }, from: 0, to: 0 };
+        const { keys, owners, held } = (state.allFrames ? asFrames : asOutline)(view, data.stacks[index]);
+        if (state.reversed) [keys, owners].forEach((list) => list.reverse());
+        return { index, holder: data.stacks[index].holder, keys, owners, held: state.reversed && held >= 0 ? keys.length - 1 - held : held };
     });
-    known = { folding, root: newGroup(view, 0, 0, passes, false) };
+    known = { shape, root: newGroup(0, 0, walks) };
     return known.root;
 }
 
-/** @type {(view: View, parent: Group, name: number, passes: Pass[]) => Group} */
-function groupAt(view, parent, name, passes) {
-    const mayFold = !view.state.allFrames && !keepsNextFrame(passes);
-    const isOpened = mayFold && (parent.isOpened || view.state.opened.includes(name));
-    if (mayFold && !isOpened) {
-        extendFold(view.data, passes);
-        if (passes.some(({ from, to }) => to - from >= SHORTEST_FOLD)) return newGroup(view, ~name, parent.depth + 1, passes, false);
-    }
-    for (const pass of passes) pass.to = pass.from + 1;
-    return newGroup(view, name, parent.depth + 1, passes, isOpened);
-}
-
-/** @type {(view: View, group: Group) => Group[]} */
-export function nextGroups(view, group) {
+/** @type {(group: Group) => Group[]} */
+export function nextGroups(group) {
     if (group.next) return group.next;
-    const parts = byNextName(view.data, group.passes.map(({ walk, to }) => ({ walk, from: to, to })));
-    return (group.next = [...parts].map(([name, passes]) => groupAt(view, group, name, passes)));
+    /** @type {Map<number, Walk[]>} */
+    const byKey = new Map();
+    for (const walk of group.walks.filter(({ keys }) => keys.length > group.depth)) {
+        const key = walk.keys[group.depth];
+        if (!byKey.get(key)?.push(walk)) byKey.set(key, [walk]);
+    }
+    return (group.next = [...byKey].map(([key, walks]) => newGroup(key, group.depth + 1, walks)));
 }

@@ -33,7 +33,7 @@ function boxOf({ earlier, later }, group, parent) {
 
 /** @type {(view: View, box: Box) => Box[]} */
 function childrenOf(view, box) {
-    const children = nextGroups(view, box.group).map((group) => boxOf(view, group, box));
+    const children = nextGroups(box.group).map((group) => boxOf(view, group, box));
     return children.filter(({ weight }) => weight > 0).sort((a, b) => b.weight - a.weight || a.group.key - b.group.key);
 }
 

@@ -76,7 +76,6 @@ function showNarrowing({ data, state, total, whole, metric }, change) {
     part("narrowing").replaceChildren(
         ...undo("focused", "Focused on"),
         ...undo("hidden", "Hiding"),
-        ...(state.opened.length > 0 ? [button("refold", "Fold again", () => change({ opened: [], zoom: [] }))] : []),
         state.focused.length > 0 ? share : "",
     );
 }

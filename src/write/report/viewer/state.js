@@ -8,7 +8,6 @@
  * @property {number} base The snapshot that it is compared with, or -1.
  * @property {boolean} reversed
  * @property {boolean} allFrames
- * @property {number[]} opened The folds that are open, each by its first name.
  * @property {number[]} focused Names that every stack shown has.
  * @property {number[]} hidden
  * @property {number[]} zoom The keys of the boxes from the root to the one that fills the width.
@@ -42,10 +41,9 @@ export function readState(data, address) {
         base: data.isDiff && !given.has("base") ? 0 : position("base"),
         reversed: flag("reversed", data.reversed),
         allFrames: flag("allFrames", data.allFrames),
-        opened: numbers("opened", 0, names),
         focused: numbers("focused", 0, names),
         hidden: numbers("hidden", 0, names),
-        zoom: numbers("zoom", -names, names),
+        zoom: numbers("zoom", 0, Math.max(names, data.parts.length)),
         name: numbers("name", 0, names)[0] ?? -1,
         holder: numbers("holder", 0, data.holders.length)[0] ?? -1,
         order: ["own", "total"].find((order) => order === given.get("order")) ?? "holder",

@@ -11,8 +11,7 @@ import { element, part, shape, swatch } from "./dom.js";
  * @typedef {Band & { holder: number, name: string }} HolderBand
  */
 
-/** For the bands that are not among the three largest holders, whose own colours they stay clear of. */
-const BAND_FILLS = ["band0", "band1", "band4", "owner4", "band3", "owner2"];
+const MOST_BANDS = 6;
 /** @type {Record<string, string | undefined>} */
 const TIME_WORDS = { i: " instructions", B: " allocated and freed", s: " s" };
 
@@ -23,6 +22,22 @@ function timeLabel(time, unit) {
     if (["dump", "interval", "snapshot"].includes(unit)) return `${unit} ${time}`;
     const number = unit === "B" ? amount(time, "bytes") : new Intl.NumberFormat("en-US", { notation: "compact" }).format(time);
     return number + (TIME_WORDS[unit] ?? "");
+}
+
+/**
+ * The bands' heights at every moment from the first tree to the last. Where the heap dips between two trees, they shrink to fit under it.
+ * @type {(metric: View["metric"], dated: { time: number, position: number }[], levels: number[][]) => { time: number, heights: number[] }[]}
+ */
+function columnsOf({ points }, dated, levels) {
+    return dated.flatMap(({ time, position }, index) => {
+        const next = dated[index + 1];
+        const between = points.filter(([at]) => next && at > time && at < next.time).map(([at, total]) => {
+            const heights = levels.map((level) => level[position] + ((level[next.position] - level[position]) * (at - time)) / (next.time - time));
+            const scale = Math.min(1, total / (heights[heights.length - 1] || 1));
+            return { time: at, heights: heights.map((height) => height * scale) };
+        });
+        return [{ time, heights: levels.map((level) => level[position]) }, ...between];
+    });
 }
 
 /**
@@ -38,11 +53,12 @@ export function chart({ metric, state, compares }, bands, lines, [width, height]
     const most = Math.max(1, ...lines.flat(), ...dated.map(({ position }) => levels[bands.length][position]));
     const x = (/** @type {number} */ time) => 4 + ((width - 8) * (time - start)) / (end - start || 1);
     const y = (/** @type {number} */ size) => bottom - ((bottom - top) * size) / most;
-    const edge = (/** @type {number[]} */ level) => dated.map(({ time, position }) => `${x(time)},${y(level[position])}`);
+    const columns = columnsOf(metric, dated, levels);
+    const edge = (/** @type {number} */ level) => columns.map(({ time, heights }) => `${x(time)},${y(heights[level])}`);
     const svg = shape("svg", { class: "chart", viewBox: `0 0 ${width} ${height}`, height, role: "img", "aria-label": "Size over time" });
     svg.append(shape("path", { d: `M0 ${top}H${width}M0 ${bottom}H${width}`, stroke: "var(--grid)" }));
     bands.forEach(({ fill }, index) => {
-        svg.append(shape("polygon", { points: [...edge(levels[index + 1]), ...edge(levels[index]).reverse()].join(" "), fill: `var(--${fill})` }));
+        svg.append(shape("polygon", { points: [...edge(index + 1), ...edge(index).reverse()].join(" "), fill: `var(--${fill})`, stroke: "var(--page)", "stroke-width": 0.75 }));
     });
     lines.forEach((sizes, index) => {
         const points = metric.points.flatMap(([time], at) => (index > 0 && sizes[at] === 0 ? [] : `${x(time)},${y(sizes[at])}`)).join(" ");
@@ -73,8 +89,13 @@ const knownBands = new Map();
 function bandsOf({ data, metric }) {
     const sizes = overTime(data, metric, data.stacks.map(({ holder }) => holder), data.holders.length);
     const most = data.holders.map(({ owner }, holder) => (owner === UNKNOWN ? 0 : Math.max(...sizes.map((all) => all[holder]))));
-    const largest = [...most.keys()].filter((holder) => most[holder] > 0).sort((a, b) => most[b] - most[a]).slice(0, BAND_FILLS.length);
-    const bands = largest.map((holder, index) => ({ holder, name: data.holders[holder].name, fill: BAND_FILLS[index], sizes: sizes.map((all) => all[holder]) }));
+    const { leaders } = metric.snapshots[metric.opening];
+    const largest = [...most.keys()].filter((holder) => most[holder] > 0).sort((a, b) => most[b] - most[a]);
+    const bands = [...new Set([...leaders, ...largest])].slice(0, MOST_BANDS).map((holder, index) => {
+        const name = data.holders[holder].name;
+        const brief = name.length > 40 ? `…${name.slice(-39)}` : name;
+        return { holder, name: index < leaders.length ? `${index + 1} ${brief}` : brief, fill: `holder${index}`, sizes: sizes.map((all) => all[holder]) };
+    });
     const others = sizes.map((all, position) => all.reduce((sum, size) => sum + size, 0) - bands.reduce((sum, band) => sum + band.sizes[position], 0));
     return [...bands, { holder: -1, name: "other", fill: `owner${UNKNOWN}`, sizes: others }];
 }
@@ -84,15 +105,13 @@ export function drawTimeline(view, change) {
     const [section, { metric }] = [part("timeline"), view];
     section.hidden = !metric.snapshots.some(({ time }) => time !== null);
     if (section.hidden) return;
-    const plain = knownBands.get(metric) ?? bandsOf(view);
-    knownBands.set(metric, plain);
-    const leading = view.leaders.map(([holder]) => holder);
-    const bands = plain.map((band) => (leading.includes(band.holder) ? { ...band, fill: `holder${leading.indexOf(band.holder)}` } : band));
+    const bands = knownBands.get(metric) ?? bandsOf(view);
+    knownBands.set(metric, bands);
     const [totals, resident] = [1, 2].map((column) => metric.points.map((point) => point[column]));
     const [mostTotal, mostResident] = [Math.max(...totals), Math.max(...resident)];
     // On one scale, a much larger resident set would flatten the heap.
     const factor = mostResident > 3 * mostTotal ? mostTotal / mostResident : 1;
-    const keys = bands.map(({ name, fill }) => swatch(fill, name.length > 40 ? `…${name.slice(-39)}` : name));
+    const keys = bands.map(({ name, fill }) => swatch(fill, name));
     if (metric.points.length > metric.snapshots.length) keys.push(swatch("quiet", "line: the total, also between trees"));
     if (mostResident > 0) keys.push(swatch("quiet", `resident set, dashed (up to ${amount(mostResident, "bytes")}${factor < 1 ? ", on a scale of its own" : ""})`));
     const lines = [totals, resident.map((size) => size * factor)];
