@@ -4,11 +4,15 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::holder_table::{HolderTable, TableRow};
+use super::{
+    holder_table::{HolderTable, TableRow},
+    holders::MOST_KEYED,
+};
 use crate::{
     Error, Holder, InputFormat, Profile, Result, Stacks, Warning,
+    load::Role,
     message::advice,
-    profile::{FrameKind, Marker, Series},
+    profile::Series,
     transform::{CallTree, Label},
 };
 
@@ -19,16 +23,18 @@ pub(crate) struct Band {
     pub label: Label,
     /// In any tree.
     pub most: u64,
-    /// As it is in the tree where it is largest.
+    /// As it is at the peak if the key names it, and else where it is largest.
     pub holder: Holder,
 }
 
 pub(crate) struct History<'a> {
     pub profile: &'a Profile,
-    /// Largest first.
+    /// Those that the peak's key names come first, and then the largest others.
     pub bands: Vec<Band>,
-    /// By the number of each snapshot with a tree, the share of its heap that each band holds.
-    pub shares: HashMap<u64, [f64; MOST_BANDS]>,
+    /// How many that key names.
+    pub keyed: usize,
+    /// By the number of each snapshot with a tree, what each band holds.
+    pub sizes: HashMap<u64, [f64; MOST_BANDS]>,
     /// Whether filters dropped any stack.
     pub is_filtered: bool,
     pub is_incomplete: bool,
@@ -61,7 +67,8 @@ impl<'a> History<'a> {
         let mut history = Self {
             profile,
             bands: vec![],
-            shares: HashMap::default(),
+            keyed: 0,
+            sizes: HashMap::default(),
             is_filtered: trees.iter().any(|stacks| stacks.total < stacks.unfiltered),
             is_incomplete: about.damaged
                 || trees.iter().flat_map(Stacks::warnings).any(Warning::is_damage),
@@ -83,21 +90,28 @@ impl<'a> History<'a> {
                 }
             }
         }
-        // The chart has layers of its own for what is not heap.
-        let is_heap = |row: usize| {
-            let kind = tree.site(table.rows[row].key.function).frame.kind;
-            !matches!(kind, FrameKind::Marker(Marker::Overhead | Marker::ThreadStacks))
-        };
-        let tallest = trees.iter().map(|stacks| stacks.snapshot.heap).max().unwrap_or(0);
+        let peak = (0..trees.len())
+            .max_by_key(|&column| (trees[column].role == Role::Peak, trees[column].total))
+            .unwrap_or(0);
+        let keyed: Vec<usize> = trees[peak].leaders().take(MOST_KEYED).collect();
         let mut rows: Vec<usize> =
-            (0..most.len()).filter(|&row| is_heap(row) && most[row] >= tallest / 200).collect();
-        rows.sort_by_key(|&row| std::cmp::Reverse(most[row]));
-        rows.truncate(MOST_BANDS);
+            keyed.iter().map(|&rank| table.rows_of(peak)[rank] as usize).collect();
+        rows.iter().zip(&keyed).for_each(|(&row, &rank)| largest[row] = (peak, rank));
+        let is_other = |&row: &usize| {
+            let (column, rank) = largest[row];
+            most[row] > trees[peak].total / 200
+                && !trees[column].is_marker(rank)
+                && !rows.contains(&row)
+        };
+        let mut others: Vec<usize> = (0..most.len()).filter(is_other).collect();
+        others.sort_by_key(|&row| std::cmp::Reverse(most[row]));
+        self.keyed = rows.len();
+        rows.extend(others.into_iter().take(MOST_BANDS - self.keyed));
         for (column, Stacks { snapshot, .. }) in trees.iter().enumerate() {
-            let size =
-                |band: usize| rows.get(band).map_or(0, |&row| table.size(column, row as u32));
-            let share = |band: usize| size(band) as f64 / snapshot.heap.max(1) as f64;
-            self.shares.insert(snapshot.number, std::array::from_fn(share));
+            let size = |band: usize| {
+                rows.get(band).map_or(0, |&row| table.size(column, row as u32)) as f64
+            };
+            self.sizes.insert(snapshot.number, std::array::from_fn(size));
         }
         let band = |row: usize| {
             let TableRow { key, place, .. } = &table.rows[row];

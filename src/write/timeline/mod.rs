@@ -1,16 +1,18 @@
 //! The heap over time, stacked by the functions that hold it.
 
 mod axis;
+mod layers;
 mod plot;
 mod resident;
 
 use std::fmt::Write;
 
 use axis::Scale;
-use plot::{LAYERS, Plot, Point};
+use plot::{Plot, Point};
 use resident::Resident;
 
 use super::{
+    key::Keyed,
     page::{MARGIN, Page},
     style::{Ink, Style},
 };
@@ -31,7 +33,8 @@ pub(super) fn draw(history: &History<'_>, style: &Style) -> Result<Page> {
     let snapshots = profile.snapshots();
     let largest = snapshots.iter().map(|snapshot| snapshot.heap).max().unwrap_or(0);
     let title = format!("{} over time: up to {}", about.subject(), about.metric.describe(largest));
-    let mut page = Page::new(title, &caveats(history), style);
+    let (warnings, notes) = caveats(history);
+    let mut page = Page::new(title, &warnings, style);
 
     let rest = match (about.series, bands.is_empty()) {
         (Series::Moments, true) => "heap",
@@ -42,7 +45,17 @@ pub(super) fn draw(history: &History<'_>, style: &Style) -> Result<Page> {
     for (index, band) in bands.iter().enumerate() {
         let (name, most) = (band.label.fit(LEGEND_CELLS), about.metric.unit.format(band.most));
         let mark = if band.holder.certain { "" } else { ", a guess" };
-        layers.push((index, ink.bands[index], format!("{name} (up to {most}{mark})")));
+        layers.push((index, ink.holders[index], format!("{name} (up to {most}{mark})")));
+        if index < history.keyed {
+            let keyed = Keyed { holder: band.holder.clone(), ranks: vec![] };
+            let place = keyed.place().map(|place| format!(", at {place}")).unwrap_or_default();
+            keyed.add_to(
+                &mut page,
+                index,
+                ink.holders[index],
+                &format!("{} up to {most}{place}", about.metric.verb()),
+            );
+        }
     }
     layers.push((
         MOST_BANDS,
@@ -50,51 +63,52 @@ pub(super) fn draw(history: &History<'_>, style: &Style) -> Result<Page> {
         rest.to_owned(),
     ));
     if snapshots.iter().any(|snapshot| snapshot.overhead > 0) {
-        layers.push((MOST_BANDS + 1, ink.owner(Owner::Event), "allocator overhead".to_owned()));
+        layers.push((MOST_BANDS + 1, ink.root, "allocator overhead".to_owned()));
     }
     if snapshots.iter().any(|snapshot| snapshot.stacks > 0) {
         layers.push((MOST_BANDS + 2, ink.owner(Owner::Group), "stacks".to_owned()));
     }
     let resident = Resident::of(snapshots);
-    let legend = layers.iter().map(|(_, fill, name)| (*fill, name.clone()));
+    let legend = layers.iter().skip(history.keyed).map(|(_, fill, name)| (*fill, name.clone()));
     page.add_legend(
         &legend.chain(resident.map(|resident| (ink.text, resident.legend()))).collect::<Vec<_>>(),
-        0.0,
+        "",
     );
     let (plot, x_of) = draw_axes(&mut page, profile, resident.map_or(0, Resident::room), ink);
-    let points = points(snapshots, history, x_of);
+    let points = plot::points(snapshots, history, x_of);
+    let edges = layers::edges(&points);
     for (layer, fill, _) in layers {
-        draw_layer(&mut page, &plot, &points, layer, fill);
+        layers::draw_layer(&mut page, &plot, &edges, layer, fill);
+    }
+    for band in 0..history.keyed {
+        layers::number_band(&mut page, &plot, &edges, band, ink.holders[band]);
     }
     if let Some(resident) = resident {
         resident.draw(&mut page, &plot, &points, ink);
     }
     draw_marks(&mut page, &plot, &points, profile, ink);
-
+    page.add_notes(&notes);
     Ok(page)
 }
 
-fn caveats(history: &History<'_>) -> Vec<String> {
-    let mut caveats = vec![];
-    if history.profile.about.series == Series::Moments {
-        caveats.push(match history.shares.is_empty() {
-            true => "There are no trees, so the heap cannot be split by holder".to_owned(),
-            false => "Dots mark the snapshots with a tree; between them, the split by holder is interpolated".to_owned(),
-        });
+/// What has to be read before the chart, and what can follow it.
+fn caveats(history: &History<'_>) -> (Vec<String>, Vec<String>) {
+    let about = &history.profile.about;
+    let (mut caveats, mut notes): (Vec<String>, Vec<String>) =
+        (about.all_caveats().map(|caveat| caveat.caveat(Audience::Reader)).collect(), vec![]);
+    if about.series == Series::Moments && history.sizes.is_empty() {
+        caveats.push("There are no trees, so the heap cannot be split by holder".to_owned());
+    } else if about.series == Series::Moments {
+        notes.push("Dots mark the snapshots with a tree; between them, the split by holder is interpolated".to_owned());
     }
-    caveats
-        .extend(history.profile.about.all_caveats().map(|caveat| caveat.caveat(Audience::Reader)));
-    // More would push the chart off the screen, and the legend still marks them.
-    caveats.extend(
-        super::guess::notes(history.bands.iter().map(|band| &band.holder)).into_iter().take(2),
-    );
+    notes.extend(super::guess::notes(history.bands.iter().map(|band| &band.holder)));
     if history.is_filtered {
         caveats.push("Stacks that the filters drop count as other".to_owned());
     }
     if history.is_incomplete {
         caveats.push(Warning::from(Topic::Incomplete).caveat(Audience::Reader));
     }
-    caveats
+    (caveats, notes)
 }
 
 /// Gives the plot, which reaches at least to `room`, and each snapshot's place across it.
@@ -161,94 +175,6 @@ fn draw_axes(
     page.add_text((left + right) / 2.0, page.height, &quiet("middle"), title);
     page.height += MARGIN;
     (plot, move |snapshot: &Snapshot| x_of(value(snapshot)))
-}
-
-fn points<'a>(
-    snapshots: &'a [Snapshot],
-    history: &History<'_>,
-    x_of: impl Fn(&Snapshot) -> f64,
-) -> Vec<Point<'a>> {
-    let point = |snapshot: &'a Snapshot| {
-        let shares = history.shares.get(&snapshot.number).copied();
-        Point { snapshot, x: x_of(snapshot), shares, has_tree: shares.is_some() }
-    };
-    let mut points: Vec<Point<'a>> = snapshots.iter().map(point).collect();
-    points.sort_by(|a, b| a.x.total_cmp(&b.x));
-    let trees: Vec<usize> = (0..points.len()).filter(|&index| points[index].has_tree).collect();
-    for pair in trees.windows(2) {
-        let (from, to) = (points[pair[0]], points[pair[1]]);
-        let (start, end) = (from.shares.unwrap_or_default(), to.shares.unwrap_or_default());
-        for point in &mut points[pair[0] + 1..pair[1]] {
-            let progress = if to.x > from.x { (point.x - from.x) / (to.x - from.x) } else { 0.5 };
-            point.shares = Some(std::array::from_fn(|band| {
-                start[band] + (end[band] - start[band]) * progress
-            }));
-        }
-    }
-    // An empty heap needs no tree, so the bands can run on to one that is next to theirs.
-    let ends = trees
-        .first()
-        .map(|&first| (first, first.wrapping_sub(1)))
-        .into_iter()
-        .chain(trees.last().map(|&last| (last, last + 1)));
-    for (tree, beside) in ends {
-        if points.get(beside).is_some_and(|point| point.snapshot.heap == 0) {
-            points[beside].shares = points[tree].shares;
-        }
-    }
-    // Of the snapshots in one pixel, only the first, the last and the extremes can be seen.
-    let visible = points.chunk_by(|a, b| a.x.floor() == b.x.floor()).flat_map(|column| {
-        let weight = |&index: &usize| column[index].snapshot.total();
-        let largest_tree =
-            (0..column.len()).filter(|&index| column[index].has_tree).max_by_key(weight);
-        let extremes = [
-            (0..column.len()).min_by_key(weight),
-            (0..column.len()).max_by_key(weight),
-            largest_tree,
-        ];
-        let is_kept = move |&index: &usize| {
-            column.len() <= 8
-                || index == 0
-                || index + 1 == column.len()
-                || extremes.contains(&Some(index))
-        };
-        (0..column.len()).filter(is_kept).map(|index| column[index])
-    });
-    visible.collect()
-}
-
-fn draw_layer(page: &mut Page, plot: &Plot, points: &[Point<'_>], layer: usize, fill: &str) {
-    let is_band = layer < MOST_BANDS;
-    let mut edges: Vec<(f64, [f64; LAYERS + 1])> = vec![];
-    for (index, point) in points.iter().enumerate() {
-        // The bands start and end with a wall, wide enough to show a lone tree.
-        let is_open = |neighbour: Option<&Point<'_>>| {
-            point.shares.is_some() && neighbour.is_none_or(|other| other.shares.is_none())
-        };
-        let (starts, ends) =
-            (is_open(index.checked_sub(1).map(|at| &points[at])), is_open(points.get(index + 1)));
-        let reach = if (starts && ends) || points.len() == 1 { 4.0 } else { 0.0 };
-        let bare = Point { shares: None, ..*point }.levels();
-        if starts && !is_band {
-            edges.push((point.x - reach, bare));
-        }
-        if !is_band || point.shares.is_some() {
-            edges.push((point.x - reach, point.levels()));
-            if reach > 0.0 {
-                edges.push((point.x + reach, point.levels()));
-            }
-        }
-        if ends && !is_band {
-            edges.push((point.x + reach, bare));
-        }
-    }
-    let (upper, lower) = (
-        edges.iter().map(|(x, levels)| (x, levels[layer + 1])),
-        edges.iter().rev().map(|(x, levels)| (x, levels[layer])),
-    );
-    let outline: Vec<String> =
-        upper.chain(lower).map(|(x, level)| format!("{x:.1},{:.1}", plot.y(level))).collect();
-    let _ = writeln!(page.body, r#"<polygon points="{}" fill="{fill}"/>"#, outline.join(" "));
 }
 
 /// The line, its dots and the label are all of the heap, without the overhead above it.
