@@ -5,6 +5,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::{
+    blocks::apply_with_blocks,
     run::{AtExit, FollowedRun, for_trend},
     trend::{LEAST_TREES, Trend},
 };
@@ -38,8 +39,6 @@ pub struct Explanation {
 
     pub(crate) source: Option<SourceFolder>,
     pub(crate) shows_verdicts: bool,
-    /// For each holder, if the profile counts blocks.
-    blocks: Vec<u64>,
 }
 
 impl Explanation {
@@ -53,7 +52,6 @@ impl Explanation {
         let positions = for_trend_of(profile, selection)?;
         let mut trees = profile.background_trees(&positions);
         let tree = profile.tree(selection)?;
-        let blocks = profile.blocks_of(&tree);
         let own = trees
             .iter()
             .position(|other| other.snapshot.number == tree.snapshot.number)
@@ -63,21 +61,16 @@ impl Explanation {
         if let Some(metric) = profile.at_exit_index() {
             trees.extend(profile.trees_in(metric, &Selection::peak()).unwrap_or_default());
         }
-        let has_blocks = blocks.is_some();
-        trees.extend(blocks);
-        let mut all = transform.apply_all(&trees)?;
-        let blocks = all.pop_if(|_| has_blocks).map(|blocks| all[own].by_holder(&blocks));
+        let alone = trees[own].clone();
+        let mut all = apply_with_blocks(transform, trees, own..own + 1, profile)?;
         if all[own].total == 0 {
             // The filters leave only other trees. By itself, this one fails with the reason.
-            return Ok(Self::from_stacks(&transform.apply(&trees[own])?));
+            return Ok(Self::from_stacks(&transform.apply(&alone)?));
         }
         let stacks = all.split_off(count).pop();
         let at_exit = profile.at_exit().map(|metric| AtExit { metric: metric.clone(), stacks });
-        let explanation = Self::in_run(
-            all[own].clone(),
-            Some(Arc::new(FollowedRun::new(all, profile.snapshots(), at_exit))),
-        );
-        Ok(Self { blocks: blocks.unwrap_or_default(), ..explanation })
+        let own = all[own].clone();
+        Ok(Self::in_run(own, Some(Arc::new(FollowedRun::new(all, profile.snapshots(), at_exit)))))
     }
 
     /// Explains these stacks alone, without saying how they grew.
@@ -89,7 +82,7 @@ impl Explanation {
         let mut caveats = stacks.caveats.clone();
         caveats.extend(stacks.naming_caveats());
         caveats.sort_by_key(|caveat| std::cmp::Reverse(caveat.weight()));
-        Self { stacks, run, caveats, source: None, shows_verdicts: false, blocks: vec![] }
+        Self { stacks, run, caveats, source: None, shows_verdicts: false }
     }
 
     /// The same for another snapshot of the run.
@@ -128,7 +121,7 @@ impl Explanation {
 
     /// How many blocks one of [`Self::stacks`]' holders has, if the profile counts them.
     pub fn blocks(&self, holder: &Holder) -> Option<u64> {
-        self.blocks.get(self.rank(holder)?).copied()
+        self.stacks.memo.blocks.get()?.get(self.rank(holder)?).copied()
     }
 
     /// `None` for a holder of other stacks.

@@ -1,5 +1,6 @@
 //! What the stacks say, as data: who holds the most, what changed, and what cannot be known.
 
+mod blocks;
 mod diff;
 mod explanation;
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{
     Diff, Explanation,
+    blocks::apply_with_blocks,
     run::{AtExit, FollowedRun, spread_out},
 };
 use crate::{
@@ -54,7 +55,8 @@ impl Overview {
             trees.extend(others);
         }
         let growth = growth(&trees[..own_count], transform)?;
-        let mut all = transform.apply_all(&trees)?.into_iter();
+        let counted = 0..trees.len();
+        let mut all = apply_with_blocks(transform, trees, counted, profile)?.into_iter();
         let opening = all.as_slice()[0].clone();
         if opening.total == 0 {
             return Err(Error::no_data(format!("nothing is left to show of {}", opening.caption))

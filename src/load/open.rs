@@ -91,7 +91,8 @@ pub(super) fn load(
     let counts_blocks = |other: &Measured| other.metric.counts_blocks_of(&chosen.metric);
     metrics
         .retain(|other| options.keep_metrics || other.metric.is_at_exit() || counts_blocks(other));
-    metrics.extend(unlisted.into_iter().filter(counts_blocks));
+    metrics
+        .extend(unlisted.into_iter().filter(|other| options.keep_metrics || counts_blocks(other)));
     about.metric = chosen.metric.clone();
     metrics.insert(0, chosen);
     about.damaged = warnings.0.iter().any(|warning| warning.severity == Severity::Damage);

@@ -68,7 +68,7 @@ impl Profile {
 
     /// The blocks that make up a tree's bytes, if the profile counts them.
     pub(crate) fn blocks_of(&mut self, tree: &Tree) -> Option<Tree> {
-        let counts_blocks = |other: &Measured| other.metric.counts_blocks_of(self.metric());
+        let counts_blocks = |other: &Measured| other.metric.counts_blocks_of(&tree.about.metric);
         let metric = self.measured.iter().position(counts_blocks)?;
         let mut snapshots = self.measured[metric].snapshots.iter();
         let index = snapshots.position(|snapshot| snapshot.number == tree.snapshot.number)?;

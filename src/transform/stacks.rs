@@ -45,6 +45,8 @@ pub struct Stacks {
 pub(crate) struct Memo {
     pub ranking: OnceLock<Ranking>,
     pub holders: OnceLock<Vec<Holder>>,
+    /// How many blocks each holder has, if they were counted.
+    pub blocks: OnceLock<Vec<u64>>,
     /// The samples of each holder in turn, and where each holder's start.
     pub samples: OnceLock<(Vec<Sample>, Vec<usize>)>,
 }
