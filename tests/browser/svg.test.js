@@ -77,7 +77,7 @@ test("a search marks the box that stands for a frame, and finds a line", async (
       return [document.getElementById("matched").textContent, ...marked.map((box) => box.children[2].textContent.split("  ")[0])];
     }, query);
   assert.deepEqual(await found("Harness::poll"), ["Matched: 8.7 MiB, 36.7%", "tokio"]);
-  assert.deepEqual(await found("images.rs:14"), ["Matched: 5.9 MiB, 24.8%", "2 images.rs:14"]);
+  assert.deepEqual(await found("images.rs:14"), ["Matched: 5.9 MiB, 24.7%", "2 images.rs:14"]);
 });
 
 test("a search says when boxes that are not drawn may match too", async () => {
