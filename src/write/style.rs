@@ -191,7 +191,7 @@ pub(super) const LIGHT: Ink = Ink {
     found: "#f08bdc",
     owners: ["#fde6c2", "#cfe3f5", "#d9ecdf", "#ded2f0", "#f5edb5", "#d2d4d7"],
     line: "#f0bf7c",
-    holders: ["#c6440e", "#2e62c9", "#0b4a40", "#ba755e", "#67e467", "#9e85e9"],
+    holders: ["#c6440e", "#2e62c9", "#0b4a40", "#9e85e9", "#67e467", "#ba755e"],
     leading_changes: ["#1c5fa8", "#b8420c"],
     changes: ["#8bbde4", "#b1d2ec", "#d9e9f6", "#e6e6e6", "#fce3d1", "#f8c6a3", "#f3a572"],
 };
