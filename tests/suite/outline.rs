@@ -27,6 +27,7 @@ fn it_has_the_programs_functions_a_box_for_each_library_and_the_holders_lines() 
         ("(below main) (libc-start.c:3);main;load (x.c:7);xmalloc", "main;load;x.c:7 xmalloc"),
         (&format!("main;{library};serve"), "main;libloop;serve;app.c:1"),
         ("main;walk;walk;visit;walk;visit;leaf", "main;walk;visit;leaf;app.c:1"),
+        ("main;eval;import;eval;leaf", "main;eval;import;leaf;app.c:1"),
         ("main;walk;visit;walk (app.c:9)", "main;walk;app.c:9"),
         (
             "main;app::run() (a.cc:3);std::invoke();app::run()::{lambda()#1}::operator()() const (a.cc:5)",
@@ -237,6 +238,10 @@ proptest! {
         let stacks = stacks_of(&text, reverse);
         let drawn = boxes(&Picture::flame_graph(&stacks, &Style::default()).unwrap().svg());
         prop_assert!(rows(&drawn) <= 28, "{}", rows(&drawn));
+        if !holds_early {
+            let (expected, found) = (totals(&stacks), totals(&stacks.outline()));
+            prop_assert!(["main", "load", "parse", "a", "b"].iter().all(|name| found.get(*name) == expected.get(*name)), "{:?}", found);
+        }
         prop_assert_eq!((weight(&drawn[0]), stacks.outline().total()), (stacks.total(), stacks.total()));
 
         let heading = |drawn: &DrawnBox| drawn.tooltip.lines().next().unwrap().trim_end_matches(':').replace(", as a guess", "");

@@ -7,7 +7,7 @@
 //!
 //! Stacks share their inner parts, so this goes outwards, and takes each part once.
 
-use super::parts::{PartId, Parts, Step};
+use super::parts::{PartId, Parts, Role, Step};
 use crate::{
     attribute::{Owner, SiteId},
     profile::{StackId, StackInterner},
@@ -132,16 +132,23 @@ impl<'a> Callers<'a> {
         }
     }
 
-    /// A function that is there already has recurred, so all since then is its own doing.
+    /// A function that is there already has recurred. Only its outermost call keeps a box, and so
+    /// do the other functions between its calls.
     fn push(&mut self, walk: &mut Walk, part: PartId, parts: &Parts<'_>) {
-        let (table, mut inner) = (&self.boxes.table, walk.boxes);
         let reach = if parts.can_recur(part) { walk.count } else { walk.count.min(1) };
-        for since in 0..reach {
-            if table.frame(inner) == part {
-                (walk.boxes, walk.count) = (inner, walk.count - since);
-                return;
-            }
-            inner = table.callee(inner);
+        let inner_call = self.boxes(walk.boxes).take(reach.into()).position(|known| known == part);
+        if let Some(since) = inner_call {
+            let is_named = |part: &PartId| {
+                parts.list[part.index()].role != Role::Library && parts.can_recur(*part)
+            };
+            let between: Vec<PartId> =
+                self.boxes(walk.boxes).take(since).filter(is_named).collect();
+            walk.boxes = (0..=since).fold(walk.boxes, |boxes, _| self.boxes.table.callee(boxes));
+            walk.boxes = between
+                .iter()
+                .rev()
+                .fold(walk.boxes, |boxes, &part| self.boxes.intern(boxes, part));
+            walk.count -= (since + 1 - between.len()) as u16;
         }
         // A process's box says whose all above it is.
         if walk.count >= MOST_BOXES
