@@ -35,7 +35,7 @@ const RUNTIME_FILE_PREFIXES: &[&str] = &[
     "stl_", "basic_string.", "hashtable_policy", "shared_ptr", "std_function",
     "std_thread",
     "vg_replace_malloc", "pthread_", "iof", "ioget", "ioput", "dlopen.", "dlerror.", "eh_alloc.",
-    "libc-", "libc_start", "spec_from_", "spec_extend", "regex_", "vfprintf",
+    "libc-", "libc_start", "spec_from_", "spec_extend", "regex_", "msort.c", "qsort.c", "tsearch.c", "vfprintf",
 ];
 #[rustfmt::skip]
 const RUST_STD_FILES: &[&str] = &[

@@ -37,6 +37,7 @@ impl Label {
         if function == "UnknownInlinedFun" && !name.file.is_empty() && place.is_empty() {
             return Self::whole(&format!("inlined from {}", base_name(&name.file)));
         }
+        let place = &place.replacen(&*name.file, base_name(&name.file), 1);
         let mut parts = ShortName::in_file(function, &name.file).parts();
         if let [closure] = parts.as_slice()
             && closure.starts_with('{')

@@ -15,6 +15,17 @@ impl Keyed {
         Some(place(base_name(self.holder.file.as_deref()?), self.holder.line))
     }
 
+    /// `, most at main.rs:10`, or nothing if it has no line.
+    pub fn lines(&self) -> String {
+        let Holder { lines, size, line: Some(_), .. } = &self.holder else { return String::new() };
+        let at = match lines[0].size {
+            heaviest if heaviest == *size => "at".to_owned(),
+            heaviest if heaviest > size / 2 => "most at".to_owned(),
+            _ => format!("at {} lines, led by", lines.len()),
+        };
+        self.place().map(|place| format!(", {at} {place}")).unwrap_or_default()
+    }
+
     pub fn add_to(&self, page: &mut Page, rank: usize, fill: &str, words: &str) {
         let mark = if self.holder.certain { "" } else { " (a guess)" };
         page.add_key(

@@ -13,6 +13,8 @@ pub(super) const FONT_FAMILY: &str = "DejaVu Sans Mono";
 pub(super) const CHARACTER_WIDTH: f64 = 0.61;
 /// What marks a guess, on a box and on its number in the key.
 pub(super) const GUESS_BORDER: &str = r#"stroke-width="1.5" stroke-dasharray="4 2""#;
+/// In a legend, the fill that stands for that border.
+pub(super) const GUESS_SWATCH: &str = "none";
 const MOST_HEADING_LINES: usize = 4;
 
 /// How the SVG will be used.
@@ -150,9 +152,14 @@ impl Page {
         for (fill, words) in entries {
             let words = truncate(words, room.saturating_sub(3));
             let x = make_room(self, size + 5.0 + self.text_width(&words));
+            let border = if *fill == GUESS_SWATCH {
+                format!(r#" stroke="{}" {GUESS_BORDER}"#, self.ink_text)
+            } else {
+                String::new()
+            };
             let _ = writeln!(
                 self.body,
-                r#"<rect x="{x:.1}" y="{}" width="{size}" height="{size}" rx="2" fill="{fill}"/>"#,
+                r#"<rect x="{x:.1}" y="{}" width="{size}" height="{size}" rx="2" fill="{fill}"{border}/>"#,
                 self.height
             );
             self.add_text(x + size + 5.0, self.height + size * 0.85, &quiet, &words);

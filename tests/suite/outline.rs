@@ -255,3 +255,11 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_holder_without_a_wide_box_gets_a_note() {
+    let stacks: String =
+        (0..9).map(|caller| format!("main;caller{caller};xstep;leaf 9\n")).collect();
+    assert!(run("", &stacks).ok().contains("leaf is spread over 9 small boxes; --reverse"));
+    assert!(!run("--reverse", &stacks).ok().contains("spread over"));
+}

@@ -63,8 +63,8 @@ impl Chart {
                 "there is no stack to draw: the tree is empty, or the filters leave none",
             ));
         }
-        // Stacks of modules are an outline already.
-        match style.all_frames || sides[0].tree.granularity == Granularity::Module {
+        // An outline's boxes are functions, so another granularity asks for the frames themselves.
+        match style.all_frames || sides[0].tree.granularity != Granularity::Function {
             true => all_frames::chart(sides, keyed, style, budget),
             false => outline::chart(sides, keyed, style, budget),
         }

@@ -15,6 +15,7 @@ use crate::{
     },
 };
 
+const WIDTHS: &str = "Each stack is as wide as on its larger side. A figure with a sign is a change, and one without is a size";
 const RENAMES: &str =
     "Where a holder's callers were renamed or inlined, its box stands on the later ones";
 
@@ -29,7 +30,8 @@ pub(in crate::write) fn draw_diff(diff: &Diff, style: &Style) -> Result<(Page, G
     let chart = Chart::new(&sides, &keyed, style, FILE_BUDGET)?;
     let (ink, unit) = (style.ink(), diff.after.unit());
 
-    let (mut warnings, mut notes) = (vec![], key::guesses(&keyed));
+    let (mut warnings, mut notes) = (vec![], vec![WIDTHS.to_owned()]);
+    notes.extend(key::guesses(&keyed));
     notes.extend(
         chart.has_renames.then(|| RENAMES.to_owned()).into_iter().chain(diff.threshold_note()),
     );

@@ -11,11 +11,11 @@ use crate::{
     analysis::MOST_KEYED,
     attribute::Owner,
     message::{Audience, advice},
-    text::{percent, rough_share},
+    text::{excerpt, percent, rough_share},
     write::{
         entry::name_of,
         key::{self, Keyed},
-        page::Page,
+        page::{GUESS_SWATCH, Page},
         style::Ink,
     },
 };
@@ -46,6 +46,7 @@ pub(in crate::write) fn draw_stacks(
         .transpose()?;
     let (legend, remark) =
         (if palette.is_none() { legend(&chart, ink) } else { vec![] }, outline_remark(&chart));
+    let scattered = scattered(&keyed, &chart).filter(|_| !stacks.reversed);
     let mut latest = (0, String::new(), String::new());
     let look = |block: &Block, words: &Words| {
         // Most boxes weigh what the one before them does, and formatting is slow.
@@ -63,7 +64,7 @@ pub(in crate::write) fn draw_stacks(
     };
     let graph = Graph::new(chart, unit, look, &mut page, style)?;
     page.add_legend(&legend, &remark);
-    page.add_notes(&[key::guesses(&keyed), notes].concat());
+    page.add_notes(&[Vec::from_iter(scattered), key::guesses(&keyed), notes].concat());
     Ok((page, graph))
 }
 
@@ -84,21 +85,30 @@ pub(super) fn outline_remark(chart: &Chart) -> String {
     }
 }
 
+/// Says so if one of the key's holders has no box with even a quarter of its size.
+fn scattered(keyed: &[Keyed], chart: &Chart) -> Option<String> {
+    let boxes = |rank| {
+        chart.blocks.iter().zip(&chart.words).filter(move |(_, words)| words.rank == Some(rank))
+    };
+    let is_scattered = |&(rank, keyed): &(usize, &Keyed)| {
+        boxes(rank).all(|(block, _)| block.weights.after < keyed.holder.size / 4)
+    };
+    let (rank, Keyed { holder, .. }) =
+        keyed.iter().enumerate().find(is_scattered).filter(|_| chart.is_outline)?;
+    let (name, flag) = (excerpt(&holder.name, 60), advice::flag("reverse"));
+    Some(format!(
+        "{name} is spread over {} small boxes; {flag} brings those of each line together",
+        boxes(rank).count()
+    ))
+}
+
 /// `holds 13.1 MiB, 74%, most at main.rs:10`
 fn key_words(keyed: &Keyed, stacks: &Stacks) -> String {
     let (holder, unit) = (&keyed.holder, stacks.unit());
-    let at = match holder.lines[0].size {
-        size if size == holder.size => "at".to_owned(),
-        size if size > holder.size / 2 => "most at".to_owned(),
-        _ => format!("at {} lines, led by", holder.lines.len()),
-    };
+
     let place = match stacks.upkeep(holder.rank).filter(|_| holder.owner != Owner::Program) {
         Some(upkeep) => format!(", as {}", name_of(upkeep)),
-        None => keyed
-            .place()
-            .filter(|_| holder.line.is_some())
-            .map(|place| format!(", {at} {place}"))
-            .unwrap_or_default(),
+        None => keyed.lines(),
     };
     format!(
         "{} {}, {}{place}",
@@ -136,5 +146,11 @@ fn legend(chart: &Chart, ink: &Ink) -> Vec<(&'static str, String)> {
     let is_used = |(colour, _): &(&str, &str)| {
         visible().any(|(block, words)| fill(block, words, ink) == *colour)
     };
-    meanings.into_iter().filter(is_used).map(|(colour, words)| (colour, words.to_owned())).collect()
+    let has_guess = visible().any(|(_, words)| words.is_guess);
+    meanings
+        .into_iter()
+        .filter(is_used)
+        .chain(has_guess.then_some((GUESS_SWATCH, "a guess")))
+        .map(|(colour, words)| (colour, words.to_owned()))
+        .collect()
 }

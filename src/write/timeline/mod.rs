@@ -48,7 +48,7 @@ pub(super) fn draw(history: &History<'_>, style: &Style) -> Result<Page> {
         layers.push((index, ink.holders[index], format!("{name} (up to {most}{mark})")));
         if index < history.keyed {
             let keyed = Keyed { holder: band.holder.clone(), ranks: vec![] };
-            let place = keyed.place().map(|place| format!(", at {place}")).unwrap_or_default();
+            let place = keyed.lines();
             keyed.add_to(
                 &mut page,
                 index,
