@@ -13,16 +13,18 @@ pub(crate) enum Marker {
     Overhead,
     ThreadStacks,
     Hidden,
+    NotListed,
 }
 
 impl Marker {
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 7] = [
         Self::BelowThreshold,
         Self::NoStack,
         Self::Missing,
         Self::Overhead,
         Self::ThreadStacks,
         Self::Hidden,
+        Self::NotListed,
     ];
 
     pub fn name(self) -> &'static str {
@@ -33,6 +35,7 @@ impl Marker {
             Self::Overhead => "[allocator overhead]",
             Self::ThreadStacks => "[stacks]",
             Self::Hidden => "[hidden]",
+            Self::NotListed => "[not listed]",
         }
     }
 

@@ -177,3 +177,29 @@ fn a_series_that_starts_afresh_says_so() {
     assert!(folder.run("why p.0001.heap p.0002.heap").ok().starts_with("my app, snapshot 1"));
     folder.run("top p.0001.heap p.0002.heap").says("more than one run").ok();
 }
+
+#[test]
+fn what_the_header_counts_and_no_stack_has_is_not_listed() {
+    let capped = exact(500, 0x5000).replacen("1: 500 [2: 9999]", "4: 800 [5: 10299]", 1);
+    for (metric, weight) in [("inuse_space", 300), ("inuse_objects", 3), ("alloc_space", 300)] {
+        let stacks =
+            run(&format!("-f folded --metric {metric}"), &capped).says("reaches 1 MiB").ok();
+        assert!(stacks.contains(&format!("[not listed] {weight}\n")), "{stacks}");
+    }
+    run("top --strict", &capped).fails(1, "300 B that no stack has");
+    let only_freed = exact(500, 0x5000).replacen("[2: 9999]", "[5: 10299]", 1);
+    run("top --strict", &only_freed).ok();
+    run("top --strict --metric alloc_space", &only_freed).fails(1, "[not listed]");
+}
+
+#[test]
+fn a_cut_jemalloc_dump_keeps_its_total() {
+    let whole = fixture_text("cache.jemalloc.heap");
+    let expected = total(&run("-f folded --strict", &whole).ok());
+    let cut = &whole[..whole.match_indices("\n@ ").nth(1).unwrap().0 + 1];
+    let found = total(&run("-f folded", cut).says("the dump is cut short").ok());
+    assert!(found.abs_diff(expected) < expected / 100, "{found} {expected}");
+    // Before 5.3 the header is a plain sum, which scales to less than its stacks do.
+    let old = "heap_v2/1000000\n t*: 12: 2000010 [0: 0]\n@ 0x1\n t*: 10: 10 [0: 0]\n";
+    assert!(run("-f folded", old).ok().contains("[not listed] 3163953"));
+}

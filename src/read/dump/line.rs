@@ -6,14 +6,30 @@ use crate::{
     text::{is_digits, without_jeprof_suffix},
 };
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Amount {
     pub objects: u64,
     pub bytes: u64,
 }
 
+impl Amount {
+    pub fn plus(self, other: Self) -> Self {
+        Self {
+            objects: self.objects.saturating_add(other.objects),
+            bytes: self.bytes.saturating_add(other.bytes),
+        }
+    }
+
+    pub fn less(self, other: Self) -> Self {
+        Self {
+            objects: self.objects.saturating_sub(other.objects),
+            bytes: self.bytes.saturating_sub(other.bytes),
+        }
+    }
+}
+
 /// `OBJECTS: BYTES [ALL_OBJECTS: ALL_BYTES]`
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Counts {
     pub live: Amount,
     pub ever: Amount,

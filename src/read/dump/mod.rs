@@ -3,13 +3,15 @@
 //! A dump has no clock and no names: only return addresses, and at its end the process's memory map.
 //! `jeprof --raw` puts names in front, and Go puts them under each stack.
 
+mod header;
 mod line;
 mod maps;
 mod sampling;
 mod stacks;
 
 use foldhash::HashMap;
-use line::{Counts, Line};
+use header::Totals;
+use line::{Amount, Counts, Line};
 use maps::Maps;
 use sampling::Sampling;
 use stacks::{RawCall, RawStacks};
@@ -78,7 +80,7 @@ struct Parser {
     goroutine_stacks: Option<u64>,
 }
 
-fn read(lines: &mut Lines<'_>, _: &ReadOptions) -> Result<Reading> {
+fn read(lines: &mut Lines<'_>, options: &ReadOptions) -> Result<Reading> {
     let mut parser = Parser {
         reading: Reading::new(InputFormat::Jemalloc),
         part: Part::Before,
@@ -111,7 +113,7 @@ fn read(lines: &mut Lines<'_>, _: &ReadOptions) -> Result<Reading> {
             }
         }
     }
-    parser.finish()
+    parser.finish(options)
 }
 
 impl Parser {
@@ -146,11 +148,10 @@ impl Parser {
                 self.row = Some(Row { line: number, addresses, counts, named: vec![] });
             }
             // The first, before any stack, is the header's own.
-            (Part::Stacks, Line::Total(counts)) => {
-                if let Some(row) = &mut self.row {
-                    row.counts.get_or_insert(counts);
-                }
-            }
+            (Part::Stacks, Line::Total(counts)) => match &mut self.row {
+                Some(row) => _ = row.counts.get_or_insert(counts),
+                None => _ = self.promised.get_or_insert(counts),
+            },
             (Part::Stacks, Line::GoFrame(address, frame)) => {
                 let Some(row) = &mut self.row else { return Ok(false) };
                 row.named.push(self.reading.tables.intern_place(
@@ -221,7 +222,7 @@ impl Parser {
         )
     }
 
-    fn finish(mut self) -> Result<Reading> {
+    fn finish(mut self, options: &ReadOptions) -> Result<Reading> {
         let sampling = self.sampling.ok_or_else(|| {
             Error::no_data(
                 "there are symbols here, but no heap dump as text after them; pass the dump itself",
@@ -229,7 +230,9 @@ impl Parser {
         })?;
         self.end_row()?;
         self.maps.sort();
-        self.check_whole(sampling);
+        if self.check_header(sampling, options)? {
+            self.check_map(sampling);
+        }
         let (is_go, stacks) = (self.stacks.has_names, std::mem::take(&mut self.stacks));
         let location = |&call: &RawCall| match call {
             RawCall::Named(location) => Ok(Some(location)),
@@ -269,23 +272,66 @@ impl Parser {
         Ok(self.reading)
     }
 
+    /// Puts what the header counts and no stack has under `[not listed]`. True if the metric that was
+    /// asked for lacks nothing.
+    fn check_header(&mut self, sampling: Sampling, options: &ReadOptions) -> Result<bool> {
+        let Some(promised) = self.promised else { return Ok(true) };
+        let (written, scaled) = (self.stacks.written, self.stacks.scaled());
+        let (is_jemalloc, has_end) =
+            (self.reading.about.format == InputFormat::Jemalloc, self.part != Part::Stacks);
+        let not_listed = |totals: Totals| match is_jemalloc {
+            true => totals.not_listed_by_jemalloc(sampling, has_end),
+            false => totals.not_listed(sampling),
+        };
+        let live = not_listed(Totals {
+            promised: promised.live,
+            written: written.live,
+            scaled: scaled.live,
+        })?;
+        let ever = not_listed(Totals {
+            promised: promised.ever,
+            written: written.ever,
+            scaled: scaled.ever,
+        })?;
+        // With no live sample among the lost ones, nothing says that the header is of these stacks.
+        let is_ever_counted = sampling.period == 0 || live.bytes > 0;
+        self.stacks.add_not_listed(Counts {
+            live,
+            ever: if is_ever_counted { ever } else { Amount::default() },
+        })?;
+
+        let wants_ever = options.metric.as_ref().is_some_and(|name| name.starts_with("alloc"));
+        let bytes = if wants_ever { ever.bytes } else { live.bytes };
+        if bytes == 0 {
+            return Ok(true);
+        }
+        let cause = match (has_end, sampling.is_capped) {
+            (false, _) => "the dump is cut short",
+            (true, true) => "gperftools leaves out the smallest stacks once a dump reaches 1 MiB",
+            (true, false) => "the dump lacks some of its stacks",
+        };
+        let size = format!(
+            "{}{}",
+            if sampling.period > 0 { "about " } else { "" },
+            Unit::Bytes.format(bytes)
+        );
+        let fate =
+            if wants_ever && !is_ever_counted { "left out" } else { "shown as [not listed]" };
+        self.reading.warnings.damage(
+            "not listed",
+            format!("{cause}: its header counts {size} that no stack has, which is {fate}"),
+        );
+        Ok(false)
+    }
+
     /// The map comes last, so a dump without one may have lost stacks too.
-    fn check_whole(&mut self, sampling: Sampling) {
+    fn check_map(&mut self, sampling: Sampling) {
         if self.maps.is_cut() {
             let message = "the dump's memory map is cut short, so some addresses may lack names; its stacks are whole";
             self.reading.warnings.push(Warning::caution("maps", message));
         }
-        if self.part != Part::Stacks {
-            return;
-        }
-        let (bytes, has_names) =
-            (self.stacks.live_bytes, !self.symbols.is_empty() || self.stacks.has_names);
-        if self.promised.is_some_and(|promised| promised.live.bytes > bytes) {
-            self.reading.warnings.damage(
-                "cut",
-                "the dump is cut short: its header counts more bytes than its stacks hold",
-            );
-        } else if !has_names && sampling.has_map {
+        let has_names = !self.symbols.is_empty() || self.stacks.has_names;
+        if self.part == Part::Stacks && !has_names && sampling.has_map {
             let message = "the dump has no memory map, so its addresses cannot be named. On Linux that means that it is cut short";
             self.reading.warnings.push(Warning::caution("maps", message));
         }

@@ -1,6 +1,6 @@
 //! The kinds of dump, and how each one's own tools scale its samples.
 
-use super::line::{Amount, Counts};
+use super::line::Amount;
 use crate::{Error, ErrorKind, InputFormat, Result, text::excerpt};
 
 #[derive(Clone, Copy)]
@@ -12,6 +12,8 @@ pub(super) struct Sampling {
     /// Whether the numbers in brackets are more than a copy of those.
     pub has_totals: bool,
     pub has_map: bool,
+    /// Whether the profiler stops listing stacks when its buffer is full.
+    pub is_capped: bool,
     /// The most frames that the profiler keeps, where that is fixed.
     pub depth: Option<usize>,
 }
@@ -19,8 +21,14 @@ pub(super) struct Sampling {
 impl Sampling {
     pub fn of(format: InputFormat, kind: &str) -> Result<Self> {
         let (name, period) = kind.split_once('/').unwrap_or((kind, "0"));
-        let exact =
-            Self { period: 0, meaning: "in use", has_totals: true, has_map: true, depth: None };
+        let exact = Self {
+            period: 0,
+            meaning: "in use",
+            has_totals: true,
+            has_map: true,
+            is_capped: false,
+            depth: None,
+        };
         Ok(match (name, period.trim().parse::<u64>()) {
             ("heap_v2", Ok(period)) if format == InputFormat::Jemalloc => {
                 Self { period, depth: Some(128), ..exact }
@@ -31,7 +39,7 @@ impl Sampling {
             ("heap", Ok(period)) => {
                 Self { period: if period > 2 { period / 2 } else { 0 }, has_map: false, ..exact }
             }
-            ("heapprofile", _) => Self { depth: Some(32), ..exact },
+            ("heapprofile", _) => Self { is_capped: true, depth: Some(32), ..exact },
             ("growth" | "growthz", _) => Self { meaning: "of growth", has_totals: false, ..exact },
             _ => {
                 let message = format!(
@@ -43,14 +51,8 @@ impl Sampling {
         })
     }
 
-    /// The bytes and the objects in use, and then those ever allocated.
-    pub fn weights(self, Counts { live, ever }: Counts) -> Result<[u64; 4]> {
-        let (live, ever) = (self.scaled(live)?, self.scaled(ever)?);
-        Ok([live.bytes, live.objects, ever.bytes, ever.objects])
-    }
-
     /// An allocation of `size` bytes is sampled with a chance of 1 - exp(-size / period).
-    fn scaled(self, amount: Amount) -> Result<Amount> {
+    pub fn scaled(self, amount: Amount) -> Result<Amount> {
         if self.period == 0 || amount.objects == 0 || amount.bytes == 0 {
             return Ok(amount);
         }

@@ -2,11 +2,14 @@
 
 use foldhash::HashMap;
 
-use super::{line::Counts, sampling::Sampling};
+use super::{
+    line::{Amount, Counts},
+    sampling::Sampling,
+};
 use crate::{
     Result,
     message::limits,
-    profile::{LocationId, StackId, StackInterner, Tables},
+    profile::{LocationId, Marker, StackId, StackInterner, Tables},
     read::reader::Tally,
 };
 
@@ -25,10 +28,10 @@ pub(super) struct RawStacks {
     places: HashMap<RawCall, u32>,
     interner: StackInterner<u32>,
     count: usize,
-    /// One for each metric.
+    /// The bytes and the objects in use, and then those ever allocated.
     tallies: [Tally; 4],
     /// As the dump gives them, before any scaling.
-    pub live_bytes: u64,
+    pub written: Counts,
     pub has_names: bool,
 }
 
@@ -49,13 +52,42 @@ impl RawStacks {
             });
             stack = self.interner.intern(stack, place);
         }
-        (self.count, self.live_bytes) =
-            (self.count + 1, self.live_bytes.saturating_add(counts.live.bytes));
+        self.count += 1;
+        self.written = Counts {
+            live: self.written.live.plus(counts.live),
+            ever: self.written.ever.plus(counts.ever),
+        };
         limits::RECORDS.check(self.count)?;
         limits::FRAMES.check(self.calls.len())?;
         limits::STACK_FRAMES.check(self.interner.table.len())?;
-        let mut weights = self.tallies.iter_mut().zip(sampling.weights(counts)?);
-        weights.try_for_each(|(tally, weight)| tally.add(stack, weight))
+        self.weigh(
+            stack,
+            Counts { live: sampling.scaled(counts.live)?, ever: sampling.scaled(counts.ever)? },
+        )
+    }
+
+    /// The counts are scaled already.
+    pub fn add_not_listed(&mut self, counts: Counts) -> Result<()> {
+        self.calls.push(RawCall::Named(Marker::NotListed.location()));
+        let stack = self.interner.intern(StackId::EMPTY, self.calls.len() as u32 - 1);
+        self.weigh(stack, counts)
+    }
+
+    fn weigh(&mut self, stack: StackId, Counts { live, ever }: Counts) -> Result<()> {
+        let weights = [live.bytes, live.objects, ever.bytes, ever.objects];
+        self.tallies
+            .iter_mut()
+            .zip(weights)
+            .try_for_each(|(tally, weight)| tally.add(stack, weight))
+    }
+
+    /// What the stacks add up to once they are scaled.
+    pub fn scaled(&self) -> Counts {
+        let amount = |first: usize| Amount {
+            bytes: self.tallies[first].total,
+            objects: self.tallies[first + 1].total,
+        };
+        Counts { live: amount(0), ever: amount(2) }
     }
 
     /// Moves the stacks into the profile's tables. `locations` has one for each call that is kept.
