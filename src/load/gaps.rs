@@ -10,6 +10,11 @@ use crate::{
     symbol::demangle,
 };
 
+/// Before Go 1.23, and since.
+const GO_DEPTHS: [usize; 2] = [32, 128];
+/// Go hides its runtime's innermost frames, and may add a few inlined ones at the other end.
+const GO_LEEWAY: usize = 4;
+
 /// Finds something when over a tenth of the weight starts from a false root or from none.
 /// `depths` has the number of locations in each of its stacks.
 pub(super) fn missing_callers(tree: &Tree, depths: &[u16]) -> Vec<Warning> {
@@ -22,6 +27,18 @@ pub(super) fn missing_callers(tree: &Tree, depths: &[u16]) -> Vec<Warning> {
             let depth = depths.iter().max().map_or(0, |&deepest| usize::from(deepest)).max(default);
             let weight = weight_with_false_root(depth - hidden, depth > default + 1, tree, depths);
             causes.push((Topic::CutStacks { depth }, weight));
+        }
+        Some(DepthLimit::Go) => {
+            let frames = |location| tree.tables.frames_at(location).count() as u16;
+            let depths = tree
+                .tables
+                .stacks()
+                .scan(0, |depth: u16, _, location| depth.saturating_add(frames(location)));
+            let deepest = depths.iter().max().map_or(0, |&deepest| usize::from(deepest));
+            if let Some(depth) = GO_DEPTHS.into_iter().find(|depth| deepest <= depth + GO_LEEWAY) {
+                let weight = weight_with_false_root(depth - GO_LEEWAY, false, tree, &depths);
+                causes.push((Topic::CutStacks { depth }, weight));
+            }
         }
         None => {}
     }
@@ -93,6 +110,7 @@ fn weight_with_false_root(least: usize, is_raised: bool, tree: &Tree, depths: &[
     let is_true = |name: &str| {
         is_entry_point(name)
             || demangle(name).ends_with("::main")
+            || name == "runtime.main"
             || true_roots.contains(name)
             || (is_raised && name.is_empty())
     };

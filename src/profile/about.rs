@@ -48,6 +48,8 @@ pub(crate) enum DepthLimit {
         default: usize,
         hidden: usize,
     },
+    /// Go counts inlined frames too, and its limit depends on its version.
+    Go,
 }
 
 /// A format's advice on how to get what is lacking, if it has any.

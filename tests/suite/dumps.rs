@@ -203,3 +203,25 @@ fn a_cut_jemalloc_dump_keeps_its_total() {
     let old = "heap_v2/1000000\n t*: 12: 2000010 [0: 0]\n@ 0x1\n t*: 10: 10 [0: 0]\n";
     assert!(run("-f folded", old).ok().contains("[not listed] 3163953"));
 }
+
+#[test]
+fn a_stack_at_gperftools_limit_is_said_to_be_cut() {
+    for (kind, depth) in [("heapprofile", 32), ("heap_v2/1", 31), ("growth", 30)] {
+        let dump = |depth| {
+            format!(
+                "heap profile: 1: 800 [1: 800] @ {kind}\n1: 800 [1: 800] @{}\n{}",
+                " 0x5011".repeat(depth),
+                maps(0x5000)
+            )
+        };
+        run("top", dump(depth))
+            .says(&format!("outer frames at depth {depth}: gperftools keeps no more"));
+        assert!(!run("top", dump(depth - 1)).err.contains("outer frames"));
+    }
+}
+
+#[test]
+fn a_heap_sample_has_only_what_is_live() {
+    run("top --metric alloc_space", exact(5, 0x5000).replace("heapprofile", "heap_v2/1024"))
+        .fails(1, "this input has inuse_space, inuse_objects");
+}

@@ -148,3 +148,15 @@ fn files_with_different_default_metrics_are_not_compared() {
         0
     );
 }
+
+#[test]
+fn a_stack_at_gos_limit_is_said_to_be_cut() {
+    let notes = |depth: usize, root| {
+        let mut stack = vec![("main.walk", "/src/a.go"); depth - 1];
+        stack.push((root, "/src/a.go"));
+        run("top", pprof(&stack, [1, 64, 1], 0)).err
+    };
+    assert!(notes(31, "main.walk").contains("depth 32: build with Go 1.23"));
+    assert!(notes(128, "main.walk").contains("depth 128: run again with GODEBUG"));
+    assert_eq!(notes(32, "runtime.main") + &notes(60, "main.serve") + &notes(300, "main.walk"), "");
+}

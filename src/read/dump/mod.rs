@@ -267,7 +267,8 @@ impl Parser {
         about.frame_source = if is_go { FrameSource::Text } else { FrameSource::Addresses };
         (about.has_allocator_frames, about.remedies) = (true, remedy::of_dump);
         about.sample_period = Some(sampling.period).filter(|&period| period > 1);
-        about.depth_limit = sampling.depth.map(DepthLimit::Recorded);
+        about.depth_limit =
+            if is_go { Some(DepthLimit::Go) } else { sampling.depth.map(DepthLimit::Recorded) };
         about.origin = Some(self.maps.origin());
         Ok(self.reading)
     }

@@ -33,14 +33,17 @@ impl Sampling {
             ("heap_v2", Ok(period)) if format == InputFormat::Jemalloc => {
                 Self { period, depth: Some(128), ..exact }
             }
-            ("heap_v2", Ok(period)) => Self { period, ..exact },
-            ("heapz_v2", Ok(period)) => Self { period, has_totals: false, ..exact },
+            ("heap_v2" | "heapz_v2", Ok(period)) => {
+                Self { period, has_totals: false, depth: Some(31), ..exact }
+            }
             // Go writes twice its period, and at 1 it records everything.
             ("heap", Ok(period)) => {
                 Self { period: if period > 2 { period / 2 } else { 0 }, has_map: false, ..exact }
             }
             ("heapprofile", _) => Self { is_capped: true, depth: Some(32), ..exact },
-            ("growth" | "growthz", _) => Self { meaning: "of growth", has_totals: false, ..exact },
+            ("growth" | "growthz", _) => {
+                Self { meaning: "of growth", has_totals: false, depth: Some(30), ..exact }
+            }
             _ => {
                 let message = format!(
                     "this heap profile is of the kind `{}`; heapprofile, heap_v2, heapz_v2, heap and growthz are read",

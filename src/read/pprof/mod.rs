@@ -21,7 +21,7 @@ use crate::{
     Error, ErrorKind, InputFormat, Metric, Result, Selection, Unit,
     input::{Bytes, hold},
     message::{advice, limits},
-    profile::{FrameSource, Origin, pprof},
+    profile::{DepthLimit, FrameSource, Origin, pprof},
 };
 
 pub(super) const READER: Reader = Reader {
@@ -117,6 +117,13 @@ fn read(bytes: &mut Bytes<'_>, options: &ReadOptions) -> Result<Reading> {
     about.command = executable.map(|module| module.path.to_string()).unwrap_or_default();
     (about.frame_source, about.has_allocator_frames, about.remedies) =
         (FrameSource::Addresses, true, remedy::of_build);
+    let is_go = |function: &pprof::Function| {
+        strings.get(function.filename).is_ok_and(|file| file.ends_with(".go"))
+    };
+    // Go's other profiles, such as that of the CPU, have other limits.
+    let is_go_heap = profile.functions.iter().any(is_go)
+        && reading.metrics.iter().any(|measured| measured.metric.unit == Unit::Bytes);
+    about.depth_limit = is_go_heap.then_some(DepthLimit::Go);
     let samples_bytes = profile
         .period_type
         .as_ref()
@@ -184,7 +191,9 @@ fn metric(name: &str, unit: &str) -> Metric {
     match unit {
         "bytes" | "byte" => Metric::new(name, Unit::Bytes, &meaning),
         "microseconds" => Metric::new(name, Unit::Microseconds, &meaning),
-        "count" if name.ends_with("objects") => Metric::new(name, Unit::Blocks, &meaning),
+        "count" if name.ends_with("objects") || name.starts_with("alloc") => {
+            Metric::new(name, Unit::Blocks, &meaning)
+        }
         "count" | "" => Metric::new(name, Unit::Count, name),
         _ => Metric::new(name, Unit::Count, &format!("{unit} {meaning}")),
     }
