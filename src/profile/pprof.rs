@@ -16,6 +16,12 @@ pub(crate) struct Profile {
     pub functions: Vec<Function>,
     #[prost(bytes = "vec", repeated, tag = "6")]
     pub strings: Vec<Vec<u8>>,
+    /// A pattern for the frames that are to go, with all that they call.
+    #[prost(uint64, tag = "7")]
+    pub drop_frames: u64,
+    /// A pattern for those that stay even so.
+    #[prost(uint64, tag = "8")]
+    pub keep_frames: u64,
     #[prost(int64, tag = "9")]
     pub time_nanos: i64,
     #[prost(message, optional, tag = "11")]

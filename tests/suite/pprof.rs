@@ -160,3 +160,21 @@ fn a_stack_at_gos_limit_is_said_to_be_cut() {
     assert!(notes(128, "main.walk").contains("depth 128: run again with GODEBUG"));
     assert_eq!(notes(32, "runtime.main") + &notes(60, "main.serve") + &notes(300, "main.walk"), "");
 }
+
+#[test]
+fn the_frames_that_a_file_names_are_dropped_with_all_that_they_call() {
+    let stack = ["refill", "_ZN4pool4takeEm", "pool::warm(int)", "load", "pool::start"]
+        .map(|name| (name, "a.cc"));
+    let folded = |drop: &str, keep: &str| {
+        let patterns = [
+            numbers(&[(7, 18), (8, 19)]),
+            message(6, drop.as_bytes()),
+            message(6, keep.as_bytes()),
+        ];
+        run("-f folded", [pprof(&stack, [1, 64, 1], 0), patterns.concat()].concat())
+    };
+    assert_eq!(folded("pool::.*", "").ok(), "pool::start;load 64\n");
+    assert_eq!(folded("pool::.*", "pool::warm").ok(), "pool::start;load;pool::warm(int) 64\n");
+    assert!(folded("fill", "").ok().ends_with(";refill 64\n"));
+    assert!(folded("(", "").says("is not valid").ok().ends_with(";refill 64\n"));
+}

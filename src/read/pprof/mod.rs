@@ -1,15 +1,17 @@
 //! pprof's protocol buffer.
 //!
 //! Its values are already scaled. The strings may come last, so nothing of a cut file can be named.
-//! Labels and `drop_frames` are passed over.
+//! Labels are passed over.
 
+mod dropping;
 mod fields;
 mod places;
 
 use std::io::BufRead;
 
+use dropping::Dropping;
 use fields::Fault;
-use places::{Strings, intern_locations, malformed, modules};
+use places::{Place, Strings, intern_locations, malformed, modules};
 use prost::Message;
 
 use super::{
@@ -77,11 +79,15 @@ fn read(bytes: &mut Bytes<'_>, options: &ReadOptions) -> Result<Reading> {
     }
     let (mut reading, strings) = (Reading::new(InputFormat::Pprof), Strings::new(&profile)?);
     let modules = modules(&profile, &strings)?;
-    let locations = intern_locations(&profile, &strings, &modules, &mut reading.tables)?;
+    let keep_frames = strings.get(profile.keep_frames)?;
+    let dropping =
+        Dropping::new(&strings.get(profile.drop_frames)?, &keep_frames, &mut reading.warnings);
+    let locations =
+        intern_locations(&profile, &strings, &modules, dropping.as_ref(), &mut reading.tables)?;
     // `None` once a value has been negative.
     let mut tallies: Vec<Option<Tally>> =
         profile.sample_types.iter().map(|_| Some(Tally::default())).collect();
-    let (mut sample, mut stack) = (pprof::Sample::default(), vec![]);
+    let (mut sample, mut places, mut stack) = (pprof::Sample::default(), vec![], vec![]);
     for (at, encoded) in samples {
         let at_this_sample =
             |problem: String| malformed(format!("the sample at byte {at} {problem}"));
@@ -96,12 +102,14 @@ fn read(bytes: &mut Bytes<'_>, options: &ReadOptions) -> Result<Reading> {
                 tallies.len()
             )));
         }
-        stack.clear();
+        places.clear();
         for id in &sample.location_ids {
-            stack.push(*locations.get(id).ok_or_else(|| {
+            places.push(*locations.get(id).ok_or_else(|| {
                 at_this_sample(format!("names location {id}, which the file lacks"))
             })?);
         }
+        stack.clear();
+        stack.extend(Place::stack(&places));
         let stack = reading.tables.intern_locations(&stack)?;
         for (tally, &value) in tallies.iter_mut().zip(&sample.values) {
             match (tally.as_mut(), u64::try_from(value)) {

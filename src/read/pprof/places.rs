@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use super::dropping::Dropping;
 use crate::{
     Error, ErrorKind, Result,
     message::limits,
@@ -54,12 +55,35 @@ pub(super) fn modules(profile: &pprof::Profile, strings: &Strings) -> Result<Has
     Ok(modules)
 }
 
+/// One of the file's locations.
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    /// What is left of it after the file's `drop_frames`, if anything is.
+    kept: Option<LocationId>,
+    whole: LocationId,
+}
+
+impl Place {
+    /// A stack's locations, innermost first, without the first dropped frame and all that it calls.
+    /// As in pprof, those at the root stay, or nothing would be left.
+    pub fn stack(places: &[Self]) -> impl Iterator<Item = LocationId> {
+        let is_whole = |place: &Self| place.kept == Some(place.whole);
+        let root = places.iter().rposition(is_whole).unwrap_or(0);
+        let cut = places[..root].iter().rposition(|place| !is_whole(place));
+        let callers = &places[cut.map_or(0, |cut| cut + 1)..];
+        cut.and_then(|cut| places[cut].kept)
+            .into_iter()
+            .chain(callers.iter().map(|place| place.whole))
+    }
+}
+
 pub(super) fn intern_locations(
     profile: &pprof::Profile,
     strings: &Strings,
     modules: &HashMap<u64, Module>,
+    dropping: Option<&Dropping>,
     tables: &mut Tables,
-) -> Result<HashMap<u64, LocationId>> {
+) -> Result<HashMap<u64, Place>> {
     let mut functions = HashMap::default();
     for function in &profile.functions {
         let name = strings.get(function.name)?;
@@ -90,11 +114,20 @@ pub(super) fn intern_locations(
             .into_iter()
             .find(|marker| matches!(&frames[..], [only] if *only.symbol == *marker.name()));
         let address = Some(location.address).filter(|&address| address > 0);
-        let id = match marker {
+        let module = modules.get(&location.mapping_id);
+        let dropped =
+            dropping.and_then(|dropping| frames.iter().rposition(|frame| dropping.drops(frame)));
+        let outer = dropped.map(|dropped| frames[dropped + 1..].to_vec());
+        let whole = match marker {
             Some(marker) => marker.location(),
-            None => tables.intern_place(address, modules.get(&location.mapping_id), frames)?,
+            None => tables.intern_place(address, module, frames)?,
         };
-        locations.insert(location.id, id);
+        let kept = match outer {
+            None => Some(whole),
+            Some(outer) if outer.is_empty() => None,
+            Some(outer) => Some(tables.intern_place(address, module, outer)?),
+        };
+        locations.insert(location.id, Place { kept, whole });
     }
     Ok(locations)
 }
