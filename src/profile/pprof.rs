@@ -2,6 +2,18 @@
 
 use prost::Message;
 
+use super::FrameKind;
+
+/// As `keep_frames`, it says that no frame is the allocator's.
+pub(crate) const EVERY_FRAME: &str = ".*";
+
+/// The `system_name` that heapflame gives a frame that is not code.
+pub(crate) const KINDS: [(FrameKind, &str); 3] = [
+    (FrameKind::Group, "[group]"),
+    (FrameKind::Process, "[process]"),
+    (FrameKind::Event, "[event]"),
+];
+
 #[derive(Message)]
 pub(crate) struct Profile {
     #[prost(message, repeated, tag = "1")]

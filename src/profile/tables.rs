@@ -137,7 +137,9 @@ impl Tables {
         for mut frame in frames {
             let key = format!(
                 "\n{address:x?}{range:x?}{path}\n{}\n{}\n{:?}",
-                frame.symbol, frame.file, frame.line
+                frame.symbol,
+                frame.file,
+                (frame.line, frame.offset, frame.kind)
             );
             for text in [&mut frame.symbol, &mut frame.file] {
                 if let Cow::Owned(safe) = crate::printable(text) {

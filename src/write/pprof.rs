@@ -33,12 +33,11 @@ impl Stacks {
         for sample in &self.samples {
             sites.clear();
             sites.extend(self.tree.stacks.frames(sample.stack));
-            if !self.reversed {
-                sites.reverse();
-            }
+            // The format has one direction, and pprof's own views turn it round.
+            sites.reverse();
             let shares_location = |&inner: &SiteId, &outer: &SiteId| {
                 let (inner, outer) = (self.tree.site(inner), self.tree.site(outer));
-                !self.reversed && inner.is_inlined && inner.address == outer.address
+                inner.is_inlined && inner.address == outer.address
             };
             let location_ids =
                 sites.chunk_by(shares_location).map(|sites| builder.location(sites)).collect();
@@ -101,6 +100,9 @@ impl<'a> Builder<'a> {
                 name: builder.string("space"),
                 unit: builder.string("bytes"),
             });
+        }
+        if !stacks.about.has_allocator_frames {
+            builder.profile.keep_frames = builder.string(pprof::EVERY_FRAME);
         }
         let caveats = stacks.caveats.iter().map(|caveat| caveat.caveat(Audience::Reader));
         let comments = [stacks.title()].into_iter().chain(stacks.filter_note()).chain(caveats);
@@ -166,8 +168,10 @@ impl<'a> Builder<'a> {
 
     fn line(&mut self, site: SiteId) -> pprof::Line {
         let (tree, frame) = (self.tree, &self.tree.site(site).frame);
+        let kind = pprof::KINDS.iter().find(|(kind, _)| *kind == frame.kind);
+        let system_name = kind.map_or(&*frame.symbol, |(_, name)| name);
         let texts =
-            [tree.name(site).function(), &frame.symbol, &frame.file].map(|text| self.string(text));
+            [tree.name(site).function(), system_name, &frame.file].map(|text| self.string(text));
         let (number, is_new) = self.functions.intern(&texts);
         let (id, [name, system_name, filename]) = (u64::from(number) + 1, texts);
         if is_new {

@@ -141,3 +141,61 @@ fn a_holder_is_not_given_the_past_of_its_namesake() {
     assert!(run("why", text.replace("db.c", "net.c")).ok().contains("grew steadily"));
     assert_eq!(run("diff -f json", &text).json()["holders"].as_array().unwrap().len(), 2);
 }
+
+/// Every holder, with its size and line.
+fn all_holders(profile: &[u8]) -> Vec<String> {
+    let mut profile = Profile::from_reader(profile, &ReadOptions::default()).unwrap();
+    let why = Explanation::new(&mut profile, &Selection::default(), &Transform::default()).unwrap();
+    let answer: Value = serde_json::from_str(&why.json(usize::MAX)).unwrap();
+    let describe =
+        |holder: &Value| format!("{} {} {}", holder["name"], holder["size"], holder["line"]);
+    answer["holders"].as_array().unwrap().iter().map(describe).collect()
+}
+
+fn as_pprof(profile: &[u8]) -> Vec<u8> {
+    let mut profile = Profile::from_reader(profile, &ReadOptions::default()).unwrap();
+    let mut file = vec![];
+    Transform::default()
+        .apply(&profile.tree(&Selection::default()).unwrap())
+        .unwrap()
+        .write_pprof(&mut file)
+        .unwrap();
+    file
+}
+
+/// Code without symbols, and allocators' names in the middle of a stack.
+const ODD_STACKS: [&str; 4] = [
+    "main@109050 (in /app);read@109700 (in /app);xmalloc@109710 (in /app);???@109720 (in /app)",
+    "main@109060 (in /app);???@5100000 (in /lib/libz.so.1)",
+    "main@109070 (main.cpp:9);mmap@4900100 (mmap.c:5);???@4900200 (in /lib/libc.so.6)",
+    "_dl_init@4000100 (dl-init.c:7);malloc@4900300 (malloc.c:3);brk@4900400 (brk.c:3)",
+];
+
+proptest! {
+    #![proptest_config(model::seeded(100))]
+
+    #[test]
+    fn a_profile_and_its_pprof_file_have_the_same_holders(
+        sizes in prop::collection::btree_map(0..STACKS.len() + ODD_STACKS.len(), 1..99u64, 1..10),
+    ) {
+        let all = [&STACKS[..], &ODD_STACKS].concat();
+        let stacks: Vec<String> = sizes.iter().map(|(&stack, size)| format!("{} {size}", all[stack])).collect();
+        let text = massif(&[("peak", &placed(&stacks.iter().map(String::as_str).collect::<Vec<_>>()))]);
+        prop_assert_eq!(all_holders(&as_pprof(text.as_bytes())), all_holders(text.as_bytes()));
+    }
+}
+
+#[test]
+fn fixtures_of_each_format_keep_their_holders_in_pprof() {
+    for name in [
+        "holders/relay.massif",
+        "tiles.dhat.json",
+        "cache.heaptrack.txt",
+        "cache.jemalloc.heap",
+        "carts.pprof",
+        "waits.perf-trace.txt",
+    ] {
+        let profile = std::fs::read(fixture(name)).unwrap();
+        assert_eq!(all_holders(&as_pprof(&profile)), all_holders(&profile), "{name}");
+    }
+}

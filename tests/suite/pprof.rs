@@ -127,6 +127,8 @@ fn every_fixture_comes_back_from_pprof_with_its_stacks_and_lines() {
         folder.run("p -o out.pb.gz").ok();
         let lines = |file: &str| folder.run(&format!("{file} -f folded --granularity line")).ok();
         assert_eq!(lines("out.pb.gz"), lines("p"), "{name}");
+        let turned = folder.run("p --reverse -o turned.pb.gz");
+        assert_eq!((turned.status, lines("turned.pb.gz")), (0, lines("p")), "{name}");
         let unit = |file: &str| folder.run(&format!("top {file} -f json")).json()["unit"].clone();
         assert_eq!(unit("out.pb.gz"), unit("p"), "{name}");
     }

@@ -124,7 +124,7 @@ fn read(bytes: &mut Bytes<'_>, options: &ReadOptions) -> Result<Reading> {
     let about = &mut reading.about;
     about.command = executable.map(|module| module.path.to_string()).unwrap_or_default();
     (about.frame_source, about.has_allocator_frames, about.remedies) =
-        (FrameSource::Addresses, true, remedy::of_build);
+        (FrameSource::Addresses, *keep_frames != *pprof::EVERY_FRAME, remedy::of_build);
     let is_go = |function: &pprof::Function| {
         strings.get(function.filename).is_ok_and(|file| file.ends_with(".go"))
     };

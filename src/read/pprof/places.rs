@@ -7,9 +7,10 @@ use foldhash::HashMap;
 use super::dropping::Dropping;
 use crate::{
     Error, ErrorKind, Result,
+    attribute::Symbol,
     message::limits,
     printable,
-    profile::{LocationId, Marker, Module, SourceFrame, Tables, pprof},
+    profile::{FrameKind, LocationId, Marker, Module, SourceFrame, Tables, pprof},
     text::{decode, from_hex},
 };
 
@@ -86,15 +87,20 @@ pub(super) fn intern_locations(
 ) -> Result<HashMap<u64, Place>> {
     let mut functions = HashMap::default();
     for function in &profile.functions {
-        let name = strings.get(function.name)?;
-        let symbol = if name.is_empty() { strings.get(function.system_name)? } else { name };
-        functions.insert(
-            function.id,
-            SourceFrame { symbol, file: strings.get(function.filename)?, ..SourceFrame::default() },
-        );
+        let (name, system_name) = (strings.get(function.name)?, strings.get(function.system_name)?);
+        let kind = pprof::KINDS.iter().find(|(_, name)| **name == *system_name);
+        let frame = SourceFrame {
+            kind: kind.map_or(FrameKind::Code, |&(kind, _)| kind),
+            file: strings.get(function.filename)?,
+            ..SourceFrame::default()
+        };
+        let has_symbol = !system_name.is_empty();
+        let symbol = if name.is_empty() { system_name } else { name };
+        functions.insert(function.id, (SourceFrame { symbol, ..frame }, has_symbol));
     }
     let mut locations = HashMap::default();
     for location in &profile.locations {
+        let module = modules.get(&location.mapping_id);
         let frame = |line: &pprof::Line| {
             let lacking = || {
                 malformed(format!(
@@ -102,11 +108,10 @@ pub(super) fn intern_locations(
                     location.id, line.function_id
                 ))
             };
-            let function = functions.get(&line.function_id).ok_or_else(lacking)?;
-            Ok(SourceFrame {
-                line: u32::try_from(line.line).ok().filter(|&line| line > 0),
-                ..function.clone()
-            })
+            let (function, has_symbol) = functions.get(&line.function_id).ok_or_else(lacking)?;
+            let line = u32::try_from(line.line).ok().filter(|&line| line > 0);
+            let frame = SourceFrame { line, ..function.clone() };
+            Ok(if *has_symbol { frame } else { without_stand_in(frame, module) })
         };
         let lines = location.lines.iter().filter(|line| line.function_id != 0);
         let frames = lines.map(frame).collect::<Result<Vec<SourceFrame>>>()?;
@@ -114,7 +119,6 @@ pub(super) fn intern_locations(
             .into_iter()
             .find(|marker| matches!(&frames[..], [only] if *only.symbol == *marker.name()));
         let address = Some(location.address).filter(|&address| address > 0);
-        let module = modules.get(&location.mapping_id);
         let dropped =
             dropping.and_then(|dropping| frames.iter().rposition(|frame| dropping.drops(frame)));
         let outer = dropped.map(|dropped| frames[dropped + 1..].to_vec());
@@ -130,4 +134,13 @@ pub(super) fn intern_locations(
         locations.insert(location.id, Place { kept, whole });
     }
     Ok(locations)
+}
+
+/// heapflame writes code without a symbol as `[app]` or `app+0x1f`, which must not pass for one.
+fn without_stand_in(frame: SourceFrame, module: Option<&Module>) -> SourceFrame {
+    let offset =
+        frame.symbol.rsplit_once("0x").and_then(|(_, digits)| u64::from_str_radix(digits, 16).ok());
+    let nameless = SourceFrame { symbol: Arc::default(), offset, ..frame.clone() };
+    let stand_in = Symbol::of(&nameless, module.map_or("", |module| &module.path)).name;
+    if *stand_in == *frame.symbol { nameless } else { frame }
 }
