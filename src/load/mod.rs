@@ -4,6 +4,7 @@ mod builder;
 mod code;
 mod gaps;
 mod open;
+mod order;
 mod peak;
 mod profile;
 mod series;

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::profile::Profile;
+use super::{order, profile::Profile};
 use crate::{
     Result,
-    message::{Topic, limits},
+    message::limits,
     profile::{
         DumpOrder, Measured, Series, Snapshot, StackId, Time, TimeUnit, TreeSlot, merge_samples,
     },
@@ -23,8 +23,8 @@ impl Profile {
         self.about.origin.as_ref()?.process_prefix()
     }
 
-    /// Takes another dump of the same process as a further snapshot, in its place by time or by the
-    /// number in its file's name. A profile of anything else comes back.
+    /// Takes another dump of the same process as a further snapshot, in its place by what the
+    /// files and their names say. A profile of anything else comes back.
     pub fn add_dump(&mut self, mut dump: Self) -> Result<Option<Self>> {
         let (Some(ours), Some(theirs)) = (&self.about.origin, &dump.about.origin) else {
             return Ok(Some(dump));
@@ -40,21 +40,23 @@ impl Profile {
         let about = Arc::make_mut(&mut self.about);
         let origin = about.origin.get_or_insert_default();
         origin.fingerprint = origin.fingerprint.take().or_else(|| theirs.fingerprint.clone());
-        let mut positions = vec![];
-        for &order in &theirs.orders {
-            let is_placed = order.nanoseconds.or(order.number).is_some();
-            let later = origin.orders.iter().position(|&known| is_placed && known > order);
-            positions.push(later.unwrap_or(origin.orders.len()));
-            origin.orders.insert(positions[positions.len() - 1], order);
-        }
+        let known = origin.orders.len();
+        origin.orders.extend(
+            theirs
+                .orders
+                .iter()
+                .map(|order| DumpOrder { arrival: known + order.arrival, ..order.clone() }),
+        );
+        let places = order::sorted(origin);
+        rearrange(&mut origin.orders, &places);
         self.measured.retain_mut(|ours| {
             let is_same = |other: &Measured| other.metric.name == ours.metric.name;
             let Some(index) = dump.measured.iter().position(is_same) else { return false };
             let Measured { snapshots, slots, .. } = dump.measured.remove(index);
-            for ((snapshot, slot), &position) in snapshots.into_iter().zip(slots).zip(&positions) {
-                ours.snapshots.insert(position, snapshot);
-                ours.slots.insert(position, renumbered(slot, &ids));
-            }
+            ours.snapshots.extend(snapshots);
+            ours.slots.extend(slots.into_iter().map(|slot| renumbered(slot, &ids)));
+            rearrange(&mut ours.snapshots, &places);
+            rearrange(&mut ours.slots, &places);
             about.time_unit = date(&mut ours.snapshots, &origin.orders);
             true
         });
@@ -63,15 +65,7 @@ impl Profile {
         if !origin.stem.is_empty() && origin.stem == theirs.stem {
             about.name = format!("{}*", crate::printable(&origin.stem));
         }
-        let falls = |pair: &[DumpOrder]| {
-            pair[0]
-                .allocated
-                .zip(pair[1].allocated)
-                .is_some_and(|(earlier, later)| later < earlier - earlier / 10)
-        };
-        about.caveats = Vec::from_iter(
-            origin.orders.windows(2).any(falls).then_some(Topic::SeveralRuns.into()),
-        );
+        about.caveats = order::caveats(origin).collect();
         about.damaged |= dump.about.damaged;
         about.sample_period = about.sample_period.max(dump.about.sample_period);
         for metric in self.metrics.iter_mut().chain([&mut about.metric]) {
@@ -80,6 +74,14 @@ impl Profile {
         }
         self.warnings.extend(&dump.warnings.0);
         Ok(None)
+    }
+}
+
+/// `places` has the old place of each item, in the new order.
+fn rearrange<T>(items: &mut Vec<T>, places: &[usize]) {
+    if !places.is_sorted() {
+        let mut old: Vec<Option<T>> = items.drain(..).map(Some).collect();
+        items.extend(places.iter().filter_map(|&place| old[place].take()));
     }
 }
 
@@ -95,12 +97,11 @@ fn renumbered(mut slot: TreeSlot, ids: &[StackId]) -> TreeSlot {
 
 /// A snapshot has its file's number, where those rise, and else its position.
 fn date(snapshots: &mut [Snapshot], orders: &[DumpOrder]) -> TimeUnit {
-    let has_numbers =
-        orders[0].number.is_some() && orders.windows(2).all(|pair| pair[0].number < pair[1].number);
+    let counters = order::counters(orders);
     let start =
         orders[0].nanoseconds.filter(|_| orders.iter().all(|order| order.nanoseconds.is_some()));
     for ((snapshot, order), position) in snapshots.iter_mut().zip(orders).zip(0..) {
-        let number = order.number.filter(|_| has_numbers).unwrap_or(position);
+        let number = counters.as_ref().map_or(position, |counters| counters[position as usize]);
         let time = start
             .zip(order.nanoseconds)
             .map_or(number, |(start, now)| now.saturating_sub(start) / 1_000_000);

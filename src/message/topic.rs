@@ -18,6 +18,11 @@ pub(crate) enum Topic {
     },
     /// A series of dumps starts afresh somewhere.
     SeveralRuns,
+    /// Nothing proves the order of a series of dumps. `ends` are the first file and the last.
+    GuessedOrder {
+        by: &'static str,
+        ends: [String; 2],
+    },
     /// The run had not ended when the profile was written.
     Checkpoint {
         seconds: u64,

@@ -61,6 +61,9 @@ impl Topic {
                                   are of more than one run"
                     .to_owned()
             }
+            Self::GuessedOrder { by, ends: [first, last] } => {
+                format!("the dumps have no clock, so they are ordered {by}, from {first} to {last}")
+            }
             Self::Checkpoint { seconds, was_killed } => format!(
                 "this is a checkpoint from {seconds} s into a run that {}, so it lacks any later growth",
                 if *was_killed { "was then killed" } else { "had not ended" }

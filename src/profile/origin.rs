@@ -14,19 +14,28 @@ pub(crate) struct Origin {
     pub is_of_program: bool,
     /// The start of a file name in the profiler's own pattern, which has the process id.
     prefix: Option<String>,
-    /// The file name without its number.
+    /// The file name without its counter or its time.
     pub stem: String,
     /// For each snapshot, in order.
     pub orders: Vec<DumpOrder>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+/// All that tells where a dump comes in its series.
+#[derive(Clone, Debug, Default)]
 pub(crate) struct DumpOrder {
     pub nanoseconds: Option<u64>,
-    /// From the file's name.
-    pub number: Option<u64>,
     /// The bytes ever allocated, which only rise in one run.
     pub allocated: Option<u64>,
+    pub name: String,
+    /// Those in the name, or only the counter if the profiler chose the name.
+    pub numbers: Vec<u64>,
+    pub is_named_by_profiler: bool,
+    /// Its place among the files as they were given.
+    pub arrival: usize,
+}
+
+fn pattern(source: &str) -> Regex {
+    Regex::new(source).expect("the pattern is valid")
 }
 
 impl Origin {
@@ -41,26 +50,29 @@ impl Origin {
     /// jemalloc writes `PREFIX.PID.NUMBER.i7.heap`, and gperftools `PREFIX.NUMBER.heap`.
     pub fn learn_from(&mut self, name: &str, allocated: Option<u64>) {
         static PROFILERS: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"^(?:(.*\.[0-9]+)\.([0-9]+)\.(?:[imu][0-9]+|f)|(.*)\.([0-9]{4,}))\.heap")
-                .expect("the pattern is valid")
+            pattern(r"^(?:(.*\.[0-9]+)\.([0-9]+)\.(?:[imu][0-9]+|f)|(.*)\.([0-9]{4,}))\.heap")
         });
-        let (stem, digits) = match PROFILERS.captures(name) {
-            Some(found) => {
-                let (_, [prefix, digits]) = found.extract();
-                self.prefix = Some(prefix.to_owned());
-                (prefix, digits)
-            }
-            None => {
-                let numbered =
-                    name.trim_end_matches(".bz2").trim_end_matches(|c: char| !c.is_ascii_digit());
-                let stem = numbered.trim_end_matches(|c: char| c.is_ascii_digit());
-                (if numbered.is_empty() { name } else { stem }, &numbered[stem.len()..])
-            }
+        // `2026-03-01T09:50`, `09-50-07`, or any one number.
+        static ENDING: LazyLock<Regex> = LazyLock::new(|| {
+            pattern(
+                r"^(|.*?[^0-9])(?:20[0-9]{2}(?:[-_:.T h]?[0-9]{2}){2,5}|[0-9]{2}(?:[-_:.hm][0-9]{2}){1,2}|[0-9]+)[^0-9]*$",
+            )
+        });
+        let name = name.trim_end_matches(".bz2");
+        let by_profiler = PROFILERS.captures(name).map(|found| found.extract::<2>().1);
+        self.prefix = by_profiler.map(|[prefix, _]| prefix.to_owned());
+        let before_ending = || Some(ENDING.captures(name)?.get(1)?.as_str());
+        self.stem = self.prefix.as_deref().or_else(before_ending).unwrap_or(name).to_owned();
+        let numbered = by_profiler.map_or(name, |[_, counter]| counter);
+        let numbers =
+            numbered.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok());
+        self.orders[0] = DumpOrder {
+            allocated,
+            name: name.to_owned(),
+            numbers: numbers.collect(),
+            is_named_by_profiler: by_profiler.is_some(),
+            ..self.orders[0]
         };
-        self.stem = stem.to_owned();
-        self.orders
-            .iter_mut()
-            .for_each(|order| (order.number, order.allocated) = (digits.parse().ok(), allocated));
     }
 
     /// Dumps with different ones are never of one process.
@@ -78,7 +90,7 @@ impl Origin {
                     && stacks.is_none_or(|(a, b)| a == b)
                     && (self.is_of_program || prefixes.is_none_or(|(a, b)| a == b))
             }
-            _ => self.stem == other.stem && self.orders[0].number.is_some(),
+            _ => self.stem == other.stem && !self.orders[0].numbers.is_empty(),
         }
     }
 }

@@ -225,3 +225,36 @@ fn a_heap_sample_has_only_what_is_live() {
     run("top --metric alloc_space", exact(5, 0x5000).replace("heapprofile", "heap_v2/1024"))
         .fails(1, "this input has inuse_space, inuse_objects");
 }
+
+#[test]
+fn a_series_is_ordered_by_its_content_and_whole_names() {
+    let sample = |bytes| exact(bytes, 0x5000).replace("heapprofile", "growth");
+    let without_map = |bytes| sample(bytes).split("MAPPED").next().unwrap().to_owned();
+    let counting = |bytes: u64| exact(bytes, 0x5000).replace("9999", &(bytes * 100).to_string());
+    let cases: [(&dyn Fn(u64) -> String, _, _); 6] = [
+        (
+            &sample,
+            ["s-09-50", "s-10-05", "s-10-20"],
+            "by the numbers in their names, from s-09-50 to s-10-20",
+        ),
+        (
+            &without_map,
+            ["s-09-50.txt", "s-10-05.txt", "s-11-00.txt"],
+            "by the numbers in their names",
+        ),
+        (&sample, ["s-2026-12-31T23.50", "s-2027-01-01T00.05", "s-2027-01-01T01.00"], ""),
+        (&sample, ["s9-v2", "s10-v2", "s11-v2"], ""),
+        (&counting, ["s-23-50", "s-00-05", "s-00-20"], "by the bytes ever allocated"),
+        (&counting, ["start", "load", "end"], ""),
+    ];
+    for (dump, [first, second, third], note) in cases {
+        let folder = Folder::with(&[(first, &dump(10)), (second, &dump(30)), (third, &dump(20))]);
+        let list = folder.run(&format!("list -f json {third} {first} {second}")).json();
+        assert!((0..3).map(|index| &list["snapshots"][index]["heap"]).eq(&[10, 30, 20]), "{list}");
+        let gate =
+            folder.run(&format!("diff {third} {first} {second} --fail-above 150%")).says(note);
+        assert_eq!((gate.status, gate.err.contains("no clock")), (3, !note.is_empty()), "{first}");
+    }
+    let folder = Folder::with(&[("b", &sample(1)), ("a", &sample(2))]);
+    folder.run("timeline b a").says("as they were given, from b to a").ok();
+}
