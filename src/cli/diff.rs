@@ -155,7 +155,8 @@ impl Compare {
     fn compare(&self, inputs: &[Input], console: Console) -> Outcome<Compared> {
         let transform = self.shape.transform();
         let chosen = |side: &Option<Selection>| side.as_ref().or(self.snapshot.as_ref()).cloned();
-        if let [old, new] = inputs {
+        if inputs.len() == 2 {
+            let (old, new) = inputs.split_at(1);
             let [from, to] = [&self.from, &self.to].map(|side| chosen(side).unwrap_or_default());
             return self.read.compare([(old, from), (new, to)], &transform, console);
         }

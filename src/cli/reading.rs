@@ -89,8 +89,19 @@ impl ReadArgs {
 
     /// Reads one profile, or the dumps of one process, keeping the trees of `keep`. Prints the warnings.
     pub fn open(&self, inputs: &[Input], keep: &Selection, console: Console) -> Outcome<Profile> {
+        self.open_series(inputs, keep, false, console)
+    }
+
+    fn open_series(
+        &self,
+        inputs: &[Input],
+        keep: &Selection,
+        is_one_of_several: bool,
+        console: Console,
+    ) -> Outcome<Profile> {
         let open = |input: &Input| {
-            self.open_or_error(input, keep, false, console).map_err(|error| input.blame(error))
+            self.open_or_error(input, keep, is_one_of_several, console)
+                .map_err(|error| input.blame(error))
         };
         let inputs = self.without_empty_dumps(inputs, console);
         let mut profile = open(inputs[0])?;
@@ -133,22 +144,20 @@ impl ReadArgs {
         others
     }
 
-    /// Compares one tree of each input, and prints the warnings. An option applies to the inputs that it fits.
+    /// Compares one tree of each side, and prints the warnings. An option applies to the inputs that it fits.
     pub fn compare(
         &self,
-        sides: [(&Input, Selection); 2],
+        sides: [(&[Input], Selection); 2],
         transform: &Transform,
         console: Console,
     ) -> Outcome<Compared> {
         let mut kinds = vec![];
-        let mut tree = |(input, selection): (&Input, Selection)| {
-            let mut profile = self
-                .open_or_error(input, &selection, true, console)
-                .map_err(|error| input.blame(error))?;
+        let mut tree = |(inputs, selection): (&[Input], Selection)| {
+            let mut profile = self.open_series(inputs, &selection, true, console)?;
             kinds.push(Kind::of(&profile));
-            profile.tree(&selection).map_err(|error| input.blame(error))
+            profile.tree(&selection).map_err(|error| inputs[0].blame(error))
         };
-        let names = sides.each_ref().map(|(input, _)| input.name());
+        let names = sides.each_ref().map(|(inputs, _)| inputs[0].name());
         let [old, new] = sides;
         let trees = [tree(old)?, tree(new)?];
         self.refuse_unfit(&kinds)?;

@@ -23,9 +23,9 @@ pub struct Report {
     /// A profile, or the dumps of one process; `-` or none reads standard input
     #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
     files: Vec<PathBuf>,
-    /// Open on what changed since this earlier profile
+    /// Open on what changed since this earlier profile; repeat it for the dumps of one process
     #[arg(long, value_name = "OLD", value_hint = ValueHint::FilePath)]
-    base: Option<PathBuf>,
+    base: Vec<PathBuf>,
     /// Include the lines around the program's calls, from the files under this folder
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     source: Option<PathBuf>,
@@ -52,12 +52,11 @@ impl Report {
                 "a Markdown report has pictures beside it, so it needs a path: -o report.md",
             ));
         }
-        let mut report = match &self.base {
-            Some(base) => {
-                inputs.insert(0, Input::new(base));
-                self.compare(&inputs, &style, console)?
-            }
-            None => self.describe(&inputs, &style, console)?,
+        let mut report = if self.base.is_empty() {
+            self.describe(&inputs, &style, console)?
+        } else {
+            inputs.splice(..0, self.base.iter().map(|base| Input::new(base)));
+            self.compare(&inputs, &style, console)?
         };
         self.read.symbols.hint([report.explanation().stacks()], console);
         if let Some(folder) = &self.source {
@@ -110,10 +109,8 @@ impl Report {
         style: &Style,
         console: Console,
     ) -> Outcome<heapflame::Report> {
-        let [old, new] = inputs else {
-            return Err(Failure::usage("--base compares one profile with another; name one more"));
-        };
-        let sides = [old, new].map(|input| (input, self.snapshot.selection()));
+        let (old, new) = inputs.split_at(self.base.len());
+        let sides = [old, new].map(|inputs| (inputs, self.snapshot.selection()));
         let diff = self.read.compare(sides, &self.shape.transform(), console)?.diff;
         Ok(heapflame::Report::from_diff(&diff, style)?)
     }

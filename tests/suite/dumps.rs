@@ -258,3 +258,16 @@ fn a_series_is_ordered_by_its_content_and_whole_names() {
     let folder = Folder::with(&[("b", &sample(1)), ("a", &sample(2))]);
     folder.run("timeline b a").says("as they were given, from b to a").ok();
 }
+
+#[test]
+fn either_side_of_a_report_may_be_a_series() {
+    let (folder, names) = series();
+    let title = |arguments: String| {
+        folder.run(&format!("report {arguments} -o r.md")).ok() + &folder.read("r.md")
+    };
+    assert!(title(format!("--base other.heap {names}")).contains("+991 B"));
+    assert!(
+        title("--base jeprof.7.2.i2.heap --base jeprof.7.1.i1.heap other.heap".into())
+            .contains("191 B")
+    );
+}
