@@ -119,3 +119,13 @@ fn a_last_frame_that_ends_in_a_number_reads_back_in_inferno() {
     assert!(svg.contains("all (60 samples, 100%)") && svg.contains("4 -&gt; 7 (4 samples"));
     assert_eq!(run("-f folded", &text).ok(), text);
 }
+
+#[test]
+fn a_recording_on_one_line_keeps_its_comments() {
+    let comments = "time_unit: i\n#heapflame format 1\n#heapflame outside 209715200 unknown\n#heapflame exit 0 9\n#heapflame exit 1 9 0x1: load (a.c:3)\n";
+    let line = peak_of(&["main;load 900"]).replace("time_unit: i\n", comments).replace('\n', " ");
+    assert_eq!(
+        run("-f folded --metric at-exit", &line).says("200.0 MiB lay outside").ok(),
+        "load 9\n"
+    );
+}

@@ -14,8 +14,8 @@ use crate::{
 
 const RAW_NODE: &str = r"n[0-9]+: [0-9]+ ";
 const REPORT_NODE: &str = r"(?:-> ?)?(?:100|[0-9]{1,2})\.[0-9]{2}% \([0-9,]+B\) ";
-const OTHER_LINES: &str = "#-{11}|-{20,}|desc: |cmd: |time_unit: |snapshot=|time=[0-9]|mem_[a-z_]+_B=|\
-    heap_tree=|Command: |Massif arguments: |ms_print arguments: |Number of snapshots: |Detailed snapshots: ";
+const OTHER_LINES: &str = "#-{11}|-{20,}|#heapflame |desc: |cmd: |time_unit: |snapshot=|time=[0-9]|\
+    mem_[a-z_]+_B=|heap_tree=|Command: |Massif arguments: |ms_print arguments: |Number of snapshots: |Detailed snapshots: ";
 
 fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("the pattern is valid")
