@@ -109,3 +109,9 @@ fn a_fault_is_given_with_its_line() {
     }
     run("-f folded", "v 20000 4\nX a\n").fails(1, "of version 4");
 }
+
+#[test]
+fn an_argument_may_hold_newlines() {
+    let text = recording("+ 0").replace("./app", "./app two\nlines\ns 1 x\nI think\n+ 0");
+    assert_eq!(run("-f folded --strict", text).ok(), "main;load 16\n");
+}

@@ -129,3 +129,22 @@ fn a_recording_on_one_line_keeps_its_comments() {
         "load 9\n"
     );
 }
+
+#[test]
+fn no_argument_passes_for_a_snapshot() {
+    for argument in [
+        "snapshot=5",
+        "#-----------\nsnapshot=0\n#-----------\ntime=0",
+        "time_unit: ms\nsnapshot=1",
+    ] {
+        let text = peak_of(&["main 900"]).replace("--fast", &format!("a\n{argument}"));
+        for text in [text.clone(), text.repeat(2)] {
+            let list = run("list -f json --strict --profile 1", text).json();
+            assert_eq!(list["snapshots"].as_array().unwrap().len(), 1, "{argument}");
+        }
+    }
+    assert_eq!(
+        run("-f folded", peak_of(&["main 900"]).replace("time_unit: i\n", "")).ok(),
+        "main 900\n"
+    );
+}

@@ -28,6 +28,9 @@ use crate::{
 /// heaptrack keeps 64 frames, of which the first two are its own.
 const DEPTH: usize = 62;
 
+/// heaptrack keeps 4 KiB of the arguments.
+const MOST_COMMAND_BYTES: usize = 8 << 10;
+
 pub(super) const READER: Reader =
     Reader { formats: &[InputFormat::Heaptrack], syntax: Syntax::Binary { is_start, read } };
 
@@ -45,6 +48,15 @@ fn number(digits: &[u8]) -> Option<u64> {
 
 fn numbers(text: &[u8]) -> Option<Vec<u64>> {
     text.trim_ascii_end().split(|&byte| byte == b' ').map(number).collect()
+}
+
+/// An argument may hold newlines, so the command goes on until the `I` line that follows it.
+fn command_end(text: &[u8]) -> Option<usize> {
+    let text = &text[..text.len().min(MOST_COMMAND_BYTES)];
+    memchr::memmem::find_iter(text, b"\nI ").find(|&at| {
+        let fields = text[at + 3..].split(|&byte| byte == b'\n').next().and_then(numbers);
+        fields.is_some_and(|fields| fields.len() == 2)
+    })
 }
 
 /// The kind of the `+ KIND` or `- KIND` line that starts the text, and the line's length.
@@ -94,7 +106,9 @@ fn read(bytes: &mut Bytes<'_>, options: &ReadOptions) -> Result<Reading> {
     };
     let mut unread = 0;
     loop {
-        let text = bytes.peek(unread)?;
+        // The first look has to take in the whole command.
+        let text =
+            bytes.peek(if parser.line == 0 { unread.max(MOST_COMMAND_BYTES) } else { unread })?;
         if text.len() == unread {
             break;
         }
@@ -125,8 +139,14 @@ impl Parser {
                 continue;
             }
             let Some(end) = memchr::memchr(b'\n', rest) else { break };
+            let end = if letter == b'X' && self.command.is_empty() {
+                command_end(rest).unwrap_or(end)
+            } else {
+                end
+            };
             self.line += 1;
             self.take_line(rest[..end].trim_ascii_end())?;
+            self.line += memchr::memchr_iter(b'\n', &rest[..end]).count() as u64;
             rest = &rest[end + 1..];
         }
         Ok(text.len() - rest.len())

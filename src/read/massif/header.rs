@@ -72,3 +72,14 @@ impl Header {
         }))
     }
 }
+
+/// Whether the text has a `time_unit:` that belongs to the command before it. A paste may have lost
+/// that line, and an argument may hold one, though the true one has a `#` line after it.
+pub(super) fn is_time_unit_ahead(text: &[u8], follows_one: bool) -> bool {
+    let find = |words: &str| memchr::memmem::find(text, words.as_bytes());
+    let first_line =
+        text.trim_ascii_start().split(|&byte| byte == b'\n').next().unwrap_or_default();
+    let is_next =
+        find("time_unit: ").is_some_and(|unit| find("cmd: ").is_none_or(|command| unit < command));
+    is_next && !(follows_one && first_line.contains(&b'#'))
+}

@@ -2,7 +2,7 @@
 
 use super::{
     flattened,
-    header::Header,
+    header::{Header, is_time_unit_ahead},
     line::{Dialect, Field, Line, NodeLine, split_indent},
     marks,
     run::Run,
@@ -20,6 +20,7 @@ use crate::{
 /// After this many lines of other text, a tree is taken to have ended.
 const MOST_STRAYS: usize = 500;
 const MOST_HEADER_BYTES: usize = 1 << 20;
+const MOST_LOOKAHEAD: usize = 8 << 10;
 
 /// The number of profiles, the one that was asked for, and the table of its stacks.
 pub(super) fn index(
@@ -38,12 +39,13 @@ pub(super) fn index(
         spare: vec![],
     };
     while lines.advance()? {
-        if indexer.expected != Expected::MoreCommand && flattened::is_flattened(lines.text()) {
+        if indexer.expected == Expected::MoreCommand && indexer.take_more_command(lines)? {
+            continue;
+        }
+        if flattened::is_flattened(lines.text()) {
             lines.split(flattened::split)?;
         }
-        if matches!(Line::parse(lines.text()), Line::Other)
-            && indexer.expected != Expected::MoreCommand
-        {
+        if matches!(Line::parse(lines.text()), Line::Other) {
             lines.start_mending()?;
             if matches!(indexer.parse(lines.text()), Line::Other) {
                 lines.set_aside();
@@ -89,7 +91,7 @@ enum State {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Expected {
     Nothing,
-    /// A command goes on until the next header line, since its arguments may hold newlines.
+    /// A command goes on until `time_unit:`, since its arguments may hold newlines.
     MoreCommand,
     /// A rule starts a snapshot.
     SnapshotNumber,
@@ -129,19 +131,28 @@ impl Indexer<'_> {
         }
     }
 
+    /// False if the command has ended before the current line.
+    fn take_more_command(&mut self, lines: &mut Lines<'_>) -> Result<bool> {
+        let may_be_end =
+            matches!(self.parse(lines.text()), Line::TimeUnit(_) | Line::Rule | Line::Number(_));
+        let is_time_unit = matches!(self.parse(lines.text()), Line::TimeUnit(_));
+        if may_be_end
+            && (lines.is_split()
+                || !is_time_unit_ahead(lines.peek(MOST_LOOKAHEAD)?.0, is_time_unit))
+        {
+            self.expected = Expected::Nothing;
+            return Ok(false);
+        }
+        let (command, text) = (&mut self.run.about.command, lines.text().trim());
+        if !text.is_empty() && command.len() < MOST_HEADER_BYTES {
+            command.extend(["\n", text]);
+        }
+        Ok(true)
+    }
+
     /// Takes the current line. True if it is a tree's node.
     fn take(&mut self, lines: &Lines<'_>) -> Result<bool> {
         let line = self.parse(lines.text());
-        if self.expected == Expected::MoreCommand {
-            if !matches!(line, Line::TimeUnit(_) | Line::Rule | Line::Number(_)) {
-                let (command, text) = (&mut self.run.about.command, lines.text().trim());
-                if !text.is_empty() && command.len() < MOST_HEADER_BYTES {
-                    command.extend(["\n", text]);
-                }
-                return Ok(false);
-            }
-            self.expected = Expected::Nothing;
-        }
         let is_known = !matches!(line, Line::Filler | Line::Other);
         let is_node = matches!(line, Line::Node(_));
         match line {
