@@ -115,3 +115,20 @@ fn an_argument_may_hold_newlines() {
     let text = recording("+ 0").replace("./app", "./app two\nlines\ns 1 x\nI think\n+ 0");
     assert_eq!(run("-f folded --strict", text).ok(), "main;load 16\n");
 }
+
+#[test]
+fn every_release_gives_the_same_names_and_addresses() {
+    let folded = |text: String| run("-f folded --granularity address", text).ok();
+    let expected = folded(recording("+ 1"));
+    assert_eq!(folded(recording("+ 1").replace("s 3 add", "s a serve::add")), expected);
+    assert_eq!(
+        folded(
+            recording("+ 1")
+                .replace("10400", "10200")
+                .replace("0 1 2 3", "1 1 2 3")
+                .replace("i 1030", "i 1031")
+        ),
+        expected
+    );
+    assert!(folded(recording("+ 1").replace("s 3 add", "s 9 Row::add")).contains("Row::add"));
+}

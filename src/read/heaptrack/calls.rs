@@ -53,6 +53,20 @@ fn known(number: u64, count: usize, what: &str) -> Result<u32> {
     u32::try_from(number).ok().filter(|&number| number as usize <= count).ok_or_else(undefined)
 }
 
+/// Since 1.5, heaptrack takes the function that a C function was inlined into for its scope, and
+/// writes `load_table::add_row`.
+fn drop_callers(inlined: &mut SourceFrame, outermost: &str) {
+    let Some((scope, name)) = inlined.symbol.rsplit_once("::") else { return };
+    // A copy that the compiler made is called `load_table.part.0`.
+    let is_of_outermost = scope.split("::").next() == outermost.split('.').next();
+    if is_of_outermost
+        && !inlined.symbol.contains(['(', '<', '{'])
+        && !inlined.file.ends_with(".rs")
+    {
+        inlined.symbol = name.into();
+    }
+}
+
 impl Calls {
     pub fn add_string(&mut self, text: &[u8]) -> Result<()> {
         self.string_bytes += text.len();
@@ -81,8 +95,11 @@ impl Calls {
             })
         };
         let mut frames = frames.chunks(3).map(frame).collect::<Result<Vec<SourceFrame>>>()?;
-        if frames.is_empty() {
-            frames.push(SourceFrame::default());
+        match frames.split_last_mut() {
+            Some((outermost, inlined)) => {
+                inlined.iter_mut().for_each(|frame| drop_callers(frame, &outermost.symbol))
+            }
+            None => frames.push(SourceFrame::default()),
         }
         self.addresses.push(Address { address, module: self.string(module)?, frames });
         Ok(())

@@ -86,6 +86,7 @@ struct Parser {
     calls: Calls,
     replay: Replay,
     line: u64,
+    tool_version: u64,
     file_version: u64,
     page_bytes: u64,
     command: String,
@@ -98,6 +99,7 @@ fn read(bytes: &mut Bytes<'_>, options: &ReadOptions) -> Result<Reading> {
         calls: Calls::default(),
         replay: Replay::new(options.keep.times()),
         line: 0,
+        tool_version: 0,
         file_version: 0,
         page_bytes: 0,
         command: String::new(),
@@ -186,6 +188,8 @@ impl Parser {
                 self.replay.take_event(letter == b'+', kind.try_into().unwrap_or(usize::MAX))?
             }
             (b'i', &[address, module, ref frames @ ..]) => {
+                // Before 1.3 it is the return address, and not the last byte of the call.
+                let address = address.saturating_sub(u64::from(self.tool_version < 0x1_03_00));
                 self.calls.add_address(address, module, frames)?
             }
             (b't', &[address, parent]) => self.calls.add_trace(address, parent)?,
@@ -193,7 +197,9 @@ impl Parser {
             (b'c', &[milliseconds]) => self.replay.tick(milliseconds),
             (b'R', &[pages]) => self.replay.set_resident(pages.saturating_mul(self.page_bytes)),
             (b'I', &[page_bytes, _]) => self.page_bytes = page_bytes,
-            (b'v', &[_, version @ 1..=3]) if self.line == 1 => self.file_version = version,
+            (b'v', &[tool, file @ 1..=3]) if self.line == 1 => {
+                (self.tool_version, self.file_version) = (tool, file)
+            }
             (b'v', &[_, version]) if self.line == 1 => {
                 let message = format!(
                     "this heaptrack file is of version {version}; versions 2 and 3 are read"
