@@ -156,8 +156,15 @@ impl Text {
     fn has(&self, wanted: &Wanted<'_>) -> bool {
         let Some(&end) = self.starts.get(wanted.line as usize) else { return false };
         let name = wanted.function.last().map_or("", |name| name.trim_start_matches('~'));
+        let in_word = |c: char| c.is_alphanumeric() || c == '_';
+        let is_whole = |at: usize| {
+            let goes_on =
+                name.ends_with(in_word) && self.whole[at + name.len()..].starts_with(in_word);
+            !(goes_on || self.whole[..at].ends_with(in_word))
+        };
         // A function's name is nearly always a little above its line.
-        self.whole[..end].rfind(name).is_some() || self.whole[end..].contains(name)
+        let above = self.whole[..end].rmatch_indices(name).map(|(at, _)| at);
+        above.chain(self.whole[end..].match_indices(name).map(|(at, _)| end + at)).any(is_whole)
     }
 
     fn around(&self, line: u32) -> Vec<(u32, String)> {

@@ -252,3 +252,13 @@ fn heaptrack_has_the_blocks_of_each_moment() {
     }
     assert!(!run("list -f json", &input).ok().contains("live-blocks"));
 }
+
+#[test]
+fn a_source_file_has_to_have_the_function_as_a_whole_word() {
+    for (text, is_quoted) in
+        [("int download_count, load_all;", false), ("int download_count; void *load() {}", true)]
+    {
+        let folder = Folder::with(&[("p", &peak_of(&["main;load 900"])), ("app.c", text)]);
+        assert_eq!(folder.run("why p --source .").ok().contains("download"), is_quoted);
+    }
+}
