@@ -7,7 +7,7 @@ use std::{
 
 use addr2line::{Context, LookupContinuation, LookupResult, SplitDwarfLoad};
 use foldhash::HashMap;
-use gimli::{Dwarf, DwarfPackage, Reader, SectionId};
+use gimli::{Dwarf, DwarfPackage, Reader, Section as _, SectionId};
 use typed_arena::Arena;
 
 use super::{
@@ -105,7 +105,12 @@ impl<'a> Parts<'a> {
         self.package = paths.find_map(|path| self.open_package(&path));
         let is_narrowed = addresses
             .is_some_and(|addresses| hide_other_units(&mut dwarf, addresses).unwrap_or(false));
-        Ok((Context::from_dwarf(dwarf).map_err(|_| debug.flaw_of_content())?, is_narrowed))
+        dwarf.debug_line.reader().hide_dead_code();
+        let functions = [*dwarf.debug_info.reader(), *dwarf.debug_addr.reader()];
+        let context = Context::from_dwarf(dwarf).map_err(|_| debug.flaw_of_content())?;
+        // Only now, since the units have been read, and 0 is the proper base of a unit's ranges.
+        functions.iter().for_each(Cursor::hide_dead_code);
+        Ok((context, is_narrowed))
     }
 
     fn open_package(&mut self, path: &Path) -> Option<DwarfPackage<Cursor<'a>>> {

@@ -35,6 +35,9 @@ pub(super) struct Section {
     budget: Budget,
     /// Whether to stop when the stack runs low, which needs [`with_deep_stack`].
     pub guards_stack: bool,
+    /// Whether address 0 reads as DWARF's mark for code that the linker dropped. GNU's linkers leave
+    /// such code's debug information at 0, where it can cover live code.
+    pub hides_dead_code: Cell<bool>,
 }
 
 pub(super) fn with_deep_stack<T>(work: impl FnOnce() -> T) -> T {
@@ -44,7 +47,14 @@ pub(super) fn with_deep_stack<T>(work: impl FnOnce() -> T) -> T {
 impl Section {
     pub fn new(content: Content, size: usize, budget: Budget) -> Self {
         let pages = (0..size.div_ceil(PAGE_BYTES)).map(|_| OnceCell::new()).collect();
-        Self { content, size, pages, budget, guards_stack: false }
+        Self {
+            content,
+            size,
+            pages,
+            budget,
+            guards_stack: false,
+            hides_dead_code: Cell::new(false),
+        }
     }
 
     pub fn empty() -> Self {
@@ -125,6 +135,10 @@ impl fmt::Debug for Cursor<'_> {
 }
 
 impl Cursor<'_> {
+    pub fn hide_dead_code(&self) {
+        self.section.hides_dead_code.set(true);
+    }
+
     #[inline]
     fn check(&self, length: usize) -> gimli::Result<()> {
         match length <= self.end - self.at {
@@ -212,6 +226,14 @@ impl gimli::Reader for Cursor<'_> {
     fn split(&mut self, length: usize) -> gimli::Result<Self> {
         let start = *self;
         self.skip(length).map(|()| Self { end: self.at, ..start })
+    }
+
+    fn read_address(&mut self, size: u8) -> gimli::Result<u64> {
+        if size != 8 {
+            return Err(Error::UnsupportedAddressSize(size));
+        }
+        let address = self.read_u64()?;
+        Ok(if address == 0 && self.section.hides_dead_code.get() { u64::MAX } else { address })
     }
 
     fn to_slice(&self) -> gimli::Result<Cow<'_, [u8]>> {

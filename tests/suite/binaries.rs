@@ -415,3 +415,31 @@ fn another_build_of_a_system_library_is_no_news() {
     assert!(!result.err.contains("rejected"), "{}", result.err);
     run(&format!("why --binary {}", library.trim()), &input).says("rejected").ok();
 }
+
+const DUMP: &str = "HEAPPROFILE=p LD_PRELOAD=libtcmalloc.so.4 ./app 2>/dev/null; mv p.0001.heap p";
+
+#[test]
+#[ignore = "needs gperftools"]
+fn code_that_the_linker_dropped_names_nothing() {
+    let source = "#include <stdlib.h>\nvoid *kept;\nvoid load(void) { kept = malloc(900000); }\nint main(void) { load(); }\n";
+    let dead: String = (0..9)
+        .map(|number| {
+            format!("void dead{number}(void) {{\n__asm__(\".fill 65536, 1, 0x90\");\n}}\n")
+        })
+        .collect();
+    let folder = Folder::with(&[
+        ("app.c", source),
+        ("dead.c", &dead),
+        ("both.c", &format!("{source}{dead}")),
+    ]);
+    for (build, holder) in [
+        ("cc -c app.c; cc -g app.o dead.c", "load"),
+        ("cc -g both.c", "load both.c:3"),
+        ("cc -gdwarf-4 both.c", "load both.c:3"),
+        ("cc -g -gsplit-dwarf both.c", "load both.c:3"),
+    ] {
+        folder.sh(&format!("{build} -ffunction-sections -Wl,--gc-sections -o app; {DUMP}"));
+        assert_eq!(folder.first_holder("p").0, holder, "{build}");
+        assert!(!folder.run("p -f folded").ok().contains("dead"), "{build}");
+    }
+}
