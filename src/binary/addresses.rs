@@ -1,6 +1,7 @@
 //! The addresses that a profile has, and what each is worth as evidence.
 
 use crate::{
+    attribute::{is_allocator_object, is_runtime_object},
     profile::{FrameKind, LocationId, SourceFrame, StackId, Tables},
     symbol::{ShortName, demangle},
 };
@@ -24,6 +25,10 @@ pub(super) struct Wanted<'a> {
     /// The last byte of the call.
     pub address: u64,
     pub standing: Standing,
+    /// Whether it may be where a signal interrupted the program, and so follow no call.
+    pub may_be_interrupted: bool,
+    /// The address that it calls in one of its stacks, or 0.
+    pub callee: u64,
     /// What the profile says of the function that the call is in.
     pub outermost: &'a SourceFrame,
 }
@@ -54,6 +59,38 @@ pub(super) fn list(tables: &Tables) -> Vec<Wanted<'_>> {
             && frame.symbol.is_empty()
             && tables.location(location).module.is_none()
     };
+    let is_of_runtime = |location: LocationId| {
+        let module = tables.location(location).module.as_ref();
+        module.is_some_and(|module| {
+            is_runtime_object(module.name()) || module.name().contains("vdso")
+        })
+    };
+    let is_of_allocator = |location: LocationId| {
+        tables
+            .location(location)
+            .module
+            .as_ref()
+            .is_some_and(|module| is_allocator_object(module.name()))
+    };
+    // A handler returns to one frame of libc's, whose caller is the interrupted code.
+    let may_return_from_handler = |stack: StackId| {
+        let handler = Some(stacks.callee(stack))
+            .filter(|&handler| handler != StackId::EMPTY)
+            .map(|handler| stacks.frame(handler));
+        let is_alone = is_of_runtime(stacks.frame(stack))
+            && handler.is_some_and(|handler| !is_of_runtime(handler) && !is_of_allocator(handler));
+        is_alone || &*outermost(stacks.frame(stack)).symbol == "__restore_rt"
+    };
+    let mut callees = vec![(0, false); tables.location_count()];
+    for (_, callee, location) in stacks.iter().filter(|&(_, callee, _)| callee != StackId::EMPTY) {
+        let (known, address) = (
+            &mut callees[location.0 as usize],
+            tables.location(stacks.frame(callee)).address.unwrap_or(0),
+        );
+        if known.0 != address {
+            *known = (address, known.1 || may_return_from_handler(callee));
+        }
+    }
     let mut standings = vec![None; tables.location_count()];
     stacks.scan(false, |is_stray, stack: StackId, location| {
         let is_stray = is_stray || is_lost(location);
@@ -70,7 +107,15 @@ pub(super) fn list(tables: &Tables) -> Vec<Wanted<'_>> {
         let location = LocationId(index);
         let address =
             tables.location(location).address.filter(|&address| address >= FIRST_ADDRESS)?;
-        Some(Wanted { location, address, standing: standing?, outermost: outermost(location) })
+        let (callee, may_be_interrupted) = callees[index as usize];
+        Some(Wanted {
+            location,
+            address,
+            standing: standing?,
+            may_be_interrupted,
+            callee,
+            outermost: outermost(location),
+        })
     };
     standings.into_iter().zip(0..).filter_map(wanted).collect()
 }

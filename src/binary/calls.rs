@@ -7,6 +7,14 @@ pub(crate) enum Machine {
 }
 
 impl Machine {
+    /// The instructions of the system call `rt_sigreturn`.
+    pub fn signal_return(self) -> &'static [u8] {
+        match self {
+            Self::X86_64 => &[0x48, 0xc7, 0xc0, 0x0f, 0, 0, 0, 0x0f, 0x05],
+            Self::Arm64 => &[0x68, 0x11, 0x80, 0xd2, 0x01, 0, 0, 0xd4],
+        }
+    }
+
     /// `code` is the bytes before `return_address`. A direct call must lead to code.
     pub fn ends_in_call(
         self,

@@ -292,6 +292,17 @@ impl Elf {
         self.code.iter().find(|segment| segment.addresses.contains(&address))
     }
 
+    /// Whether the code at this address is that to which a signal handler returns.
+    pub fn returns_from_signal(&self, address: u64) -> bool {
+        let Some(segment) = self.segment_at(address).filter(|_| self.has_code) else {
+            return false;
+        };
+        let (mut code, offset) =
+            ([0; 16], segment.offset.saturating_add(address - segment.addresses.start));
+        self.file.read_at(offset, &mut code).is_ok()
+            && code.starts_with(self.machine.signal_return())
+    }
+
     /// Whether the byte at this address is the last of a call instruction.
     pub fn ends_call(&self, address: u64) -> bool {
         let Some(segment) = self.segment_at(address).filter(|_| self.has_code) else {

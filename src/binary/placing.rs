@@ -1,7 +1,7 @@
 //! Deciding whether a file is the one that ran, and where it was loaded.
 //!
 //! A build id proves it. Without one, every address has to end a call instruction, in a function
-//! of the name that the profile gives.
+//! of the name that the profile gives. Only a signal's frames are excused.
 
 use foldhash::HashMap;
 
@@ -201,6 +201,10 @@ fn fit<'a>(
         let starts_function = |next: u64| object.unwound().start_of(next) == Some(next);
         match (address, wanted.standing) {
             (Some(address), _) if object.file.ends_call(address) => members.push((wanted, address)),
+            (Some(address), _) if object.file.returns_from_signal(address.wrapping_add(1)) => {}
+            (Some(address), _) if is_interrupted(object, &wanted, address) => {
+                members.push((wanted, address + 1))
+            }
             (_, Standing::Stray) => {}
             (Some(address), Standing::Root) if starts_function(address.wrapping_add(1)) => {}
             _ => return None,
@@ -210,6 +214,14 @@ fn fit<'a>(
         .iter()
         .all(|(wanted, address)| has_its_name(object, wanted, *address))
         .then_some(members)
+}
+
+/// Whether a signal came at the instruction after this address.
+fn is_interrupted(object: &Object, wanted: &Wanted<'_>, address: u64) -> bool {
+    // In a static program, the code that returns from a handler is in this file too.
+    let callee = wanted.callee.wrapping_sub(wanted.address).wrapping_add(address);
+    object.file.segment_at(address).is_some()
+        && (wanted.may_be_interrupted || object.file.returns_from_signal(callee.wrapping_add(1)))
 }
 
 /// False if the file has another function there than the profile has.

@@ -443,3 +443,47 @@ fn code_that_the_linker_dropped_names_nothing() {
         assert!(!folder.run("p -f folded").ok().contains("dead"), "{build}");
     }
 }
+
+#[test]
+#[ignore = "needs Valgrind, heaptrack and gperftools"]
+fn a_stack_through_a_signal_handler_fits_its_binary() {
+    let source = "#include <signal.h>\n#include <stdlib.h>\n#include <unistd.h>\nvoid *volatile kept;\n\
+        void reload(int signal) { kept = malloc(900000); }\nvoid serve(void) { while (!kept); }\n\
+        int main(void) { signal(SIGALRM, reload); ualarm(200000, 0); serve(); free(malloc(1)); exit(0); }\n";
+    let folder = Folder::with(&[("app.c", source)]);
+    folder.sh("cc -g app.c -o app");
+    for record in
+        [DUMP, &format!("{MASSIF} ./app"), "heaptrack -o run ./app >/dev/null 2>&1; mv run.* p"]
+    {
+        folder.sh(record);
+        let result = folder.run("p -f folded --symbolize --tidy");
+        assert!(!result.err.contains("warning"), "{record}: {}", result.err);
+        assert!(
+            result
+                .ok()
+                .lines()
+                .any(|line| line.contains("main;serve;") && line.ends_with("reload 900000")),
+            "{record}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs heaptrack"]
+fn an_old_heaptracks_return_addresses_fit_their_binary() {
+    let folder = cache(
+        "cc -g -O2 cache.c -o app; heaptrack -o run ./app >/dev/null 2>&1; zstd -dcf run.* > new",
+    );
+    let aged = |line: &str| match line.split_once(' ') {
+        Some(("v", _)) => "v 10200 3\n".to_owned(),
+        Some(("i", rest)) => {
+            let (address, rest) = rest.split_once(' ').unwrap();
+            format!("i {:x} {rest}\n", u64::from_str_radix(address, 16).unwrap() + 1)
+        }
+        _ => format!("{line}\n"),
+    };
+    std::fs::write(folder.path("old"), folder.read("new").lines().map(aged).collect::<String>())
+        .unwrap();
+    let (holder, err) = folder.first_holder("old --binary app");
+    assert!(holder == LEAK && !err.contains("warning"), "{holder} {err}");
+}
