@@ -89,7 +89,7 @@ impl<'a> Parts<'a> {
     fn context(&mut self, addresses: Option<&[u64]>) -> Result<(Context<Cursor<'a>>, bool), Flaw> {
         let debug = &self.object.debug;
         let mut dwarf = Dwarf::load(|id: SectionId| self.section(debug, Some(id.name())))?;
-        if let Some((name, id)) = debug.link(".gnu_debugaltlink") {
+        if let Some((name, id)) = debug.shared_dwarf() {
             match self.search.shared_dwarf(debug, &name, &id) {
                 Some(shared) => {
                     dwarf.load_sup(|id| self.section(&shared, Some(id.name())))?;

@@ -13,6 +13,8 @@ use ::object::{
     read::elf::{Dyn, FileHeader, ProgramHeader, SectionHeader},
 };
 
+use gimli::Reader;
+
 use super::{
     calls::Machine,
     outcomes::Flaw,
@@ -276,6 +278,23 @@ impl Elf {
         self.stream(self.place(section)?.bytes.clone()).take(8192).read_to_end(&mut bytes).ok()?;
         let end = memchr::memchr(0, &bytes)?;
         Some((decode(&bytes[..end]).into_owned(), bytes[end + 1..].to_vec()))
+    }
+
+    /// The name and the id of the file into which `dwz` moved some of this one's DWARF.
+    pub fn shared_dwarf(&self) -> Option<(String, Vec<u8>)> {
+        self.link(".gnu_debugaltlink")
+            .or_else(|| self.supplement().filter(|(name, _)| !name.is_empty()))
+    }
+
+    /// DWARF 5's `.debug_sup`. The shared file has one too, with the same id and no name.
+    pub fn supplement(&self) -> Option<(String, Vec<u8>)> {
+        let section = self.section(".debug_sup").ok()?;
+        let mut cursor = section.cursor();
+        // Its version, and whether it is the shared file's.
+        cursor.skip(3).ok()?;
+        let name = cursor.read_null_terminated_slice().ok()?.to_string_lossy().ok()?.into_owned();
+        let length = cursor.read_uleb128().ok()?.try_into().ok()?;
+        Some((name, cursor.split(length).ok()?.to_slice().ok()?.into_owned()))
     }
 
     /// The checksum that a debug link has of its file.

@@ -252,9 +252,11 @@ impl<'a> Search<'a> {
         let known = self.given.iter().cloned().chain([folder_of(debug).join(name)]);
         let mut paths =
             known.chain(self.by_build_id(id, ".debug", "debuginfo")).chain(self.in_folders(name));
-        paths.find_map(|path| {
-            self.file(&path).ok().filter(|file| file.build_id.as_deref() == Some(id))
-        })
+        let has_id = |file: &Rc<Elf>| {
+            file.build_id.as_deref() == Some(id)
+                || file.supplement() == Some((String::new(), id.to_vec()))
+        };
+        paths.find_map(|path| self.file(&path).ok().filter(has_id))
     }
 
     /// Where a `.dwo` or `.dwp` file may be, if it was written to this path.

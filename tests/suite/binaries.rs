@@ -487,3 +487,14 @@ fn an_old_heaptracks_return_addresses_fit_their_binary() {
     let (holder, err) = folder.first_holder("old --binary app");
     assert!(holder == LEAK && !err.contains("warning"), "{holder} {err}");
 }
+
+#[test]
+#[ignore = "needs gperftools and dwz"]
+fn what_dwz_moves_to_a_dwarf_5_supplement_is_read() {
+    let folder = cache(&format!("cc -g -O2 cache.c -o app; {DUMP}"));
+    let expected = folder.run("p -f folded").ok();
+    folder.sh("cp app twin; dwz -5 -m shared.sup app twin");
+    assert_eq!(folder.run("p -f folded").ok(), expected);
+    folder.sh("rm shared.sup");
+    folder.run("p -f folded").says("shared.sup");
+}
