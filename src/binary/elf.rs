@@ -26,7 +26,7 @@ use crate::{input::PlainFile, message::limits, text::decode};
 const MOST_HEADER_BYTES: u64 = 4 << 20;
 /// DWARF packs to about a fifth. What is unpacked stays in memory, so a small file must not fill that.
 const MOST_EXPANSION: u64 = 100;
-const MOST_FREELY_UNPACKED: u64 = 128 << 20;
+pub(super) const MOST_FREELY_UNPACKED: u64 = 128 << 20;
 const MOST_NOTE_SECTIONS: usize = 64;
 const MOST_NEEDED: usize = 1000;
 
@@ -272,10 +272,15 @@ impl Elf {
         Stream { file: self.file.clone(), bytes }
     }
 
+    /// A section's bytes as the file has them.
+    pub fn stored(&self, section: &str) -> Option<impl Read + use<>> {
+        Some(self.stream(self.place(section)?.bytes.clone()))
+    }
+
     /// The file name in `.gnu_debuglink` or `.gnu_debugaltlink`, and the bytes after it.
     pub fn link(&self, section: &str) -> Option<(String, Vec<u8>)> {
         let mut bytes = vec![];
-        self.stream(self.place(section)?.bytes.clone()).take(8192).read_to_end(&mut bytes).ok()?;
+        self.stored(section)?.take(8192).read_to_end(&mut bytes).ok()?;
         let end = memchr::memchr(0, &bytes)?;
         Some((decode(&bytes[..end]).into_owned(), bytes[end + 1..].to_vec()))
     }

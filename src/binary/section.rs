@@ -57,6 +57,12 @@ impl Section {
         }
     }
 
+    pub fn of(bytes: Vec<u8>) -> Self {
+        let size = bytes.len();
+        let stream: Box<dyn Read> = Box::new(io::Cursor::new(bytes));
+        Self::new(Content::Packed((stream, 0).into()), size, Rc::new(size.into()))
+    }
+
     pub fn empty() -> Self {
         Self::new(Content::Absent, 0, Budget::default())
     }
@@ -273,9 +279,7 @@ mod tests {
     use super::*;
 
     fn packed(bytes: Vec<u8>, budget: usize) -> Section {
-        let size = bytes.len();
-        let stream: Box<dyn Read> = Box::new(io::Cursor::new(bytes));
-        Section::new(Content::Packed((stream, 0).into()), size, Rc::new(budget.into()))
+        Section { budget: Rc::new(budget.into()), ..Section::of(bytes) }
     }
 
     #[test]

@@ -498,3 +498,12 @@ fn what_dwz_moves_to_a_dwarf_5_supplement_is_read() {
     folder.sh("rm shared.sup");
     folder.run("p -f folded").says("shared.sup");
 }
+
+#[test]
+#[ignore = "needs gperftools"]
+fn a_stripped_files_mini_debug_info_names_its_functions() {
+    let folder = cache(&format!("cc -O1 -fno-inline cache.c -o app; {DUMP}"));
+    let expected = folder.run("p -f folded").ok();
+    folder.sh("objcopy --only-keep-debug app mini; xz mini; strip app; objcopy --add-section .gnu_debugdata=mini.xz app");
+    assert!(expected.contains("main;") && folder.run("p -f folded").ok() == expected);
+}
