@@ -196,10 +196,11 @@ impl<'a> Search<'a> {
         let roots =
             self.folders.iter().map(PathBuf::as_path).chain([Path::new(SYSTEM_DEBUG_FOLDER)]);
         let installed = roots.map(|root| root.join(format!(".build-id/{first}/{rest}{extension}")));
+        let cached =
+            debuginfod_caches().into_iter().map(|cache| cache.join(&digits).join(cached_name));
+        // debuginfod notes a file that no server has with an empty one.
         installed
-            .chain(
-                debuginfod_caches().into_iter().map(|cache| cache.join(&digits).join(cached_name)),
-            )
+            .chain(cached.filter(|path| path.metadata().is_ok_and(|file| file.len() > 0)))
             .collect()
     }
 

@@ -56,6 +56,9 @@ fn a_stripped_programs_debug_file_is_found_wherever_it_is() {
     }
     let cached = finish(folder.command().args(["why", "p"]).env("DEBUGINFOD_CACHE_PATH", "cache"));
     assert!(cached.ok().contains("1. cache_reply"));
+    folder.sh(&format!(": > cache/{id}/debuginfo"));
+    let missed = finish(folder.command().args(["why", "p"]).env("DEBUGINFOD_CACHE_PATH", "cache"));
+    assert!(!missed.err.contains("debuginfo"), "{}", missed.err);
     for method in ["none", "zlib", "zlib-gnu", "zstd"] {
         folder.sh(&format!("objcopy --compress-debug-sections={method} aside/app.debug packed"));
         assert_eq!(folder.first_holder("p --binary packed").0, LEAK, "{method}");
