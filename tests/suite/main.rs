@@ -28,6 +28,7 @@ mod pictures;
 mod pprof;
 mod profilers;
 mod record;
+mod record_losses;
 mod record_signals;
 mod refusals;
 mod released;

@@ -21,6 +21,10 @@ use crate::cli::{
     output::{Outputs, Target, check_writable, is_stream, resolve, stand_in_for},
 };
 
+const MOST_PID: u32 = 1 << 22;
+/// For the log of a small program.
+const LEAST_ROOM: usize = 256 << 10;
+
 pub struct Places {
     /// For logs and other files that end with the run.
     folder: TempDir,
@@ -52,27 +56,54 @@ impl Kept {
     }
 }
 
-fn pattern(path: &Path) -> String {
-    path.display().to_string().replace('%', "%%")
+/// One of Valgrind's options for a file. It expands `%` in the ending, but must not in the path.
+fn file_option(name: &str, path: &Path, ending: &str) -> OsString {
+    let pieces: Vec<&[u8]> =
+        path.as_os_str().as_encoded_bytes().split(|&byte| byte == b'%').collect();
+    let bytes = [name.as_bytes(), &pieces.join(&b"%%"[..]), ending.as_bytes()].concat();
+    #[cfg(unix)]
+    return std::os::unix::ffi::OsStringExt::from_vec(bytes);
+    #[cfg(not(unix))]
+    String::from_utf8_lossy(&bytes).into_owned().into()
+}
+
+pub fn takes_exit_tree(given: &[OsString]) -> bool {
+    !has_option(given, "--xtree-memory") && !has_option(given, "--pages-as-heap=yes")
 }
 
 impl Places {
     pub fn new(massif_out: Option<&Path>) -> Outcome<Self> {
         let named = massif_out.filter(|path| !is_stream(path)).map(Path::to_owned);
         let base = named.clone().unwrap_or_else(|| "massif.out".into());
-        // vgdb's commands are split at blanks.
+        // vgdb's commands are text, and are split at blanks.
         let temporary = std::path::absolute(std::env::temp_dir())?;
-        let temporary = if temporary.to_string_lossy().contains(char::is_whitespace) {
+        let temporary = if temporary.to_str().is_none_or(|text| text.contains(char::is_whitespace))
+        {
             "/tmp".into()
         } else {
             temporary
         };
-        let folder = tempfile::Builder::new().prefix("heapflame-").tempdir_in(temporary);
+        let folder = tempfile::Builder::new().prefix("heapflame-").tempdir_in(&temporary);
         let folder =
             folder.map_err(|error| Failure::new(error).about("cannot make a temporary folder"))?;
         let token =
             folder.path().to_string_lossy().rsplit('-').next().unwrap_or_default().to_owned();
-        check_writable(&base.with_added_extension(&token))?;
+        let longest = base.with_added_extension(format!("{MOST_PID}.{token}"));
+        if longest
+            .symlink_metadata()
+            .is_err_and(|error| error.kind() == io::ErrorKind::InvalidFilename)
+        {
+            return Err(Failure::usage(
+                "the name for --massif-out leaves no room for a process id after it; choose a shorter one",
+            ));
+        }
+        check_writable(&longest)?;
+        let probe = tempfile::tempfile_in(&folder)
+            .and_then(|mut file| file.write_all(&vec![0; LEAST_ROOM]));
+        probe.map_err(|error| {
+            Failure::new(format!("{error}; set TMPDIR to a folder with room"))
+                .about(format!("cannot write in {}", temporary.display()))
+        })?;
         Ok(Self { folder, named, absolute_base: std::path::absolute(&base)?, base, token })
     }
 
@@ -85,27 +116,27 @@ impl Places {
     }
 
     /// Valgrind's options for these places. The user's own, which come later, override them.
-    pub fn options(&self, given: &[OsString], schedule: Schedule) -> Vec<String> {
-        let folder = pattern(self.folder());
+    pub fn options(&self, given: &[OsString], schedule: Schedule) -> Vec<OsString> {
+        let ending = format!(".%p.{}", self.token);
         let mut options = vec![
             self.log_option(),
-            format!("--massif-out-file={}.%p.{}", pattern(&self.absolute_base), self.token),
+            file_option("--massif-out-file=", &self.absolute_base, &ending),
         ];
-        if !has_option(given, "--xtree-memory") && !has_option(given, "--pages-as-heap=yes") {
+        if takes_exit_tree(given) {
             options.extend([
-                "--xtree-memory=allocs".to_owned(),
-                format!("--xtree-memory-file={folder}/exit.%p.ms"),
+                "--xtree-memory=allocs".into(),
+                file_option("--xtree-memory-file=", self.folder(), "/exit.%p.ms"),
             ]);
         }
         if schedule != Schedule::Never {
             // By default it looks for a request every 5,000 blocks of code, which a slow loop takes minutes to run.
-            options.extend([self.vgdb_prefix(), "--vgdb-poll=1".to_owned()]);
+            options.extend([self.vgdb_prefix().into(), "--vgdb-poll=1".into()]);
         }
         options
     }
 
-    fn log_option(&self) -> String {
-        format!("--log-file={}/log.%p", pattern(self.folder()))
+    fn log_option(&self) -> OsString {
+        file_option("--log-file=", self.folder(), "/log.%p")
     }
 
     pub fn log(&self, pid: u32) -> PathBuf {
@@ -127,7 +158,7 @@ impl Places {
             fs::read_dir(folder)
                 .into_iter()
                 .flatten()
-                .filter_map(|entry| entry.ok()?.file_name().into_string().ok())
+                .filter_map(|entry| Some(entry.ok()?.file_name().to_string_lossy().into_owned()))
         };
         let mut pids: Vec<u32> = names(self.folder())
             .filter_map(|name| name.strip_prefix("log.")?.parse().ok())
@@ -144,7 +175,7 @@ impl Places {
     /// Whether the process is under this run's Valgrind, whose options it then has.
     pub fn is_running(&self, pid: u32) -> bool {
         let command = fs::read(format!("/proc/{pid}/cmdline")).unwrap_or_default();
-        memchr::memmem::find(&command, self.log_option().as_bytes()).is_some()
+        memchr::memmem::find(&command, self.log_option().as_encoded_bytes()).is_some()
     }
 
     /// Looks twice, since a daemon forks twice and may do so during the first look.
