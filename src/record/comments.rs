@@ -63,6 +63,7 @@ pub struct Comments {
     pub outside: Option<(u64, &'static str)>,
     pub mappings: Vec<Mapping>,
     pub exit_tree: Vec<ExitNode>,
+    pub has_lost_exit_tree: bool,
 }
 
 impl Comments {
@@ -103,6 +104,9 @@ impl Comments {
         }
         for Mapping { addresses: Range { start, end }, offset, build_id, path } in &self.mappings {
             add(format!("module {start:x} {end:x} {offset:x} {build_id} {path}"));
+        }
+        if self.has_lost_exit_tree {
+            add("exit-lost".to_owned());
         }
         for ExitNode { depth, bytes, label } in &self.exit_tree {
             add(format!("exit {depth} {bytes} {label}"));

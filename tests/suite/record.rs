@@ -265,7 +265,7 @@ fn memory_outside_malloc_is_a_warning_that_stays_with_the_profile() {
 fn a_launcher_is_told_of_children_wherever_that_option_is_set() {
     let folder = with_main("kept = malloc(900000); free(kept);");
     folder.sh("printf '#!/bin/sh\\n./app\\nexit\\n' > forks; printf '#!/bin/sh\\nexec ./app\\n' > execs; chmod +x forks execs");
-    folder.run("record -- ./forks").says("if it is a launcher, record with --children").ok();
+    folder.run("record -- ./forks").says("to follow them, record with --children").ok();
     folder.run("record -- ./execs").fails(125, "Record with --children");
     let draws_child = |result: Run| {
         assert!(

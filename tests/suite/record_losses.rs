@@ -33,3 +33,66 @@ fn a_name_that_is_too_long_is_refused_before_the_run() {
         .fails(125, "choose a shorter one");
     assert!(folder.names().is_empty());
 }
+
+#[test]
+#[ignore = "needs Valgrind"]
+fn a_profile_that_valgrind_cannot_write_is_not_blamed_on_a_launcher() {
+    // Root gives up its rights, and anyone else loses the folder.
+    let folder = with_main(r#"if (setuid(65534)) rename("out", "gone");"#);
+    folder.sh("mkdir out");
+    let result = folder
+        .run("record --checkpoint 0 --massif-out out/p -- ./app")
+        .fails(125, "changed its user with setuid");
+    assert!(!result.err.contains("launcher"));
+}
+
+#[test]
+#[ignore = "needs Valgrind"]
+fn a_lost_tree_at_exit_gets_a_warning_that_stays_in_the_file() {
+    // What Valgrind writes there is lost, as on a full disk.
+    let folder = with_main(
+        r#"char command[99]; sprintf(command, "cd $TMPDIR/heapflame-*; ln -s /dev/null exit.%d.ms", getpid()); system(command); free(kept);"#,
+    );
+    folder.sh("mkdir tmp");
+    finish(folder.command().env("TMPDIR", folder.path("tmp")).args([
+        "record",
+        "--massif-out",
+        "p",
+        "--",
+        "./app",
+    ]))
+    .says("at-exit is lost")
+    .ok();
+    folder.run("why p --strict").fails(1, "at-exit is lost");
+}
+
+#[test]
+#[ignore = "needs Valgrind"]
+fn a_process_without_a_profile_is_told_of_with_its_true_cause() {
+    let folder = with_main("usleep(300000); execv(words[1], words + 1);");
+    folder
+        .run("record --children --checkpoint 99 -- ./app /bin/ls")
+        .says("app left no profile, because")
+        .ok();
+    let killed = finish(folder.command().args([
+        "record",
+        "--checkpoint",
+        "99",
+        "--",
+        "./app",
+        "/bin/sh",
+        "-c",
+        "kill -KILL $$",
+    ]));
+    assert!(!killed.fails(125, "Record with --children").err.contains("shorter"));
+    let folder = with_main(
+        "int fork_id = fork(); if (!fork_id) pause(); usleep(300000); kill(fork_id, SIGKILL); wait(0); free(kept);",
+    );
+    assert!(
+        !folder
+            .run("record -- ./app")
+            .says("a process that the program forked left no profile")
+            .err
+            .contains("launcher")
+    );
+}

@@ -111,6 +111,11 @@ impl Places {
         self.folder.path()
     }
 
+    /// The folder of the profiles.
+    pub fn home(&self) -> &Path {
+        self.absolute_base.parent().unwrap_or(&self.absolute_base)
+    }
+
     pub fn vgdb_prefix(&self) -> String {
         format!("--vgdb-prefix={}/vgdb", self.folder().display())
     }
@@ -163,11 +168,11 @@ impl Places {
         let mut pids: Vec<u32> = names(self.folder())
             .filter_map(|name| name.strip_prefix("log.")?.parse().ok())
             .collect();
-        if let Some(home) = self.absolute_base.parent().filter(|_| with_profiles) {
+        if with_profiles {
             let pid = |name: String| {
                 name.strip_suffix(&self.token)?.rsplit('.').nth(1)?.parse::<u32>().ok()
             };
-            pids.extend(names(home).filter_map(pid));
+            pids.extend(names(self.home()).filter_map(pid));
         }
         pids
     }
@@ -176,6 +181,14 @@ impl Places {
     pub fn is_running(&self, pid: u32) -> bool {
         let command = fs::read(format!("/proc/{pid}/cmdline")).unwrap_or_default();
         memchr::memmem::find(&command, self.log_option().as_encoded_bytes()).is_some()
+    }
+
+    /// Whether the process has its pipes for vgdb. Valgrind removes them at an `exec`, and at the end.
+    pub fn has_vgdb_pipes(&self, pid: u32) -> bool {
+        let mut entries = fs::read_dir(self.folder()).into_iter().flatten().flatten();
+        entries.any(|entry| {
+            entry.file_name().to_string_lossy().starts_with(&format!("vgdb-from-vgdb-to-{pid}-"))
+        })
     }
 
     /// Looks twice, since a daemon forks twice and may do so during the first look.

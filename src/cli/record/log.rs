@@ -16,6 +16,7 @@ const HEAD_BYTES: u64 = 600;
 const ROUTINE: &[&str] = &[
     "Adding active redirection", "Ignoring duplicate redirection", "WARNING: new redirection conflicts",
     "embedded gdbserver", "xtree memory report", "Remote side has terminated connection", "Reset valgrind output to log",
+    "could not unlink",
 ];
 
 /// Each starts a paragraph of them. The signals are the ones that a person sends.
@@ -44,18 +45,17 @@ pub struct Log {
     is_in_routine_paragraph: bool,
     /// Valgrind itself is failing, so all that follows matters.
     pub has_failed: bool,
+    /// Valgrind could not open a file for its results.
+    pub could_not_write: bool,
 }
 
 impl Log {
     /// Takes the lines that are new, and passes Valgrind's warnings on, or with `is_verbose` everything.
-    /// True if the process has replaced itself with another program.
-    pub fn follow(&mut self, path: &Path, is_verbose: bool) -> io::Result<bool> {
+    /// If the process has replaced itself with another program, this gives the log of the one before.
+    pub fn follow(&mut self, path: &Path, is_verbose: bool) -> io::Result<Option<Self>> {
         let (mut file, mut head, mut text) = (File::open(path)?, vec![], vec![]);
         (&file).take(HEAD_BYTES).read_to_end(&mut head)?;
-        let is_replaced = !head.starts_with(&self.head);
-        if is_replaced {
-            *self = Self::default();
-        }
+        let replaced = (!head.starts_with(&self.head)).then(|| std::mem::take(self));
         self.head = head;
         file.seek(SeekFrom::Start(self.offset))?;
         file.read_to_end(&mut text)?;
@@ -67,7 +67,7 @@ impl Log {
                 let _ = io::stderr().write_all(line);
             }
         }
-        Ok(is_replaced)
+        Ok(replaced)
     }
 
     /// True if a quiet Valgrind would have printed the line too.
@@ -79,6 +79,7 @@ impl Log {
             if let Some(pid) = text.strip_prefix("Parent PID: ") {
                 self.parent = pid.parse().ok();
             }
+            self.could_not_write |= text.contains("open") && text.contains("output file");
             self.is_in_routine_paragraph |= starts_with_any(text, ROUTINE_PARAGRAPHS);
             self.is_in_routine_paragraph &= !text.is_empty();
             !text.is_empty() && !self.is_in_routine_paragraph && !starts_with_any(text, ROUTINE)

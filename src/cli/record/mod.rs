@@ -6,6 +6,7 @@ mod checks;
 
 mod keep;
 mod log;
+mod losses;
 mod outside;
 mod process;
 mod signals;

@@ -14,16 +14,15 @@ use heapflame::record::{Comments, Mapping, read_exit_tree};
 
 use super::{
     checkpoint::{Checkpoints, Schedule, peak_if_whole},
-    checks::has_option,
     keep::{self, Kept, Places},
     log::Log,
+    losses::{self, Lost, SIGKILL},
     outside,
     process::Process,
     signals::{Signals, killed_by},
 };
 use crate::cli::console::{Console, Failure, Outcome};
 
-const SIGKILL: i32 = 9;
 /// Between looks for a signal or the end, and between looks at the logs and checkpoints.
 const TICK: Duration = Duration::from_millis(10);
 const LOOK: Duration = Duration::from_millis(100);
@@ -42,6 +41,8 @@ pub struct Watch<'a> {
     processes: BTreeMap<u32, Process>,
     /// The last checkpoints of programs that replaced themselves with others.
     replaced: Vec<PathBuf>,
+    /// The programs that did so before any checkpoint.
+    replaced_unseen: Vec<String>,
 }
 
 impl<'a> Watch<'a> {
@@ -63,6 +64,7 @@ impl<'a> Watch<'a> {
             next_measure: start,
             processes: BTreeMap::new(),
             replaced: vec![],
+            replaced_unseen: vec![],
         }
     }
 
@@ -100,10 +102,15 @@ impl<'a> Watch<'a> {
         {
             // The first process has Valgrind's options only once its launcher has started the tool.
             process.is_running = (pid == self.first && !is_over) || self.places.is_running(pid);
-            if !process.log.follow(&self.places.log(pid), is_verbose).unwrap_or(false) {
+            let Ok(Some(earlier)) = process.log.follow(&self.places.log(pid), is_verbose) else {
                 continue;
-            }
-            let Some(checkpoint) = process.start_afresh() else { continue };
+            };
+            let Some(checkpoint) = process.start_afresh() else {
+                // A fork that goes on to exec has only a copy of its parent's heap.
+                self.replaced_unseen
+                    .extend(earlier.objects.first().filter(|_| earlier.has_start()).cloned());
+                continue;
+            };
             let aside = self.places.choose(pid, false);
             match fs::copy(&checkpoint, &aside).and_then(|_| self.places.release(&checkpoint)) {
                 Ok(()) => self.replaced.push(aside),
@@ -229,8 +236,18 @@ impl<'a> Watch<'a> {
         let peak = peak_if_whole(&raw);
         // Only a kill leaves no whole file, unless the first process gave way to another program.
         let may_be_killed = signal == Some(SIGKILL) || (pid != self.first && !raw.exists());
-        if peak.is_none() && may_be_killed && process.checkpoints.taken.is_some() {
-            return Ok(Some(self.keep_checkpoint(pid, true)?));
+        let is_unwritten = process.log.could_not_write && !raw.exists();
+        if peak.is_none() && process.checkpoints.taken.is_some() {
+            if is_unwritten {
+                self.console.warn(losses::unwritten(self.places.home()));
+                return Ok(Some(self.keep_checkpoint(pid, false)?));
+            }
+            // A kill after an exec ends another program than the checkpoint's.
+            let was_replaced =
+                pid == self.first && !self.follows_children() && !self.places.has_vgdb_pipes(pid);
+            if may_be_killed && !was_replaced {
+                return Ok(Some(self.keep_checkpoint(pid, true)?));
+            }
         }
         if !raw.exists() {
             return Ok(None);
@@ -249,8 +266,9 @@ impl<'a> Watch<'a> {
         let (cut, unwritten) =
             (is_cut(&"is cut short, as on a full disk"), is_cut(&"may be cut short"));
         let mut comments = self.comments(pid, peak.ok_or_else(|| Failure::new(cut))?);
-        (comments.signal, comments.exit_tree) =
-            (signal, read_exit_tree(&self.places.exit_tree(pid)).unwrap_or_default());
+        let exit_tree = read_exit_tree(&self.places.exit_tree(pid));
+        comments.has_lost_exit_tree = exit_tree.is_none() && keep::takes_exit_tree(self.options);
+        (comments.signal, comments.exit_tree) = (signal, exit_tree.unwrap_or_default());
         let (path, collided) =
             self.keep(pid, &raw, comments).map_err(|error| Failure::new(unwritten).about(error))?;
         if let [earlier, .., later] = collided.as_slice() {
@@ -277,6 +295,12 @@ impl<'a> Watch<'a> {
                     kept.has_first |= pid == self.first;
                     kept.paths.push(path);
                 }
+                Ok(None) if pid != self.first && self.processes[&pid].log.could_not_write => {
+                    self.console.warn(format!(
+                        "process {pid} left no profile: {}",
+                        losses::unwritten(self.places.home())
+                    ));
+                }
                 Ok(None) => unprofiled += usize::from(pid != self.first || kept.follows_children),
                 Err(error) => failure = failure.or(Some(error)),
             }
@@ -291,49 +315,24 @@ impl<'a> Watch<'a> {
         if let Some(fork) = kept.larger_fork() {
             self.console.warn(format!("a fork of the program had a far larger heap, in {}; --children draws every process", fork.display()));
         }
-        if unprofiled > 0 && kept.follows_children {
-            self.console.warn(format!("{unprofiled} of the processes left no profile, as when SIGKILL ends one before any checkpoint"));
-        } else if unprofiled > 0 {
-            let others = if unprofiled == 1 {
-                "another program".to_owned()
-            } else {
-                format!("{unprofiled} other programs")
-            };
-            self.console.warn(format!("the program started {others}, which this profile leaves out; if it is a launcher, record with --children"));
-        }
+        let losses = [
+            losses::replaced(&self.replaced_unseen),
+            losses::unprofiled(unprofiled, kept.follows_children),
+        ];
+        losses.into_iter().flatten().for_each(|loss| self.console.warn(loss));
         match failure {
             Some(failure) => Err(failure),
             None if kept.has_first || (kept.follows_children && !kept.paths.is_empty()) => Ok(kept),
-            None => Err(self.explain_missing_profile(status)),
+            None => Err(Lost {
+                process: &self.processes[&self.first],
+                status,
+                schedule: self.schedule,
+                options: self.options,
+                follows_children: kept.follows_children,
+                has_vgdb_pipes: self.places.has_vgdb_pipes(self.first),
+                folder: self.places.home(),
+            }
+            .failure()),
         }
-    }
-
-    fn explain_missing_profile(&self, status: ExitStatus) -> Failure {
-        let first = &self.processes[&self.first];
-        if killed_by(status) == Some(SIGKILL) {
-            let advice = match self.schedule {
-                Schedule::Never => "leave out --checkpoint 0",
-                _ if has_option(self.options, "--vgdb") => "leave out Valgrind's --vgdb options",
-                _ => {
-                    "one is taken only while the program is busy, so a shorter --checkpoint may catch it"
-                }
-            };
-            return Failure::new(format!(
-                "the run was ended by SIGKILL, as the out-of-memory killer ends one, before any checkpoint; {advice}"
-            ));
-        }
-        let checkpoint = first
-            .path
-            .as_ref()
-            .map(|path| format!(". Its own last checkpoint is in {}", path.display()));
-        Failure::new(
-            match first.log.has_start() && !first.log.has_failed && !self.follows_children() {
-                true => format!(
-                    "Valgrind wrote no profile ({status}): the program is a launcher, which replaced itself with another. Record with --children{}",
-                    checkpoint.unwrap_or_default()
-                ),
-                false => format!("Valgrind wrote no profile ({status})"),
-            },
-        )
     }
 }

@@ -28,6 +28,7 @@ pub(super) struct Comments {
     modules: Vec<Module>,
     caveats: Vec<Warning>,
     exit_tree: Vec<ExitNode>,
+    has_lost_exit_tree: bool,
     labels: Interner<u8>,
     unreadable_line: Option<u64>,
 }
@@ -58,6 +59,7 @@ impl Comments {
         };
         match key {
             "options" => value.clone_into(&mut self.recorded.options),
+            "exit-lost" => self.has_lost_exit_tree = true,
             "static" => self.recorded.is_static = true,
             "signal" => self.recorded.signal = Some(value.parse().ok()?),
             "checkpoint" => self.caveats.push(
@@ -115,6 +117,9 @@ impl Comments {
             );
         }
         warnings.extend(self.caveats.iter().filter(|caveat| caveat.is_damage()));
+        if self.has_lost_exit_tree {
+            warnings.damage("exit", "the metric at-exit is lost, because Valgrind could not write it in TMPDIR, as when that is full or the program has changed its user");
+        }
         let tally = self.tally_at_exit(tables).map_err(|error| {
             warnings.damage("exit", format!("what was live at exit is left out: {error}"));
         });
