@@ -87,9 +87,8 @@ fn a_library_is_named_whether_or_not_it_was_stripped() {
          objcopy --only-keep-debug libstore.so store.debug; strip libstore.so; {MASSIF} ./app"
     ));
     assert_eq!(folder.first_holder("p --binary store.debug").0, LEAK);
-    // Valgrind does not say which library has the lines, so only the binaries show it to be the program's.
     assert_eq!(folder.first_holder("whole --binary store.debug").0, LEAK);
-    assert_eq!(folder.first_holder("whole --no-symbolize").0, "main main.c:42");
+    assert_eq!(folder.first_holder("whole --no-symbolize").0, LEAK);
 }
 
 #[test]

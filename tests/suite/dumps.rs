@@ -22,7 +22,7 @@ fn exact(bytes: u64, base: u64) -> String {
 fn each_stack_is_scaled_as_its_own_tool_does() {
     // 1 / (1 - exp(-512 / 1024)) is 2.5415.
     let jemalloc = format!(
-        "heap_v2/1024\n  t*: 9: 9 [0: 0]\n@ 0x9010 0x5011\n  t*: 2: 1024 [0: 0]\n  t3: 2: 1024 [0: 0] worker\n{}",
+        "heap_v2/1024\n  t*: 2: 1024 [0: 0]\n@ 0x9010 0x5011\n  t*: 2: 1024 [0: 0]\n  t3: 2: 1024 [0: 0] worker\n{}",
         maps(0x5000)
     );
     let row = "\n2: 1024 [4: 2048] @ 0x5011\n";
@@ -200,8 +200,8 @@ fn a_cut_jemalloc_dump_keeps_its_total() {
     let found = total(&run("-f folded", cut).says("the dump is cut short").ok());
     assert!(found.abs_diff(expected) < expected / 100, "{found} {expected}");
     // Before 5.3 the header is a plain sum, which scales to less than its stacks do.
-    let old = "heap_v2/1000000\n t*: 12: 2000010 [0: 0]\n@ 0x1\n t*: 10: 10 [0: 0]\n";
-    assert!(run("-f folded", old).ok().contains("[not listed] 3163953"));
+    let old = "heap_v2/100000\n t*: 13: 9000012 [0: 0]\n@ 0x1\n t*: 1: 9000000 [0: 0]\n@ 0x2\n t*: 10: 10 [0: 0]\n";
+assert!(run("-f folded", old).ok().contains("[not listed] 200001\n"));
 }
 
 #[test]
@@ -230,7 +230,8 @@ fn a_heap_sample_has_only_what_is_live() {
 fn a_series_is_ordered_by_its_content_and_whole_names() {
     let sample = |bytes| exact(bytes, 0x5000).replace("heapprofile", "growth");
     let without_map = |bytes| sample(bytes).split("MAPPED").next().unwrap().to_owned();
-    let counting = |bytes: u64| exact(bytes, 0x5000).replace("9999", &(bytes * 100).to_string());
+    let ever = |bytes| ["100", "300", "200"][bytes as usize / 10 - 1];
+let counting = |bytes: u64| exact(bytes, 0x5000).replace("9999", ever(bytes));
     let cases: [(&dyn Fn(u64) -> String, _, _); 6] = [
         (
             &sample,
