@@ -201,7 +201,7 @@ fn a_cut_jemalloc_dump_keeps_its_total() {
     assert!(found.abs_diff(expected) < expected / 100, "{found} {expected}");
     // Before 5.3 the header is a plain sum, which scales to less than its stacks do.
     let old = "heap_v2/100000\n t*: 13: 9000012 [0: 0]\n@ 0x1\n t*: 1: 9000000 [0: 0]\n@ 0x2\n t*: 10: 10 [0: 0]\n";
-assert!(run("-f folded", old).ok().contains("[not listed] 200001\n"));
+    assert!(run("-f folded", old).ok().contains("[not listed] 200001\n"));
 }
 
 #[test]
@@ -231,7 +231,7 @@ fn a_series_is_ordered_by_its_content_and_whole_names() {
     let sample = |bytes| exact(bytes, 0x5000).replace("heapprofile", "growth");
     let without_map = |bytes| sample(bytes).split("MAPPED").next().unwrap().to_owned();
     let ever = |bytes| ["100", "300", "200"][bytes as usize / 10 - 1];
-let counting = |bytes: u64| exact(bytes, 0x5000).replace("9999", ever(bytes));
+    let counting = |bytes: u64| exact(bytes, 0x5000).replace("9999", ever(bytes));
     let cases: [(&dyn Fn(u64) -> String, _, _); 6] = [
         (
             &sample,

@@ -23,6 +23,7 @@ use super::{
 };
 use crate::cli::console::{Console, Failure, Outcome};
 
+const FOLLOW: &str = "--trace-children=yes";
 /// Between looks for a signal or the end, and between looks at the logs and checkpoints.
 const TICK: Duration = Duration::from_millis(10);
 const LOOK: Duration = Duration::from_millis(100);
@@ -196,7 +197,12 @@ impl<'a> Watch<'a> {
             .then(|| process.cause.unwrap_or_else(|| outside::cause(&logs[0].objects, is_static)));
         let outside = cause.map(|cause| (process.outside, cause));
         self.processes.entry(pid).and_modify(|process| process.cause = cause);
-        let options: Vec<_> = self.options.iter().map(|option| option.to_string_lossy()).collect();
+        let mut options: Vec<_> =
+            self.options.iter().map(|option| option.to_string_lossy()).collect();
+        // `VALGRIND_OPTS` or `.valgrindrc` may have set it.
+        if self.follows_children() && !options.contains(&FOLLOW.into()) {
+            options.push(FOLLOW.into());
+        }
         Comments { options: options.join(" "), is_static, outside, mappings, ..Comments::default() }
     }
 

@@ -123,13 +123,14 @@ fn read(bytes: &mut Bytes<'_>, options: &ReadOptions) -> Result<Reading> {
     let executable = profile.mappings.first().and_then(|mapping| modules.get(&mapping.id));
     let about = &mut reading.about;
     about.command = executable.map(|module| module.path.to_string()).unwrap_or_default();
-    (about.has_allocator_frames, about.remedies) = (*keep_frames != *pprof::EVERY_FRAME, remedy::of_build);
-// What heapflame wrote of a profile without such frames is named as that profile was.
-about.frame_source = match reading.metrics[0].metric.unit {
-_ if about.has_allocator_frames => FrameSource::Addresses,
-Unit::Bytes | Unit::Blocks => FrameSource::Valgrind,
-_ => FrameSource::Text,
-};
+    (about.has_allocator_frames, about.remedies) =
+        (*keep_frames != *pprof::EVERY_FRAME, remedy::of_build);
+    // What heapflame wrote of a profile without such frames is named as that profile was.
+    about.frame_source = match reading.metrics[0].metric.unit {
+        _ if about.has_allocator_frames => FrameSource::Addresses,
+        Unit::Bytes | Unit::Blocks => FrameSource::Valgrind,
+        _ => FrameSource::Text,
+    };
     let is_go = |function: &pprof::Function| {
         strings.get(function.filename).is_ok_and(|file| file.ends_with(".go"))
     };
