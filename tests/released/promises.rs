@@ -11,7 +11,10 @@ pub fn assert_kept(list: &str, offered: impl IntoIterator<Item = String>) {
     path.extend(["tests/released", list]);
     let offered: BTreeSet<String> = offered.into_iter().collect();
     let released = fs::read_to_string(&path).unwrap();
-    let broken: Vec<&str> = released.lines().filter(|line| !offered.contains(*line)).collect();
+    // No program can tell `struct Pattern(_)` from a struct whose private fields have names.
+    let is_kept =
+        |line: &str| offered.contains(line) || offered.contains(line.trim_end_matches("(_)"));
+    let broken: Vec<&str> = released.lines().filter(|line| !is_kept(line)).collect();
     assert!(broken.is_empty(), "released, and now gone or changed:\n{}", broken.join("\n"));
     if std::env::var_os("RELEASE").is_some() {
         fs::write(&path, offered.into_iter().map(|line| line + "\n").collect::<String>()).unwrap();
