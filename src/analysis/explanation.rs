@@ -63,7 +63,7 @@ impl Explanation {
         }
         let alone = trees[own].clone();
         let mut all = apply_with_blocks(transform, trees, own..own + 1, profile)?;
-        if all[own].total == 0 {
+        if all[own].total == 0 && !all[own].is_zero() {
             // The filters leave only other trees. By itself, this one fails with the reason.
             return Ok(Self::from_stacks(&transform.apply(&alone)?));
         }

@@ -23,7 +23,7 @@ const MOST_SNAPSHOTS: usize = 200;
 pub(crate) struct Course {
     /// Every snapshot, with a tree or without.
     pub snapshots: Vec<Snapshot>,
-    /// The trees that have any weight, in order, and then any sum of intervals. Never empty.
+    /// The trees that have any weight, in order, and then any sum of intervals.
     pub trees: Vec<Stacks>,
     /// Of the tree that comes first.
     pub explanation: Explanation,
@@ -58,7 +58,7 @@ impl Overview {
         let counted = 0..trees.len();
         let mut all = apply_with_blocks(transform, trees, counted, profile)?.into_iter();
         let opening = all.as_slice()[0].clone();
-        if opening.total == 0 {
+        if opening.total == 0 && !opening.is_zero() {
             return Err(Error::no_data(format!("nothing is left to show of {}", opening.caption))
                 .advise(advice::OTHER_SNAPSHOT));
         }
@@ -71,7 +71,10 @@ impl Overview {
         let course = |(snapshots, count)| {
             Course::new(snapshots, all.by_ref().take(count).collect(), at_exit.take())
         };
-        let courses: Vec<Course> = runs.into_iter().filter_map(course).collect();
+        let courses = runs.into_iter().filter_map(course).enumerate();
+        let is_offered =
+            |(index, course): &(usize, Course)| *index == 0 || !course.trees.is_empty();
+        let courses: Vec<Course> = courses.filter(is_offered).map(|(_, course)| course).collect();
         let count = drawable(profile.snapshots()).count();
         let left_out = (count > MOST_SNAPSHOTS)
             .then(|| format!("Of {} snapshots with a tree, this page has the peak and {MOST_SNAPSHOTS} spread over the run.", with_commas(count as u64)));
@@ -80,13 +83,13 @@ impl Overview {
 }
 
 impl Course {
-    /// The first of the trees with any weight is the one to explain.
+    /// The first of the trees that the filters have not emptied is the one to explain.
     fn new(
         snapshots: Vec<Snapshot>,
         mut trees: Vec<Stacks>,
         at_exit: Option<AtExit>,
     ) -> Option<Self> {
-        let opening = trees.iter().find(|stacks| stacks.total > 0)?.clone();
+        let opening = trees.iter().find(|stacks| stacks.total > 0 || stacks.is_zero())?.clone();
         let positions: foldhash::HashMap<u64, usize> =
             snapshots.iter().map(|snapshot| snapshot.number).zip(0..).collect();
         trees.sort_by_key(|stacks| (stacks.role.is_sum(), positions.get(&stacks.snapshot.number)));

@@ -7,7 +7,7 @@ use crate::{
     Error, ErrorKind, InputFormat, Metric, ReadOptions, Result, Warning,
     input::{Bytes, Progress, Source},
     message::{Severity, Topic, advice},
-    profile::{About, FrameSource, Measured, Sources},
+    profile::{About, FrameSource, Measured, Sources, TreeState},
     read::{
         FORMATS_READ, Reading,
         detect::{self, READERS},
@@ -78,7 +78,7 @@ pub(super) fn load(
     let listed: Vec<Metric> = metrics.iter().map(|measured| measured.metric.clone()).collect();
     let wanted = options.metric.as_ref().filter(|_| !options.skip_unfit || listed.len() > 1);
     let is_wanted = |metric: &Metric| wanted.is_none_or(|name| *name == metric.name);
-    let chosen = metrics.remove(listed.iter().position(is_wanted).ok_or_else(|| {
+    let mut chosen = metrics.remove(listed.iter().position(is_wanted).ok_or_else(|| {
         let names: Vec<&str> = listed.iter().map(Metric::name).collect();
         let wanted = options.metric.as_deref().unwrap_or_default();
         let could_be_recorded = wanted == "at-exit" && about.format == InputFormat::Massif;
@@ -88,11 +88,17 @@ pub(super) fn load(
         ))
         .advise(could_be_recorded.then_some(advice::RECORD_TO_EXIT))
     })?);
+    // Someone who gave one file and no metric is better served by an error that names the others.
+    let is_compared = options.skip_unfit && listed.iter().any(|metric| metric.total > 0);
+    if let [only] = &mut chosen.snapshots[..]
+        && only.tree == TreeState::Whole
+        && (wanted.is_some() || is_compared)
+    {
+        only.may_be_zero = true;
+    }
     let counts_blocks = |other: &Measured| other.metric.counts_blocks_of(&chosen.metric);
-    metrics
-        .retain(|other| options.keep_metrics || other.metric.is_at_exit() || counts_blocks(other));
-    metrics
-        .extend(unlisted.into_iter().filter(|other| options.keep_metrics || counts_blocks(other)));
+    metrics.retain(|other| options.keep_metrics || other.metric.is_at_exit() || counts_blocks(other));
+    metrics.extend(unlisted.into_iter().filter(|other| options.keep_metrics || counts_blocks(other)));
     about.metric = chosen.metric.clone();
     metrics.insert(0, chosen);
     about.damaged = warnings.0.iter().any(|warning| warning.severity == Severity::Damage);

@@ -65,7 +65,7 @@ impl Selection {
         Self(vec![Choice::First])
     }
 
-    /// The last snapshot with a tree that is not empty.
+    /// The last snapshot with a tree that is not empty. In a leak report it is the very last.
     pub fn last() -> Self {
         Self(vec![Choice::Last])
     }
@@ -167,12 +167,16 @@ impl FromStr for Selection {
     }
 }
 
-/// The snapshots with something to draw. A cut tree counts only where there is no other.
+/// The snapshots with something to draw. Only where there is none does a cut tree count, and
+/// failing that, a total of 0.
 pub(crate) fn drawable(snapshots: &[Snapshot]) -> impl DoubleEndedIterator<Item = usize> {
-    let holds = |snapshot: &Snapshot, state| snapshot.tree == state && snapshot.heap > 0;
-    let any_whole = snapshots.iter().any(|snapshot| holds(snapshot, TreeState::Whole));
-    let state = if any_whole { TreeState::Whole } else { TreeState::Cut };
-    (0..snapshots.len()).filter(move |&index| holds(&snapshots[index], state))
+    let kinds: [fn(&Snapshot) -> bool; 3] = [
+        |snapshot| snapshot.tree == TreeState::Whole && snapshot.heap > 0,
+        |snapshot| snapshot.tree == TreeState::Cut && snapshot.heap > 0,
+        |snapshot| snapshot.may_be_zero,
+    ];
+    let best = kinds.into_iter().find(|kind| snapshots.iter().any(kind)).unwrap_or(kinds[0]);
+    (0..snapshots.len()).filter(move |&index| best(&snapshots[index]))
 }
 
 pub(crate) fn exceeds_by_a_percent(size: u64, base: u64) -> bool {
@@ -196,7 +200,9 @@ pub(crate) fn pick(choice: Choice, snapshots: &[Snapshot]) -> Option<usize> {
             drawable(snapshots).rfind(is_peak).or(Some(largest))
         }
         Choice::First => drawable(snapshots).next(),
-        Choice::Last => drawable(snapshots).next_back(),
+        Choice::Last => {
+            drawable(snapshots).next_back().max(snapshots.iter().rposition(|last| last.may_be_zero))
+        }
         Choice::Near(time) => {
             let distance = |index: usize| (snapshots[index].time() - time).abs();
             drawable(snapshots).min_by(|&a, &b| distance(a).total_cmp(&distance(b)))

@@ -117,6 +117,8 @@ pub struct Snapshot {
     pub(crate) tree: TreeState,
     /// The input gave the stacks, but no number or time for them.
     pub(crate) undated: bool,
+    /// If it is empty, that is an answer, such as that nothing leaked, and no lack of data.
+    pub(crate) may_be_zero: bool,
 }
 
 impl Snapshot {

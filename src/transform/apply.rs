@@ -122,7 +122,10 @@ impl Transform {
         for samples in &mut draft.samples {
             samples.retain(|sample| is_kept[sample.stack.index()]);
         }
-        if let Some(first) = trees.first().filter(|_| draft.samples.iter().all(Vec::is_empty)) {
+        let is_zero = |tree: &&Tree| tree.snapshot.may_be_zero && self.unfiltered(tree) == 0;
+        if let Some(first) = trees.iter().find(|tree| !is_zero(tree))
+            && draft.samples.iter().all(Vec::is_empty)
+        {
             return Err(self.nothing_left(first, &unmatched));
         }
         filter::cut_frames(&mut draft, self, matches);

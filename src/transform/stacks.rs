@@ -81,6 +81,11 @@ impl Stacks {
         })
     }
 
+    /// Whether the answer is that there is nothing, as when nothing leaked.
+    pub(crate) fn is_zero(&self) -> bool {
+        self.snapshot.may_be_zero && self.unfiltered == 0
+    }
+
     pub(crate) fn check_comparable(&self, other: &Stacks) -> Result<()> {
         if self.unit() == other.unit() {
             return Ok(());

@@ -19,12 +19,37 @@ impl Picture {
     /// A flame graph, coloured by whose code each frame is.
     pub fn flame_graph(stacks: &Stacks, style: &Style) -> Result<Self> {
         style.validate()?;
-        flame::draw_stacks(stacks, style, flame::FILE_BUDGET).map(Self::with_graph)
+        Self::flame_graph_within(stacks, style, flame::FILE_BUDGET)
+    }
+
+    /// Without a minimum width in the style, the SVG is kept within about `budget` bytes.
+    pub(super) fn flame_graph_within(
+        stacks: &Stacks,
+        style: &Style,
+        budget: usize,
+    ) -> Result<Self> {
+        match stacks.is_zero() {
+            true => Ok(Self::of_zero(stacks.title(), stacks, style)),
+            false => flame::draw_stacks(stacks, style, budget).map(Self::with_graph),
+        }
+    }
+
+    /// A total of 0 has no boxes, so its title is the picture.
+    fn of_zero(title: String, stacks: &Stacks, style: &Style) -> Self {
+        let (warnings, notes) = flame::caveats(stacks);
+        let mut page = Page::new(title, &warnings, style);
+        page.add_notes(&[vec!["There is nothing to draw".to_owned()], notes].concat());
+        Self { page, graph: None }
     }
 
     /// A flame graph of both sides at once, coloured by the change in each box's total. A stack
     /// is as wide as it was on its larger side, so one that vanished stays visible.
     pub fn diff(diff: &Diff, style: &Style) -> Result<Self> {
+        style.validate()?;
+        if diff.before.is_zero() && diff.after.is_zero() {
+            let title = format!("{}: {}", diff.caption, diff.summary());
+            return Ok(Self::of_zero(title, &diff.after, style));
+        }
         flame::draw_diff(diff, style).map(Self::with_graph)
     }
 
@@ -36,7 +61,7 @@ impl Picture {
         Ok(Self { page: timeline::draw(&history, style)?, graph: None })
     }
 
-    pub(super) fn with_graph((page, graph): (Page, Graph)) -> Self {
+    fn with_graph((page, graph): (Page, Graph)) -> Self {
         Self { page, graph: Some(graph) }
     }
 

@@ -20,7 +20,6 @@ const RENAMES: &str =
     "Where a holder's callers were renamed or inlined, its box stands on the later ones";
 
 pub(in crate::write) fn draw_diff(diff: &Diff, style: &Style) -> Result<(Page, Graph)> {
-    style.validate()?;
     let (sides, changed) = ([&diff.before, &diff.after], leaders(diff));
     let keyed = |row: &ChangedRow| {
         let of_side = |side: usize| row.ranks[side].iter().map(move |&rank| (side, rank));

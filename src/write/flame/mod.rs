@@ -13,4 +13,4 @@ mod stacks;
 
 pub(super) use diff::draw_diff;
 pub(super) use graph::{FILE_BUDGET, Graph};
-pub(super) use stacks::draw_stacks;
+pub(super) use stacks::{caveats, draw_stacks};

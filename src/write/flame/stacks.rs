@@ -69,7 +69,7 @@ pub(in crate::write) fn draw_stacks(
 }
 
 /// What has to be read before the graph, and what can follow it.
-pub(super) fn caveats(stacks: &Stacks) -> (Vec<String>, Vec<String>) {
+pub(in crate::write) fn caveats(stacks: &Stacks) -> (Vec<String>, Vec<String>) {
     let (mut first, mut last) = (Vec::from_iter(stacks.filter_note()), vec![]);
     for caveat in stacks.caveats.iter().chain(&stacks.naming_caveats()) {
         let list = if caveat.is_of_whole() { &mut first } else { &mut last };

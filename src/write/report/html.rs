@@ -53,7 +53,9 @@ fn pack(bytes: &[u8], level: u32) -> String {
 impl Report {
     /// One HTML file that needs no network. Without script it shows the opening snapshot.
     pub fn html(&self) -> String {
-        let (title, data) = (encode_text(&self.title), Data::of(self));
+        // A total of 0 leaves nothing to explore.
+        let data = (self.explanation().stacks().total > 0).then(|| Data::of(self));
+        let title = encode_text(&self.title);
         let (light, dark) = (LIGHT.variables(), DARK.variables());
         let when_dark = if self.style.theme == Theme::Dark {
             "screen"
@@ -81,17 +83,19 @@ impl Report {
         );
         let _ = writeln!(html, "<h1>{title}</h1>");
         html.extend(self.preface().iter().map(|words| format!("<p>{}</p>\n", encode_text(words))));
-        html.push_str(include_str!("viewer/controls.html"));
+        html.extend(data.as_ref().map(|_| include_str!("viewer/controls.html")));
         self.add_without_script(&mut html);
-        self.add_about(&data, &mut html);
-        let json = serde_json::to_vec(&data).expect("the data has only text and numbers");
-        let _ = write!(
-            html,
-            "<script id=\"data\" type=\"application/gzip\">{}</script>\n<script type=\"module\">{}</script>\n</body>\n</html>\n",
-            pack(&json, 6),
-            bundle(&VIEWER)
-        );
-        html
+        self.add_about(data.as_ref().map_or(0.0, |data| data.shortened_share), &mut html);
+        if let Some(data) = data {
+            let json = serde_json::to_vec(&data).expect("the data has only text and numbers");
+            let _ = writeln!(
+                html,
+                "<script id=\"data\" type=\"application/gzip\">{}</script>\n<script type=\"module\">{}</script>",
+                pack(&json, 6),
+                bundle(&VIEWER)
+            );
+        }
+        html + "</body>\n</html>\n"
     }
 
     fn add_without_script(&self, html: &mut String) {
@@ -109,7 +113,7 @@ impl Report {
         );
     }
 
-    fn add_about(&self, data: &Data, html: &mut String) {
+    fn add_about(&self, shortened_share: f64, html: &mut String) {
         let about = &self.explanation().stacks().about;
         html.push_str("<footer>\n<h2>The run</h2>\n<dl>\n");
         if !about.command.is_empty() {
@@ -124,11 +128,11 @@ impl Report {
         }
         html.push_str("</dl>\n");
         let mut left_out: Vec<String> = self.left_out.iter().cloned().collect();
-        if data.shortened_share > 0.0 {
+        if shortened_share > 0.0 {
             left_out.push(format!(
                 "To keep this page small, its smallest stacks, up to {:.1}% of a snapshot, have only their holder and the function that allocates, \
                  under [frames left out]. Holders and own sizes are exact, and other totals may be low.",
-                (data.shortened_share * 1000.0).ceil() / 10.0
+                (shortened_share * 1000.0).ceil() / 10.0
             ));
         }
         match Some(pack(&self.speedscope, 3)).filter(|packed| packed.len() <= MOST_DOWNLOAD_BYTES) {

@@ -9,7 +9,7 @@ use crate::{
     message::Audience,
     profile::Series,
     text::with_commas,
-    write::{Picture, Style, Table, Theme, flame, timeline, write_speedscope},
+    write::{Picture, Style, Table, Theme, timeline, write_speedscope},
 };
 
 pub(super) const LEADING_HOLDERS: usize = 3;
@@ -74,9 +74,7 @@ impl Report {
         if let Some(diff) = &overview.growth {
             growth = Some((Picture::diff(diff, &plain)?, Table::changes(diff, TABLE_ROWS)));
         }
-        let draw = |style: &Style, budget| {
-            flame::draw_stacks(opening, style, budget).map(Picture::with_graph)
-        };
+        let draw = |style: &Style, budget| Picture::flame_graph_within(opening, style, budget);
         let (speedscope, speedscope_holds) = speedscope(trees, opening)?;
         Ok(Self {
             title: title(
@@ -113,7 +111,7 @@ impl Report {
             };
             Stacks { caption, ..side.clone() }
         });
-        if trees[1].total == 0 {
+        if trees[1].total == 0 && !trees[1].is_zero() {
             return Err(Error::no_data("nothing is left to show of the later profile"));
         }
         let (plain, mut speedscope) = (untitled(style, style.theme), vec![]);
@@ -190,8 +188,8 @@ fn speedscope(all: &[Stacks], opening: &Stacks) -> Result<(Vec<u8>, &'static str
         .tree
         .has_more_frames(samples.map(|sample| sample.stack), MOST_SPEEDSCOPE_FRAMES)
     {
-        false => (all, "every snapshot"),
-        true => (std::slice::from_ref(opening), "the opening snapshot only"),
+        false if !all.is_empty() => (all, "every snapshot"),
+        _ => (std::slice::from_ref(opening), "the opening snapshot only"),
     };
     let mut file = vec![];
     write_speedscope(saved, &mut file)?;
