@@ -63,7 +63,10 @@ impl Diff {
             return Err(Error::no_data("a diff needs two trees"));
         };
         before.check_comparable(&after)?;
-        if before.about.id != after.about.id && has_vanished(&before, &after) {
+        if before.about.id != after.about.id
+            && !after.metric.is_of_leaks()
+            && has_vanished(&before, &after)
+        {
             let vanished = Topic::Vanished {
                 before: before.unfiltered,
                 after: after.unfiltered,

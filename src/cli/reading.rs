@@ -29,6 +29,9 @@ const FORMATS: &[&str] = &[
     "jemalloc",
     "gperftools",
     "pprof",
+    "memcheck",
+    "lsan",
+    "memleak",
 ];
 const UNITS: &[&str] = &["bytes", "microseconds", "calls", "blocks", "events", "count"];
 

@@ -1,5 +1,7 @@
 //! The weight whose callers a tree does not know.
 
+use std::ops::RangeBounds;
+
 use foldhash::HashSet;
 
 use crate::{
@@ -14,18 +16,22 @@ use crate::{
 const GO_DEPTHS: [usize; 2] = [32, 128];
 /// Go hides its runtime's innermost frames, and may add a few inlined ones at the other end.
 const GO_LEEWAY: usize = 4;
+/// The default of 30 counts the allocator's own frame.
+const SANITIZER_DEPTH: usize = 29;
 
 /// Finds something when over a tenth of the weight starts from a false root or from none.
 /// `depths` has the number of locations in each of its stacks.
 pub(super) fn missing_callers(tree: &Tree, depths: &[u16]) -> Vec<Warning> {
     let mut causes = vec![];
+    let deepest = depths.iter().max().map_or(0, |&deepest| usize::from(deepest));
     match tree.about.depth_limit {
         Some(DepthLimit::Recorded(depth)) => {
             causes.push((Topic::CutStacks { depth }, weight_cut_at(depth, tree, depths)));
         }
         Some(DepthLimit::Unrecorded { default, hidden }) => {
-            let depth = depths.iter().max().map_or(0, |&deepest| usize::from(deepest)).max(default);
-            let weight = weight_with_false_root(depth - hidden, depth > default + 1, tree, depths);
+            let depth = deepest.max(default);
+            let weight =
+                weight_with_false_root(depth - hidden.., depth > default + 1, tree, depths);
             causes.push((Topic::CutStacks { depth }, weight));
         }
         Some(DepthLimit::Go) => {
@@ -36,9 +42,16 @@ pub(super) fn missing_callers(tree: &Tree, depths: &[u16]) -> Vec<Warning> {
                 .scan(0, |depth: u16, _, location| depth.saturating_add(frames(location)));
             let deepest = depths.iter().max().map_or(0, |&deepest| usize::from(deepest));
             if let Some(depth) = GO_DEPTHS.into_iter().find(|depth| deepest <= depth + GO_LEEWAY) {
-                let weight = weight_with_false_root(depth - GO_LEEWAY, false, tree, &depths);
+                let weight = weight_with_false_root(depth - GO_LEEWAY.., false, tree, &depths);
                 causes.push((Topic::CutStacks { depth }, weight));
             }
+        }
+        Some(DepthLimit::Sanitizer) => {
+            let depth = deepest.max(SANITIZER_DEPTH);
+            let cut = weight_with_false_root(depth.., depth > SANITIZER_DEPTH, tree, depths);
+            causes.push((Topic::CutStacks { depth: depth + 1 }, cut));
+            causes
+                .push((Topic::NoFramePointers, weight_with_false_root(1..=2, false, tree, depths)));
         }
         None => {}
     }
@@ -82,10 +95,15 @@ fn weight_cut_at(limit: usize, tree: &Tree, depths: &[u16]) -> u64 {
     weight
 }
 
-/// The weight of the stacks, `least` deep or more, that do not start where the program does.
+/// The weight of the stacks, of one of these depths, that do not start where the program does.
 /// `is_raised` if the limit is only a guess, so that a root without a name proves nothing.
-fn weight_with_false_root(least: usize, is_raised: bool, tree: &Tree, depths: &[u16]) -> u64 {
-    let outermost = |sample: &Sample| tree.tables.stacks().frame(sample.stack);
+fn weight_with_false_root(
+    suspect: impl RangeBounds<usize>,
+    is_raised: bool,
+    tree: &Tree,
+    depths: &[u16],
+) -> u64 {
+    let outermost = |sample: &Sample| tree.outermost(sample.stack);
     let root = |sample: &Sample| {
         &*tree.tables.frame(tree.tables.outermost_frame(outermost(sample))).symbol
     };
@@ -93,7 +111,7 @@ fn weight_with_false_root(least: usize, is_raised: bool, tree: &Tree, depths: &[
         .content
         .samples
         .iter()
-        .filter(|sample| outermost(sample) != Marker::BelowThreshold.location());
+        .filter(|sample| !Marker::ALL.map(Marker::location).contains(&outermost(sample)));
     // The dhat crate counts frames that it then hides, so a short stack may be cut too.
     let is_in_rust_library = |name: &str| {
         let name = name.trim_start_matches('<');
@@ -102,7 +120,8 @@ fn weight_with_false_root(least: usize, is_raised: bool, tree: &Tree, depths: &[
             || name.starts_with("std::collections::")
     };
     let (deep, shallow): (Vec<&Sample>, Vec<&Sample>) = known.partition(|sample| {
-        usize::from(depths[sample.stack.index()]) >= least || is_in_rust_library(root(sample))
+        suspect.contains(&usize::from(depths[sample.stack.index()]))
+            || is_in_rust_library(root(sample))
     });
     // The dhat crate leaves out the callers of the function that starts it.
     let true_roots: HashSet<&str> =

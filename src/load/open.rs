@@ -96,9 +96,9 @@ pub(super) fn load(
     {
         only.may_be_zero = true;
     }
-    let counts_blocks = |other: &Measured| other.metric.counts_blocks_of(&chosen.metric);
-    metrics.retain(|other| options.keep_metrics || other.metric.is_at_exit() || counts_blocks(other));
-    metrics.extend(unlisted.into_iter().filter(|other| options.keep_metrics || counts_blocks(other)));
+    let goes_with = |other: &Measured| other.metric.goes_with(&chosen.metric);
+    metrics.retain(|other| options.keep_metrics || other.metric.is_at_exit() || goes_with(other));
+    metrics.extend(unlisted.into_iter().filter(|other| options.keep_metrics || goes_with(other)));
     about.metric = chosen.metric.clone();
     metrics.insert(0, chosen);
     about.damaged = warnings.0.iter().any(|warning| warning.severity == Severity::Damage);

@@ -6,7 +6,9 @@ use super::code::Code;
 use crate::{
     Snapshot, Warning,
     message::Topic,
-    profile::{About, Marker, Naming, Sample, Series, Tables, TimeUnit, TreeSamples},
+    profile::{
+        About, LocationId, Marker, Naming, Sample, Series, StackId, Tables, TimeUnit, TreeSamples,
+    },
 };
 
 /// What a tree is to its profile.
@@ -118,10 +120,17 @@ impl Tree {
         (self.snapshot.total() as f64 * self.content.threshold / 100.0) as u64
     }
 
+    /// Where a stack starts, past the frame that stands for its process.
+    pub(crate) fn outermost(&self, stack: StackId) -> LocationId {
+        let stacks = self.tables.stacks();
+        let is_process =
+            self.tables.is_process(stacks.frame(stack)) && stacks.callee(stack) != StackId::EMPTY;
+        stacks.frame(if is_process { stacks.callee(stack) } else { stack })
+    }
+
     /// The weight of the stacks that start with the marker.
     pub(crate) fn weight_under(&self, marker: Marker) -> u64 {
-        let is_under =
-            |sample: &&Sample| self.tables.stacks().frame(sample.stack) == marker.location();
+        let is_under = |sample: &&Sample| self.outermost(sample.stack) == marker.location();
         self.content.samples.iter().filter(is_under).map(|sample| sample.weight).sum()
     }
 

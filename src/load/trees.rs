@@ -36,8 +36,10 @@ impl Profile {
             all_chosen.iter().map(|chosen| chosen.position()).collect();
         let count = self.measured[metric].snapshots.len();
         let code = self.parse(metric, &positions.unwrap_or_else(|| (0..count).collect()));
-        let (measured, depths) =
-            (&self.measured[metric], self.tables.stacks().scan(0, |depth, _, _| depth + 1));
+        let (measured, tables) = (&self.measured[metric], &self.tables);
+        let depths = tables
+            .stacks()
+            .scan(0, |depth, _, location| depth + u16::from(!tables.is_process(location)));
         let (peak, mut trees) = (measured.peak().map(Chosen::Snapshot), vec![]);
         for chosen in all_chosen {
             let mut tree = self.plain_tree(metric, chosen, &about, &code)?;

@@ -40,6 +40,7 @@ pub(crate) const HELD_BYTES: Limit = limit(
 pub(crate) const SNAPSHOTS: Limit = limit(2_000_000, "snapshots");
 pub(crate) const RECORDS: Limit =
     limit(16_000_000, "stacks, strings or kinds of allocation in one file");
+pub(crate) const PROCESSES: Limit = limit(1_000_000, "processes in one log");
 pub(crate) const MODULES: Limit = limit(100_000, "mappings of code");
 pub(crate) const METRICS: Limit = limit(64, "sample types");
 pub(crate) const FRAMES: Limit = limit(2_000_000, "distinct frames");

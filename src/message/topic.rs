@@ -56,7 +56,15 @@ pub(crate) enum Topic {
     BelowThreshold {
         threshold: f64,
     },
+    /// The stacks were walked by frame pointers, which the code does not keep.
+    NoFramePointers,
     NoStack,
+    /// A leak report counts these bytes in its summary, and has no record for them.
+    NotListed,
+    /// A leak report has no summary, and lists no block of this kind.
+    NotCounted,
+    /// A report lists only so many of the largest stacks, and gives no total.
+    LargestStacksOnly(usize),
     /// `module` is the one without symbols that holds the most.
     NoSymbols {
         module: Option<String>,

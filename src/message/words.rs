@@ -91,7 +91,15 @@ impl Topic {
             Self::BelowThreshold { .. } => {
                 "is below the threshold, with callers unknown".to_owned()
             }
+            Self::NoFramePointers => "has stacks that end after a call or two".to_owned(),
             Self::NoStack => "has no stack".to_owned(),
+            Self::NotListed => "is in the summary but in no record".to_owned(),
+            Self::NotCounted => {
+                "the report neither lists nor counts such blocks, so there may be some".to_owned()
+            }
+            Self::LargestStacksOnly(count) => {
+                format!("only the {count} largest stacks are listed, so the total may be higher")
+            }
             Self::NoSymbols { module: None } => "is held by code without symbols".to_owned(),
             Self::NoSymbols { module: Some(module) } => {
                 format!("is held by code without symbols, most of it in {module}")

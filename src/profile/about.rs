@@ -50,6 +50,8 @@ pub(crate) enum DepthLimit {
     },
     /// Go counts inlined frames too, and its limit depends on its version.
     Go,
+    /// LeakSanitizer has a limit that may be raised, and loses its way without frame pointers.
+    Sanitizer,
 }
 
 /// A format's advice on how to get what is lacking, if it has any.

@@ -28,6 +28,12 @@ pub enum InputFormat {
     Gperftools,
     /// `pprof`: pprof's protocol buffer.
     Pprof,
+    /// `memcheck`: the leak report of Valgrind's Memcheck, as text or XML.
+    Memcheck,
+    /// `lsan`: LeakSanitizer's report.
+    LeakSanitizer,
+    /// `memleak`: the reports of BCC's `memleak`.
+    Memleak,
 }
 
 /// What a format's snapshots have, where they are moments of a run.
@@ -49,7 +55,7 @@ const MASSIF: Traits =
     Traits { has_overhead: true, omits_trees: true, marks_peak: true, goes_by_number: true };
 
 /// In the order of [`InputFormat`].
-const FORMATS: [(InputFormat, &str, Traits); 11] = [
+const FORMATS: [(InputFormat, &str, Traits); 14] = [
     (InputFormat::Massif, "massif", MASSIF),
     (InputFormat::MsPrint, "ms_print", MASSIF),
     (InputFormat::Xtree, "xtree", PLAIN),
@@ -61,6 +67,9 @@ const FORMATS: [(InputFormat, &str, Traits); 11] = [
     (InputFormat::Jemalloc, "jemalloc", PLAIN),
     (InputFormat::Gperftools, "gperftools", PLAIN),
     (InputFormat::Pprof, "pprof", PLAIN),
+    (InputFormat::Memcheck, "memcheck", PLAIN),
+    (InputFormat::LeakSanitizer, "lsan", PLAIN),
+    (InputFormat::Memleak, "memleak", PLAIN),
 ];
 
 impl InputFormat {

@@ -100,6 +100,9 @@ impl SourceFrame {
     }
 }
 
+/// What memleak calls the kernel's own module.
+pub(crate) const KERNEL: &str = "kernel";
+
 /// An executable or a shared library, as the profiled process had it mapped.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Module {

@@ -20,7 +20,7 @@ pub use format::InputFormat;
 
 pub(crate) use interner::Interner;
 pub(crate) use location::{
-    FrameId, FrameKind, FrameLabel, LocationId, Marker, Module, Signature, SourceFrame,
+    FrameId, FrameKind, FrameLabel, KERNEL, LocationId, Marker, Module, Signature, SourceFrame,
     is_executable,
 };
 #[cfg(feature = "symbols")]
@@ -29,8 +29,8 @@ pub(crate) use naming::{Naming, Sources};
 pub(crate) use origin::{DumpOrder, Origin};
 pub use selection::Selection;
 pub(crate) use selection::{Chosen, drawable, exceeds_by_a_percent};
+pub(crate) use snapshot::{LossPart, Time, TreeState};
 pub use snapshot::{Metric, Snapshot, TimeUnit};
-pub(crate) use snapshot::{Time, TreeState};
 pub(crate) use stack_table::{Sample, StackId, StackInterner, StackTable, merge_samples};
 pub(crate) use tables::Tables;
 

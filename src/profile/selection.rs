@@ -113,9 +113,14 @@ impl Selection {
         self.0.contains(&Choice::Default) || self.0.contains(&Choice::Peak)
     }
 
+    /// Whether it asks for a snapshot by this number.
+    pub(crate) fn names(&self, number: u64) -> bool {
+        self.0.contains(&Choice::Number(number))
+    }
+
     /// Whether the snapshot is selected whatever else the file holds.
     pub(crate) fn always_takes(&self, snapshot: &Snapshot) -> bool {
-        self.0.contains(&Choice::All) || self.0.contains(&Choice::Number(snapshot.number))
+        self.0.contains(&Choice::All) || self.names(snapshot.number)
     }
 
     /// The snapshots that may yet be selected when more arrive. One that is left out here

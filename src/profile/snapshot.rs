@@ -20,13 +20,15 @@ pub enum TimeUnit {
     Intervals,
     /// Each dump of a series is one step.
     Dumps,
+    /// Each search for leaks is one step.
+    Searches,
     /// The file does not say, or has no time axis.
     #[default]
     Unknown,
 }
 
 impl TimeUnit {
-    const CODES: [(Self, &str); 8] = [
+    const CODES: [(Self, &str); 9] = [
         (Self::Instructions, "i"),
         (Self::Milliseconds, "ms"),
         (Self::Seconds, "s"),
@@ -34,6 +36,7 @@ impl TimeUnit {
         (Self::Clock, "clock"),
         (Self::Intervals, "interval"),
         (Self::Dumps, "dump"),
+        (Self::Searches, "search"),
         (Self::Unknown, "unknown"),
     ];
 
@@ -173,6 +176,25 @@ impl Snapshot {
     }
 }
 
+/// What a leak report knows of a stack's lost bytes. Each is a metric that goes with `lost`.
+#[derive(Clone, Copy)]
+pub(crate) enum LossPart {
+    /// Those in blocks that nothing points to.
+    Direct,
+    /// Those in blocks that only lost blocks point to.
+    Indirect,
+    /// The indirectly lost bytes that its direct leaks lead to, wherever they were allocated.
+    Behind,
+}
+
+impl LossPart {
+    pub const ALL: [Self; 3] = [Self::Direct, Self::Indirect, Self::Behind];
+
+    pub fn name(self) -> &'static str {
+        ["lost-direct", "lost-indirect", "lost-behind"][self as usize]
+    }
+}
+
 /// One of the things that a file measures.
 #[derive(Clone, Debug)]
 pub struct Metric {
@@ -213,11 +235,26 @@ impl Metric {
         (self.unit, bytes.unit) == (Unit::Blocks, Unit::Bytes) && names.contains(&self.name)
     }
 
+    /// Whether it says more about the other's bytes, and so is kept when that is chosen.
+    pub(crate) fn goes_with(&self, chosen: &Self) -> bool {
+        self.counts_blocks_of(chosen)
+            || (chosen.name == "lost" && LossPart::ALL.iter().any(|part| part.name() == self.name))
+    }
+
+    /// Whether a sound program may well have none of it.
+    pub(crate) fn is_of_leaks(&self) -> bool {
+        self.is_at_exit() || self.name.contains("lost") || self.name.contains("leaked")
+    }
+
     /// What a holder does with an amount of it. A sum over the run was never held at once.
     pub(crate) fn verb(&self) -> &'static str {
         let says = |words: &[&str]| words.iter().any(|word| self.meaning.contains(word));
         if says(&["allocated in all", "total allocated"]) {
             "allocated"
+        } else if says(&["possibly lost"]) {
+            "may leak"
+        } else if says(&["lost"]) {
+            "leaks"
         } else if !self.unit.may_be_memory() || says(&["freed", "copied", "units", "growth"]) {
             "accounts for"
         } else {

@@ -235,6 +235,11 @@ impl Tables {
         self.location_frames.get(id.0).iter().map(|&frame| self.frame(frame))
     }
 
+    /// Whether it stands for one of a log's several processes, and not for a call.
+    pub fn is_process(&self, id: LocationId) -> bool {
+        self.frame(self.outermost_frame(id)).kind == FrameKind::Process
+    }
+
     pub fn location_count(&self) -> usize {
         self.locations.len()
     }

@@ -1,7 +1,7 @@
 //! Telling the format from the content, wherever in the text the profile starts.
 
 use super::{
-    ReadOptions, argdist, dhat, dump, folded, heaptrack, massif, perf_trace, pprof,
+    ReadOptions, argdist, dhat, dump, folded, heaptrack, leaks, massif, perf_trace, pprof,
     reader::{Reader, Reading, Syntax},
     unreadable,
 };
@@ -22,7 +22,11 @@ pub(crate) static READERS: &[Reader] = &[
     heaptrack::READER,
     dump::READER,
     pprof::READER,
+    leaks::memcheck::READER,
 ];
+/// A bug report may quote one of these beside a heap profile, and then the profile is read.
+const LEAK_REPORTS: [InputFormat; 3] =
+    [InputFormat::Memcheck, InputFormat::LeakSanitizer, InputFormat::Memleak];
 
 type ReadLines = fn(&mut Lines<'_>, &ReadOptions) -> Result<Reading>;
 
@@ -102,7 +106,13 @@ fn find_text(
     loop {
         let (sample, more) = lines.peek(SAMPLE_BYTES)?;
         let mender = Mender::for_sample(sample, &is_any_formats);
-        let proven = mender.mend_all(sample).find_map(|line| find_proof(&line, readers, wanted));
+        let mut proofs =
+            mender.mend_all(sample).filter_map(|line| find_proof(&line, readers, wanted));
+        let proven = proofs.next().map(|first| match LEAK_REPORTS.contains(&first.format) {
+            true => proofs.find(|other| !LEAK_REPORTS.contains(&other.format)).unwrap_or(first),
+            false => first,
+        });
+        drop(proofs);
         if let Some(found) = proven.or_else(|| find_folded(sample, &mender, wanted, passed == 0)) {
             let mender = mender.with_margin(found.margin, found.signature);
             let is_needed = mender.changes(sample);

@@ -7,6 +7,7 @@ mod dump;
 mod folded;
 mod heaptrack;
 mod label;
+mod leaks;
 mod massif;
 
 mod options;

@@ -46,6 +46,7 @@ impl Measured {
         self.snapshots.push(Snapshot { heap: tally.total, tree: TreeState::Whole, ..snapshot });
         self.slots.push(TreeSlot::Parsed(Box::new(Ok(TreeSamples {
             samples: tally.samples,
+            warnings: tally.warnings,
             ..TreeSamples::default()
         }))));
         Ok(())
@@ -64,6 +65,8 @@ impl Measured {
 pub(crate) struct Tally {
     pub samples: Vec<Sample>,
     pub total: u64,
+    /// What holds for this tree alone.
+    pub warnings: Warnings,
 }
 
 impl Tally {

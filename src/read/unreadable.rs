@@ -7,8 +7,8 @@ use crate::{
 };
 
 pub(crate) const FORMATS_READ: &str = "heapflame reads Massif files, ms_print reports, xtree .ms files, \
-    DHAT JSON, heaptrack recordings, jemalloc and gperftools dumps, pprof files, perf trace output, \
-    BCC argdist output and folded stacks";
+    DHAT JSON, heaptrack recordings, jemalloc and gperftools dumps, pprof files, the leak reports of Memcheck, \
+    LeakSanitizer and BCC memleak, perf trace output, BCC argdist output and folded stacks";
 
 const RUN_MASSIF: &str =
     "run `valgrind --tool=massif PROGRAM` and pass the massif.out.PID that it writes";
@@ -43,11 +43,11 @@ pub(super) fn recognise(head: &[u8]) -> Option<(&'static str, &'static str)> {
         ("Massif's console log", "pass the massif.out.PID file that the run wrote")
     } else if has("== DHAT, a dynamic heap") {
         ("DHAT's console log", "pass the dhat.out.PID file that the run wrote")
-    } else if has("Memcheck, a memory error detector")
-        || has("== HEAP SUMMARY:")
-        || has("== ERROR SUMMARY:")
-    {
-        ("Memcheck's log", RUN_MASSIF)
+    } else if has("== ERROR SUMMARY:") || has("== Invalid ") || has("== Conditional jump") {
+        (
+            "a Valgrind log without a leak search",
+            "run Valgrind with --leak-check=full, and keep the whole log",
+        )
     } else if starts("heap_v2/") || starts("heap profile:") {
         ("a heap dump whose first line is cut short or unreadable", "get another copy")
     } else if head.trim_ascii_start().starts_with(b"# strings: 0") {

@@ -65,9 +65,11 @@ impl Table {
 
         let is_heap = about.series == Series::Moments;
         let time = match about.time_unit {
-            TimeUnit::Clock | TimeUnit::Intervals | TimeUnit::Dumps | TimeUnit::Unknown => {
-                "time".to_owned()
-            }
+            TimeUnit::Clock
+            | TimeUnit::Intervals
+            | TimeUnit::Dumps
+            | TimeUnit::Searches
+            | TimeUnit::Unknown => "time".to_owned(),
             unit => format!("time ({})", unit.code()),
         };
         table.columns = columns(&[

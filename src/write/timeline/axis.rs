@@ -35,6 +35,7 @@ impl Scale {
             TimeUnit::Clock => (Self::Clock, "time of day"),
             TimeUnit::Intervals => (Self::Plain, "interval"),
             TimeUnit::Dumps => (Self::Plain, "dump"),
+            TimeUnit::Searches => (Self::Plain, "leak search"),
             TimeUnit::Unknown => (Self::Plain, "time, in a unit that the input does not give"),
         }
     }
