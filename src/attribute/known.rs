@@ -9,14 +9,14 @@ const ENTRY_POINTS: &[&str] = &[
 const RUNTIME_PREFIXES: &[&str] = &[
     "_IO_", "_dl_", "__GI_", "__libc_", "__rust_", "__rdl_", "__rg_", "__cxa_", "__gthread",
     "__pthread", "pthread_", "_nl_", "__nss", "__gconv", "_M_", "_S_", "__tls_", "__vfprintf",
-    "__vasprintf",
+    "__vasprintf", "__interceptor_", "___interceptor_", "__asan_", "__lsan_", "asan_thread_start",
 ];
 #[rustfmt::skip]
 const SCAFFOLDING_PATHS: &[&str] = &[
     "std::rt::", "std::panic", "std::sys::backtrace", "std::sys_common::backtrace",
     "core::ops::function", "core::panic", "std::thread::_", "std::__invoke",
     "std::_Function_handler", "std::_Bind", "__libc_start", "runtime.main", "runtime.goexit", "runtime.doInit", "_GLOBAL__sub_I",
-    "__static_initialization",
+    "__static_initialization", "__asan::AsanThread", "asan_thread_start", "__lsan_thread_start",
 ];
 #[rustfmt::skip]
 const SCAFFOLDING_FUNCTIONS: &[&str] = &[
@@ -29,6 +29,7 @@ const RUNTIME_OBJECTS: &[&str] = &[
     "libc.", "libc-", "ld-linux", "ld-2.", "ld-musl", "ld.so", "libstdc++", "libc++", "libgcc_s",
     "libpthread", "libm.", "libm-", "libdl.", "libdl-", "librt.", "libgomp", "libgfortran",
     "libstd-", "libswift", "libsystem_", "libSystem", "vgpreload_", "libheaptrack_", "[kernel", "[vdso",
+    "libasan.", "liblsan.", "libclang_rt.",
 ];
 #[rustfmt::skip]
 const RUNTIME_FILE_PREFIXES: &[&str] = &[
@@ -36,6 +37,7 @@ const RUNTIME_FILE_PREFIXES: &[&str] = &[
     "std_thread",
     "vg_replace_malloc", "pthread_", "iof", "ioget", "ioput", "dlopen.", "dlerror.", "eh_alloc.",
     "libc-", "libc_start", "spec_from_", "spec_extend", "regex_", "msort.c", "qsort.c", "tsearch.c", "vfprintf",
+    "asan_", "lsan_", "sanitizer_common_",
 ];
 #[rustfmt::skip]
 const RUST_STD_FILES: &[&str] = &[
@@ -54,7 +56,7 @@ const RUST_STD_PREFIXES: &[&str] = &[
 ];
 #[rustfmt::skip]
 const RUNTIME_NAMESPACES: &[&str] = &[
-    "std", "__gnu_cxx", "__gnu_pbds", "__cxxabiv1", "Swift",
+    "std", "__gnu_cxx", "__gnu_pbds", "__cxxabiv1", "Swift", "__asan", "__lsan", "__sanitizer",
 ];
 #[rustfmt::skip]
 const ZIG_MODULES: &[&str] = &[

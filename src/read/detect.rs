@@ -23,6 +23,7 @@ pub(crate) static READERS: &[Reader] = &[
     dump::READER,
     pprof::READER,
     leaks::memcheck::READER,
+    leaks::sanitizer::READER,
 ];
 /// A bug report may quote one of these beside a heap profile, and then the profile is read.
 const LEAK_REPORTS: [InputFormat; 3] =
@@ -124,6 +125,14 @@ fn find_text(
         let half = &sample[..sample.len() / 2];
         let skipped = memchr::memchr_iter(b'\n', half).count().max(1);
         let head: &Vec<u8> = first_sample.get_or_insert_with(|| sample.to_vec());
+        // LeakSanitizer prints nothing when nothing has leaked.
+        if !more
+            && wanted == Some(InputFormat::LeakSanitizer)
+            && !unreadable::is_binary(head)
+            && let Syntax::Text { read, .. } = leaks::sanitizer::READER.syntax
+        {
+            return Ok((InputFormat::LeakSanitizer, read));
+        }
         if !more || passed > limits::PREAMBLE_BYTES || unreadable::is_binary(head) {
             return Err(unreadable::refusal(head, wanted, lines.was_cut()));
         }

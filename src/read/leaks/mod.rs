@@ -8,5 +8,6 @@ pub(super) mod memcheck;
 mod memcheck_xml;
 mod metrics;
 mod process;
+pub(super) mod sanitizer;
 mod search;
 mod settle;
