@@ -1,7 +1,7 @@
 //! Recognising an allocator's own frames.
 
 use super::evidence::Evidence;
-use crate::text::base_name;
+use crate::{profile::KERNEL, text::base_name};
 
 #[rustfmt::skip]
 const ENTRY_POINTS: &[&str] = &[
@@ -21,6 +21,15 @@ const SYSTEM_ENTRY_POINTS: &[&str] = &["mmap", "mmap64", "mremap", "brk", "sbrk"
 /// Go's compiler turns `new`, `make` and `append` into calls of these.
 const GO_ENTRY_POINTS: &[&str] = &["mallocgc", "newobject", "newarray", "makeslice", "growslice"];
 
+/// The Linux kernel's, by how they start once any underscores are gone.
+#[rustfmt::skip]
+const KERNEL_PREFIXES: &[&str] = &[
+    "kmalloc", "kzalloc", "kcalloc", "krealloc", "kvmalloc", "kvzalloc", "kvrealloc", "kmem_cache_alloc", "kmem_cache_zalloc",
+    "do_kmalloc", "kmemdup", "kstrdup", "kstrndup", "kvasprintf", "kasprintf", "memdup_user", "devm_kmalloc", "vmalloc", "vzalloc",
+    "alloc_pages", "alloc_frozen_pages", "get_free_pages", "get_zeroed_page", "folio_alloc", "vma_alloc_folio", "slab_alloc",
+    "pcpu_alloc", "alloc_percpu", "mempool_alloc", "alloc_skb", "netdev_alloc_skb", "napi_alloc_skb", "dma_alloc_",
+];
+
 /// Whether it is the way in to an allocator, in any profile.
 pub(super) fn is_entry_point(frame: &Evidence<'_>) -> bool {
     let (scope, name) = frame.name.scope_and_name();
@@ -35,6 +44,7 @@ pub(super) fn is_entry_point(frame: &Evidence<'_>) -> bool {
     let is_of_c = scope.is_empty() && !frame.is_in_rust_file();
     (is_of_c && (ENTRY_POINTS.contains(&public) || SYSTEM_ENTRY_POINTS.contains(&public)))
         || name.starts_with("operator new")
+        || (frame.object == KERNEL && KERNEL_PREFIXES.iter().any(|start| public.starts_with(start)))
         || is_rust_shim(name)
         || frame.demangled.name.contains("GlobalAlloc>::")
 }

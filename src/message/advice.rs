@@ -93,6 +93,7 @@ pub(crate) const DEBUG_FILE: Advice = to_both(
     "install its debug symbols, or pass its debug file or an unstripped copy with --binary",
     "its debug symbols would name it",
 );
+pub(crate) const LINES_FROM_BINARY: Advice = to_user("pass a build with -g with --binary");
 pub(crate) const BOTH_BUILDS: Advice = to_user("pass both builds with --binary");
 
 #[cfg(feature = "symbols")]

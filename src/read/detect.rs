@@ -24,6 +24,7 @@ pub(crate) static READERS: &[Reader] = &[
     pprof::READER,
     leaks::memcheck::READER,
     leaks::sanitizer::READER,
+    leaks::memleak::READER,
 ];
 /// A bug report may quote one of these beside a heap profile, and then the profile is read.
 const LEAK_REPORTS: [InputFormat; 3] =

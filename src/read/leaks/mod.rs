@@ -6,6 +6,7 @@
 mod log;
 pub(super) mod memcheck;
 mod memcheck_xml;
+pub(super) mod memleak;
 mod metrics;
 mod process;
 pub(super) mod sanitizer;
