@@ -5,7 +5,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::{
-    blocks::apply_with_blocks,
+    companions::apply_with_companions,
     run::{AtExit, FollowedRun, for_trend},
     trend::{LEAST_TREES, Trend},
 };
@@ -62,7 +62,7 @@ impl Explanation {
             trees.extend(profile.trees_in(metric, &Selection::peak()).unwrap_or_default());
         }
         let alone = trees[own].clone();
-        let mut all = apply_with_blocks(transform, trees, own..own + 1, profile)?;
+        let mut all = apply_with_companions(transform, trees, own..own + 1, profile)?;
         if all[own].total == 0 && !all[own].is_zero() {
             // The filters leave only other trees. By itself, this one fails with the reason.
             return Ok(Self::from_stacks(&transform.apply(&alone)?));

@@ -1,6 +1,6 @@
 //! What the stacks say, as data: who holds the most, what changed, and what cannot be known.
 
-mod blocks;
+mod companions;
 mod diff;
 mod explanation;
 
@@ -10,6 +10,7 @@ mod holder_changes;
 mod holder_table;
 mod holders;
 mod launcher;
+mod losses;
 mod path;
 mod ranking;
 mod run;
@@ -34,6 +35,7 @@ pub(crate) use holder_changes::ChangedRow;
 pub use holder_changes::HolderChange;
 pub(crate) use holder_table::TableRow;
 pub(crate) use holders::MOST_KEYED;
+pub(crate) use losses::DirectLeak;
 pub(crate) use outline::{Outline, Part, Role};
 pub(crate) use overview::{Course, Overview};
 pub(crate) use packing::Packed;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{
     Diff, Explanation,
-    blocks::apply_with_blocks,
+    companions::apply_with_companions,
     run::{AtExit, FollowedRun, spread_out},
 };
 use crate::{
@@ -56,7 +56,7 @@ impl Overview {
         }
         let growth = growth(&trees[..own_count], transform)?;
         let counted = 0..trees.len();
-        let mut all = apply_with_blocks(transform, trees, counted, profile)?.into_iter();
+        let mut all = apply_with_companions(transform, trees, counted, profile)?.into_iter();
         let opening = all.as_slice()[0].clone();
         if opening.total == 0 && !opening.is_zero() {
             return Err(Error::no_data(format!("nothing is left to show of {}", opening.caption))

@@ -51,8 +51,9 @@ impl Stacks {
         let (size, share) =
             (self.unit().format(largest.size), rough_share(largest.size, self.total));
         let message = format!(
-            "the first row allocates for others, and {} holds {size}, {share}",
-            largest.title()
+            "the first row allocates for others, and {} {} {size}, {share}",
+            largest.title(),
+            self.metric.verb()
         );
         Some(Warning::note("holder", message).advise(advice::SEE_HOLDERS))
     }

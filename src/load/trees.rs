@@ -68,14 +68,21 @@ impl Profile {
         positions.iter().filter_map(tree).collect()
     }
 
-    /// The blocks that make up a tree's bytes, if the profile counts them.
-    pub(crate) fn blocks_of(&mut self, tree: &Tree) -> Option<Tree> {
-        let counts_blocks = |other: &Measured| other.metric.counts_blocks_of(&tree.about.metric);
-        let metric = self.measured.iter().position(counts_blocks)?;
-        let mut snapshots = self.measured[metric].snapshots.iter();
-        let index = snapshots.position(|snapshot| snapshot.number == tree.snapshot.number)?;
-        let code = self.parse(metric, &[index]);
-        self.plain_tree(metric, Chosen::Snapshot(index), &self.about_in(metric), &code).ok()
+    /// The same moment in each metric that goes with the tree's, such as the count of its blocks.
+    pub(crate) fn companions_of(&mut self, tree: &Tree) -> Vec<Tree> {
+        let companion = |metric: usize| {
+            let Measured { metric: other, snapshots, .. } = &self.measured[metric];
+            other.goes_with(&tree.about.metric).then_some(())?;
+            let index =
+                snapshots.iter().position(|snapshot| snapshot.number == tree.snapshot.number)?;
+            Some((metric, index))
+        };
+        let places: Vec<(usize, usize)> = (0..self.measured.len()).filter_map(companion).collect();
+        let tree_at = |(metric, index)| {
+            let code = self.parse(metric, &[index]);
+            self.plain_tree(metric, Chosen::Snapshot(index), &self.about_in(metric), &code).ok()
+        };
+        places.into_iter().filter_map(tree_at).collect()
     }
 
     /// With every tree parsed first, they all share one table, and the binaries are read once.

@@ -27,4 +27,5 @@ pub(crate) use label::Label;
 pub(crate) use name::{Name, NameId, Names};
 pub use options::{Granularity, Pattern, Transform};
 
+pub(crate) use stacks::Losses;
 pub use stacks::Stacks;

@@ -47,8 +47,20 @@ pub(crate) struct Memo {
     pub holders: OnceLock<Vec<Holder>>,
     /// How many blocks each holder has, if they were counted.
     pub blocks: OnceLock<Vec<u64>>,
+    pub losses: OnceLock<Losses>,
     /// The samples of each holder in turn, and where each holder's start.
     pub samples: OnceLock<(Vec<Sample>, Vec<usize>)>,
+}
+
+/// How the bytes of a leak report were lost.
+#[derive(Debug)]
+pub(crate) struct Losses {
+    /// What each holder has in records of these two kinds.
+    pub direct: Vec<u64>,
+    pub indirect: Vec<u64>,
+    /// The direct leaks alone, and for each of their holders the bytes that it is known to lead to.
+    pub direct_stacks: Stacks,
+    pub behind_direct: Vec<u64>,
 }
 
 impl Stacks {

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     Caller, Explanation, HeldLine, Holder, Unit,
-    analysis::{Point, Quote, Step, Trend, Wanted},
+    analysis::{DirectLeak, Point, Quote, Step, Trend, Wanted},
     attribute::{Owner, Upkeep, place},
     text::{base_name, percent, rough_share},
 };
@@ -55,12 +55,56 @@ impl Explanation {
     }
 
     fn in_blocks(&self, holder: &Holder) -> Option<String> {
-        let count = self.blocks(holder)?;
+        let (count, carried) = (self.blocks(holder)?, self.stacks.carried(holder.rank));
         let (blocks, mean) = (Unit::Blocks.format(count), holder.size.checked_div(count)?);
         Some(match count {
+            _ if carried > 0 => format!(
+                "{} of it in {blocks}, and {} in other blocks that are lost with {}",
+                Unit::Bytes.format(holder.size - carried),
+                Unit::Bytes.format(carried),
+                if count == 1 { "it" } else { "them" }
+            ),
             1 => format!("in {blocks}"),
             _ => format!("in {blocks}, of {} on average", Unit::Bytes.format(mean)),
         })
+    }
+
+    /// Freeing a list frees its items, so the bug behind an indirect leak is at a direct one.
+    fn direct_leaks(&self, holder: &Holder) -> Vec<Sentence> {
+        let stacks = &self.stacks;
+        if !matches!(stacks.direct_and_indirect(holder.rank), Some((0, _)))
+            || stacks.carried(holder.rank) > 0
+        {
+            return vec![];
+        }
+        let start = "lost only indirectly, since other lost blocks point to these";
+        if stacks.known_holders().next() != Some(holder.rank) {
+            return vec![vec![words(start)]];
+        }
+        let (leaks, count) = stacks.direct_leaks_near(holder.rank, MOST_DETAILS);
+        let end = match count {
+            0 if stacks.total < stacks.unfiltered => {
+                "; the filters leave no direct leak".to_owned()
+            }
+            0 => "; no direct leak is listed, so they may form a cycle".to_owned(),
+            1 => "; look first at the direct leak:".to_owned(),
+            _ => format!(
+                "; look first at the {count} direct leaks, here by the callers that they share with it:"
+            ),
+        };
+        let sentence = |DirectLeak { holder, behind }| {
+            let mut sentence = placed(&holder.name, holder.place().as_deref());
+            sentence.push(words(format!(" loses {} directly", Unit::Bytes.format(holder.size))));
+            sentence.extend(
+                (behind > 0)
+                    .then(|| words(format!(", and {} with it", Unit::Bytes.format(behind)))),
+            );
+            sentence
+        };
+        [vec![words(format!("{start}{end}"))]]
+            .into_iter()
+            .chain(leaks.into_iter().map(sentence))
+            .collect()
     }
 
     pub(super) fn size_and_share(&self, size: u64) -> String {
@@ -82,6 +126,7 @@ impl Explanation {
         sentences.extend(self.lines(holder));
         sentences.extend(self.deep_place(holder));
         sentences.extend(self.callers(holder));
+        sentences.extend(self.direct_leaks(holder));
         let trend = self.trend(holder).map(|trend| describe(trend, self.stacks.unit()));
         sentences.extend(
             trend.into_iter().chain(self.held_at_exit(holder)).map(|text| vec![words(text)]),

@@ -64,6 +64,8 @@ struct InRun {
     #[serde(skip_serializing_if = "Option::is_none")]
     blocks: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    direct: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     stack: Option<Vec<JudgedFrame>>,
 }
 
@@ -111,6 +113,7 @@ impl HolderRow {
         let in_run = Some(InRun {
             trend: explanation.trend(&holder),
             blocks: explanation.blocks(&holder),
+            direct: explanation.stacks.direct_and_indirect(holder.rank).map(|(direct, _)| direct),
             stack: explanation.shows_verdicts.then(stack),
         });
         Self { in_run, ..Self::new(holder, &explanation.stacks) }
