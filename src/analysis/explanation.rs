@@ -10,7 +10,7 @@ use super::{
     trend::{LEAST_TREES, Trend},
 };
 use crate::{
-    Holder, Profile, Result, Selection, Stacks, Transform, Warning,
+    Holder, Metric, Profile, Result, Selection, Stacks, Transform, Warning,
     analysis::SourceFolder,
     attribute::{Assumed, Doubt, Owner, Site},
     message::{Share, Topic},
@@ -36,6 +36,9 @@ pub struct Explanation {
     pub(crate) run: Option<Arc<FollowedRun>>,
     /// What the profile cannot show, the weightiest first.
     pub(crate) caveats: Vec<Warning>,
+
+    /// What Memcheck counts beside the lost bytes, which need not be harmless.
+    pub(crate) other_kinds: Vec<Metric>,
 
     pub(crate) source: Option<SourceFolder>,
     pub(crate) shows_verdicts: bool,
@@ -70,7 +73,15 @@ impl Explanation {
         let stacks = all.split_off(count).pop();
         let at_exit = profile.at_exit().map(|metric| AtExit { metric: metric.clone(), stacks });
         let own = all[own].clone();
-        Ok(Self::in_run(own, Some(Arc::new(FollowedRun::new(all, profile.snapshots(), at_exit)))))
+        let run = Arc::new(FollowedRun::new(all, profile.snapshots(), at_exit));
+        let is_other_kind = |other: &&Metric| {
+            profile.metric().is_lost()
+                && profile.snapshots().len() == 1
+                && !other.is_lost()
+                && other.total > 0
+        };
+        let other_kinds = profile.metrics().iter().filter(is_other_kind).cloned().collect();
+        Ok(Self { other_kinds, ..Self::in_run(own, Some(run)) })
     }
 
     /// Explains these stacks alone, without saying how they grew.
@@ -82,7 +93,7 @@ impl Explanation {
         let mut caveats = stacks.caveats.clone();
         caveats.extend(stacks.naming_caveats());
         caveats.sort_by_key(|caveat| std::cmp::Reverse(caveat.weight()));
-        Self { stacks, run, caveats, source: None, shows_verdicts: false }
+        Self { stacks, run, caveats, other_kinds: vec![], source: None, shows_verdicts: false }
     }
 
     /// The same for another snapshot of the run.

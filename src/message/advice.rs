@@ -119,6 +119,10 @@ pub(crate) fn other_metric(names: &[&str]) -> Advice {
     made_for_user(format!("with --metric, choose one that is not: {}", names.join(", ")))
 }
 
+pub(crate) fn see_metric(name: &str) -> Advice {
+    made_for_user(format!("see --metric {name}"))
+}
+
 pub(crate) fn read_as(format: &str) -> Advice {
     made_for_user(format!("to read that, pass --input-format {format}"))
 }

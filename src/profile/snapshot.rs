@@ -224,6 +224,11 @@ impl Metric {
         self.name == "at-exit"
     }
 
+    /// Whether it is a leak report's default.
+    pub(crate) fn is_lost(&self) -> bool {
+        self.name == "lost" && self.meaning == "lost"
+    }
+
     /// Whether it counts the blocks that make up the other's bytes.
     pub(crate) fn counts_blocks_of(&self, bytes: &Self) -> bool {
         let names = [
@@ -238,7 +243,7 @@ impl Metric {
     /// Whether it says more about the other's bytes, and so is kept when that is chosen.
     pub(crate) fn goes_with(&self, chosen: &Self) -> bool {
         self.counts_blocks_of(chosen)
-            || (chosen.name == "lost" && LossPart::ALL.iter().any(|part| part.name() == self.name))
+            || (chosen.is_lost() && LossPart::ALL.iter().any(|part| part.name() == self.name))
     }
 
     /// Whether a sound program may well have none of it.

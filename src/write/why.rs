@@ -134,9 +134,14 @@ impl Explanation {
     }
 
     fn notes(&self, most: usize, audience: Audience) -> impl Iterator<Item = String> {
-        [self.rest_note(most), self.stacks.filter_note(), self.exit_note(audience)]
-            .into_iter()
-            .flatten()
+        [
+            self.rest_note(most),
+            self.stacks.filter_note(),
+            self.exit_note(audience),
+            self.kinds_note(audience),
+        ]
+        .into_iter()
+        .flatten()
     }
 
     /// The ranks of the holders that get a number. With no limit, the small ones do too.
@@ -162,6 +167,14 @@ impl Explanation {
         let unknown = (!unknown.is_empty())
             .then(|| format!("Without a known holder: {}, in {}", sum(&unknown), listed(names)));
         more.into_iter().chain(unknown).reduce(|more, unknown| format!("{more}. {unknown}"))
+    }
+
+    fn kinds_note(&self, audience: Audience) -> Option<String> {
+        let first = self.other_kinds.first()?;
+        let amounts = listed(self.other_kinds.iter().map(|kind| kind.describe(kind.total)));
+        let advice = advice::see_metric(first.name());
+        let advice = advice.words(audience).map(|words| format!(" ({words})")).unwrap_or_default();
+        Some(format!("The report also counts {amounts}{advice}."))
     }
 
     fn exit_note(&self, audience: Audience) -> Option<String> {
