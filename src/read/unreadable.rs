@@ -1,5 +1,9 @@
 //! Saying what an input is, when it is not a profile that can be read.
 
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
+
 use crate::{
     Error, ErrorKind, InputFormat,
     message::advice,
@@ -12,6 +16,26 @@ pub(crate) const FORMATS_READ: &str = "heapflame reads Massif files, ms_print re
 
 const RUN_MASSIF: &str =
     "run `valgrind --tool=massif PROGRAM` and pass the massif.out.PID that it writes";
+
+const NO_LEAK_SEARCH: (&str, &str) = (
+    "a Valgrind log without a leak search",
+    "run Valgrind with --leak-check=full, and keep the whole log",
+);
+
+const HEAPTRACK_PRINT: [&str; 6] = [
+    "PEAK MEMORY CONSUMERS",
+    "MOST CALLS TO ALLOCATION FUNCTIONS",
+    "peak memory consumed over ",
+    " calls to allocation functions with ",
+    "peak heap memory consumption: ",
+    "total memory leaked: ",
+];
+
+/// A row has a size and two shares, and then a size, a share and a name: `1.5 75.0% 75.0% 2.0 100.0% load`.
+static JEPROF_TABLE: LazyLock<Regex> = LazyLock::new(|| {
+    let (size, share) = (r"-?[0-9.]+[a-zA-Z]* +", r"-?[0-9.]+% +");
+    Regex::new(&format!(r"(?-u){size}{share}{share}{size}{share}\S")).expect("the pattern is valid")
+});
 
 /// What the input is, and what to do instead.
 pub(super) fn recognise(head: &[u8]) -> Option<(&'static str, &'static str)> {
@@ -33,7 +57,15 @@ pub(super) fn recognise(head: &[u8]) -> Option<(&'static str, &'static str)> {
             "run `pprof -proto FILE > heap.pb.gz` and pass that",
         )
     } else if has("\nevents: curB") {
-        ("an xtree in Callgrind format", "rerun Valgrind with --xtree-memory-file=NAME.ms")
+        (
+            "an xtree in Callgrind format",
+            "rerun Valgrind with --xtree-memory-file=NAME.ms, and pass that file",
+        )
+    } else if has("\nevents: RB ") {
+        (
+            "Memcheck's leak xtree in Callgrind format",
+            "rerun Valgrind with --leak-check=full and without --xtree-leak, and pass its log",
+        )
     } else if starts("# callgrind format") || has("\ncreator: callgrind") || has("\nevents: Ir") {
         (
             "a callgrind.out or cachegrind.out file, which holds no heap data (see callgrind_annotate)",
@@ -43,11 +75,8 @@ pub(super) fn recognise(head: &[u8]) -> Option<(&'static str, &'static str)> {
         ("Massif's console log", "pass the massif.out.PID file that the run wrote")
     } else if has("== DHAT, a dynamic heap") {
         ("DHAT's console log", "pass the dhat.out.PID file that the run wrote")
-    } else if has("== ERROR SUMMARY:") || has("== Invalid ") || has("== Conditional jump") {
-        (
-            "a Valgrind log without a leak search",
-            "run Valgrind with --leak-check=full, and keep the whole log",
-        )
+    } else if has("== ERROR SUMMARY:") {
+        NO_LEAK_SEARCH
     } else if starts("heap_v2/") || starts("heap profile:") {
         ("a heap dump whose first line is cut short or unreadable", "get another copy")
     } else if head.trim_ascii_start().starts_with(b"# strings: 0") {
@@ -67,6 +96,31 @@ pub(super) fn recognise(head: &[u8]) -> Option<(&'static str, &'static str)> {
     })
 }
 
+/// The same for what other tools print, which may stand beside folded stacks that can be read.
+fn recognise_summary(head: &[u8]) -> Option<(&'static str, &'static str)> {
+    let has = |text: &str| memchr::memmem::find(head, text.as_bytes()).is_some();
+    Some(if HEAPTRACK_PRINT.iter().any(|heading| has(heading)) {
+        (
+            "the text of heaptrack_print, which has rounded sizes and only the largest stacks",
+            "pass the recording that it was made from, such as heaptrack.PROGRAM.PID.zst or .gz",
+        )
+    } else if has("Showing nodes accounting for") || (has(" flat% ") && has(" cum%")) {
+        (
+            "a table from `pprof -top`, which has no stacks",
+            "pass the profile that it was made from, such as heap.pb.gz or a .heap dump",
+        )
+    } else if JEPROF_TABLE.is_match(head) {
+        (
+            "a table from `jeprof --text` or `pprof --text`, which has no stacks",
+            "pass the .heap dump that it was made from, with its program at hand for the names",
+        )
+    } else if has("==    at 0x") {
+        NO_LEAK_SEARCH
+    } else {
+        return None;
+    })
+}
+
 pub(super) fn is_binary(head: &[u8]) -> bool {
     head.contains(&0)
 }
@@ -77,7 +131,7 @@ pub(super) fn refusal(head: &[u8], wanted: Option<InputFormat>, cut: bool) -> Er
         .lines()
         .map(|line| line.trim_matches([' ', '\t', '\u{feff}']))
         .find(|line| !line.is_empty());
-    let found = match (recognise(head), first_line, wanted) {
+    let found = match (recognise(head).or_else(|| recognise_summary(head)), first_line, wanted) {
         (Some((what, instead)), ..) => format!("this is {what}: {instead}"),
         _ if cut => "the compressed data is cut short, before any profile in it".to_owned(),
         (_, None, _) => "the input is empty".to_owned(),

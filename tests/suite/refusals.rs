@@ -14,7 +14,18 @@ fn the_usual_mix_ups_are_recognised() {
         (b"\x01\x00\x02\xff\x00", "binary data"),
         (b"Dear all,\nit leaks.\n", "no known format, starting `Dear all,`"),
         (b"I have tried it since May 2031\n", "no known format"),
-        (b"==7== Memcheck, a memory error detector\n==7== Command: ./app\n", "--tool=massif"),
+        (b"==7== Invalid read of size 1\n==7==    at 0x1: main (a.c:1)\n", "without a leak search"),
+        (
+            b"PEAK MEMORY CONSUMERS\n4.00M peak memory consumed over 1 calls from\nload\n",
+            "pass the recording",
+        ),
+        (
+            b"      flat  flat%   sum%        cum   cum%\n  64MB 100% 100%  64MB 100%  main.load\n",
+            "`pprof -top`",
+        ),
+        (b"Total: 2.0 MB\n     1.5  75.0%  75.0%      1.5  75.0% load\n", "`jeprof --text`"),
+        (b"# callgrind format\nevents: curB curBk totB\n", "--xtree-memory-file=NAME.ms"),
+        (b"# callgrind format\nevents: RB PB IB DB DIB\n", "without --xtree-leak"),
         (b"==7== Massif, a heap profiler\n==7== Command: ./app\n", "console log"),
         (
             b"# callgrind format\nversion: 1\ncmd: ./app\nevents: Ir\nfn=main\n3 10\n",
@@ -171,4 +182,16 @@ fn a_small_recording_of_many_deep_stacks_is_refused() {
     };
     assert_eq!(holders("", &recording(3)), ["walk 24"]);
     run("why", recording(1700)).fails(1, "stacks that are over 1,000 deep");
+}
+
+#[test]
+fn folded_stacks_beside_a_refused_table_are_read() {
+    let text = "main;load 12\nmain;save 3\npeak heap memory consumption: 15B\n";
+    assert_eq!(run("-f folded", text).ok(), "main;load 12\nmain;save 3\n");
+}
+
+#[test]
+fn joined_pprof_files_are_called_that() {
+    let one = std::fs::read(fixture("carts.pprof")).unwrap();
+    run("why", one.repeat(2)).fails(1, "several pprof files joined");
 }

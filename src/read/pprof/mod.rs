@@ -66,6 +66,17 @@ fn decode(data: &[u8]) -> Result<(pprof::Profile, Vec<Encoded<'_>>)> {
     Ok((profile, samples))
 }
 
+/// Protocol buffers merge when they are joined. Each file then adds its sample types, and a table
+/// of strings that starts with the empty one.
+fn is_joined(profile: &pprof::Profile, samples: &[Encoded<'_>]) -> bool {
+    let has_too_few_values = |&(_, encoded): &Encoded<'_>| {
+        pprof::Sample::decode(encoded)
+            .is_ok_and(|sample| sample.values.len() < profile.sample_types.len())
+    };
+    profile.strings.iter().filter(|string| string.is_empty()).count() > 1
+        && samples.first().is_some_and(has_too_few_values)
+}
+
 fn read(bytes: &mut Bytes<'_>, options: &ReadOptions) -> Result<Reading> {
     let mut data = vec![];
     while let more @ [_, ..] = bytes.fill_buf()? {
@@ -76,6 +87,13 @@ fn read(bytes: &mut Bytes<'_>, options: &ReadOptions) -> Result<Reading> {
     let (profile, samples) = decode(&data)?;
     if profile.sample_types.is_empty() || profile.strings.is_empty() {
         return Err(malformed("it has no sample types or no strings, and may be cut short"));
+    }
+    if is_joined(&profile, &samples) {
+        return Err(Error::new(
+            ErrorKind::Malformed,
+            "this is several pprof files joined into one, whose names can no longer be told apart; \
+             pass them as separate files, or merge them with `pprof -proto A B`",
+        ));
     }
     let (mut reading, strings) = (Reading::new(InputFormat::Pprof), Strings::new(&profile)?);
     let modules = modules(&profile, &strings)?;
