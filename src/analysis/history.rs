@@ -70,7 +70,7 @@ impl<'a> History<'a> {
             keyed: 0,
             sizes: HashMap::default(),
             is_filtered: trees.iter().any(|stacks| stacks.total < stacks.unfiltered),
-            is_incomplete: about.damaged
+            is_incomplete: about.is_damaged()
                 || trees.iter().flat_map(Stacks::warnings).any(Warning::is_damage),
         };
         if let Some(first) = trees.first() {

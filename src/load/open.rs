@@ -101,7 +101,7 @@ pub(super) fn load(
     metrics.extend(unlisted.into_iter().filter(|other| options.keep_metrics || goes_with(other)));
     about.metric = chosen.metric.clone();
     metrics.insert(0, chosen);
-    about.damaged = warnings.0.iter().any(|warning| warning.severity == Severity::Damage);
+    about.damage.extend(warnings.0.iter().filter(|warning| warning.severity == Severity::Damage));
     let file_name = path.and_then(Path::file_name).unwrap_or_default().to_string_lossy();
     about.name = options.name.as_deref().unwrap_or(&file_name).to_owned();
     if let Some(origin) = &mut about.origin {

@@ -66,7 +66,7 @@ impl Profile {
             about.name = format!("{}*", crate::printable(&origin.stem));
         }
         about.caveats = order::caveats(origin).collect();
-        about.damaged |= dump.about.damaged;
+        about.damage.extend(&dump.about.damage.0);
         about.sample_period = about.sample_period.max(dump.about.sample_period);
         for metric in self.metrics.iter_mut().chain([&mut about.metric]) {
             let same = dump.metrics.iter().find(|other| other.name == metric.name);

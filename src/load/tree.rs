@@ -84,7 +84,7 @@ impl Tree {
 
     /// Which snapshot this is, in words; empty where the file has only the one.
     pub(crate) fn moment(&self) -> String {
-        let may_lack_peak = self.about.damaged && self.about.traits().marks_peak;
+        let may_lack_peak = self.about.is_damaged() && self.about.traits().marks_peak;
         let peak = match self.role {
             Role::Peak if may_lack_peak && !self.snapshot.marked_peak => " (largest tree)",
             Role::Peak => " (peak)",
@@ -140,7 +140,8 @@ impl Tree {
 
     /// What a picture of it has to say.
     pub(crate) fn caveats(&self) -> Vec<Warning> {
-        let is_incomplete = self.about.damaged || self.warnings().iter().any(Warning::is_damage);
+        let is_incomplete =
+            self.about.is_damaged() || self.warnings().iter().any(Warning::is_damage);
         let mut caveats = Vec::from_iter(is_incomplete.then(|| Topic::Incomplete.into()));
         // The notes among these are the tree's own too.
         caveats.extend(self.about.all_caveats().filter(|caveat| !caveat.is_note()));

@@ -10,7 +10,7 @@ use super::{
     snapshot::{Metric, TimeUnit},
 };
 use crate::{
-    message::{Advice, Share, Topic, Warning},
+    message::{Advice, Share, Topic, Warning, Warnings},
     text::base_name,
 };
 
@@ -111,8 +111,8 @@ pub(crate) struct About {
     pub caveats: Vec<Warning>,
     /// The one that was chosen.
     pub metric: Metric,
-    /// Whether any of the input was missing or in doubt.
-    pub damaged: bool,
+    /// What of the input was missing or in doubt.
+    pub damage: Warnings,
 }
 
 impl About {
@@ -138,13 +138,17 @@ impl About {
             modules: vec![],
             caveats: vec![],
             metric: Metric::new("", crate::Unit::Count, ""),
-            damaged: false,
+            damage: Warnings::default(),
         }
     }
 
     /// A warning with this format's advice on it.
     pub fn warning(&self, topic: Topic, share: Option<Share>) -> Warning {
         Warning { advice: (self.remedies)(self, &topic), share, ..topic.into() }
+    }
+
+    pub fn is_damaged(&self) -> bool {
+        !self.damage.0.is_empty()
     }
 
     pub fn traits(&self) -> Traits {

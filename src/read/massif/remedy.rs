@@ -37,11 +37,11 @@ pub(super) fn of_massif(about: &About, topic: &Topic) -> Option<Advice> {
         Topic::NoSymbols { .. } | Topic::NoLines | Topic::GuessedOwner | Topic::Launcher(_) => {
             return valgrind::remedy(about, topic);
         }
-        Topic::LargerSnapshot { .. } if about.damaged => return None,
+        Topic::LargerSnapshot { .. } if about.is_damaged() => return None,
         Topic::LargerSnapshot { .. } => "rerun Valgrind with --detailed-freq=1".to_owned(),
         // A run's own first snapshot is at time 0.
         Topic::NoTrees { any_heap: true, any_tree: false, is_one_moment: true }
-            if !about.damaged =>
+            if !about.is_damaged() =>
         {
             "vgdb's `snapshot` writes only sizes; use `vgdb detailed_snapshot FILE`".to_owned()
         }
@@ -96,7 +96,7 @@ fn for_trees(about: &About, any_heap: bool, any_tree: bool) -> String {
     let has_option = |option: &str| about.options.contains(option);
     if has_option("--heap=no") {
         "the run had --heap=no; rerun Valgrind without it, and with --detailed-freq=1".to_owned()
-    } else if any_heap && about.damaged {
+    } else if any_heap && about.is_damaged() {
         "the trees may have been cut off or left out; get the whole massif.out file, or rerun \
          Valgrind with --detailed-freq=1"
             .to_owned()
