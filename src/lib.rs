@@ -58,7 +58,9 @@ mod text;
 mod transform;
 mod write;
 
-pub use analysis::{Diff, Explanation, Function, HolderChange, Node, Point, Trend};
+pub use analysis::{
+    Allowance, Diff, Explanation, Function, Gate, HolderChange, Node, Point, Trend,
+};
 
 pub use attribute::{Caller, HeldLine, Holder, Owner};
 pub use load::{Call, Profile, ProfileBuilder, Tree};

@@ -10,7 +10,7 @@ use super::{
     trend::{LEAST_TREES, Trend},
 };
 use crate::{
-    Holder, Metric, Profile, Result, Selection, Stacks, Transform, Warning,
+    Gate, Holder, Metric, Profile, Result, Selection, Stacks, Transform, Warning,
     analysis::SourceFolder,
     attribute::{Assumed, Doubt, Owner, Site},
     message::{Share, Topic},
@@ -42,6 +42,7 @@ pub struct Explanation {
 
     pub(crate) source: Option<SourceFolder>,
     pub(crate) shows_verdicts: bool,
+    pub(crate) gate: Option<Gate>,
 }
 
 impl Explanation {
@@ -93,7 +94,15 @@ impl Explanation {
         let mut caveats = stacks.caveats.clone();
         caveats.extend(stacks.naming_caveats());
         caveats.sort_by_key(|caveat| std::cmp::Reverse(caveat.weight()));
-        Self { stacks, run, caveats, other_kinds: vec![], source: None, shows_verdicts: false }
+        Self {
+            stacks,
+            run,
+            caveats,
+            other_kinds: vec![],
+            source: None,
+            shows_verdicts: false,
+            gate: None,
+        }
     }
 
     /// The same for another snapshot of the run.
@@ -111,6 +120,12 @@ impl Explanation {
     #[must_use]
     pub fn with_verdicts(self) -> Self {
         Self { shows_verdicts: true, ..self }
+    }
+
+    /// Opens the Markdown with the gate's verdict, and adds that to the JSON.
+    #[must_use]
+    pub fn with_gate(self, gate: Gate) -> Self {
+        Self { gate: Some(gate), ..self }
     }
 
     /// The warnings of the stacks, less those that the text and the Markdown already have.

@@ -28,6 +28,8 @@ pub(crate) enum Topic {
         seconds: u64,
         was_killed: bool,
     },
+    /// The signal with this number ended the run.
+    Signal(u32),
     /// The process had so much memory that the profiler does not see.
     OutsideMalloc {
         bytes: u64,
@@ -63,6 +65,8 @@ pub(crate) enum Topic {
     NotListed,
     /// A leak report has no summary, and lists no block of this kind.
     NotCounted,
+    /// LeakSanitizer printed nothing, as it does when nothing has leaked.
+    NoLeakReport,
     /// A report lists only so many of the largest stacks, and gives no total.
     LargestStacksOnly(usize),
     /// `module` is the one without symbols that holds the most.
@@ -117,6 +121,29 @@ impl Topic {
             self,
             Self::OutsideMalloc { .. } | Self::Resident { .. } | Self::GoroutineStacks { .. }
         )
+    }
+
+    /// Whether the total is whole, and some of it has no holder.
+    pub fn is_of_stacks(&self) -> bool {
+        matches!(self, Self::NoStack | Self::NotListed)
+    }
+
+    /// Whether memory may be missing from the total, or from the holders.
+    pub fn leaves_bytes_out(&self) -> bool {
+        self.comes_first()
+            || self.is_of_stacks()
+            || matches!(
+                self,
+                Self::Incomplete
+                    | Self::Checkpoint { .. }
+                    | Self::LargerAtExit { .. }
+                    | Self::NotCounted
+                    | Self::LargestStacksOnly(_)
+                    | Self::NoLeakReport
+                    | Self::PeakLeftOut { .. }
+                    | Self::LargerSnapshot { .. }
+                    | Self::Vanished { .. }
+            )
     }
 
     /// Whether the holders may well not be the answer, so that it has to be said before them.

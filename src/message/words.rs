@@ -68,6 +68,7 @@ impl Topic {
                 "this is a checkpoint from {seconds} s into a run that {}, so it lacks any later growth",
                 if *was_killed { "was then killed" } else { "had not ended" }
             ),
+            Self::Signal(number) => format!("signal {number} ended the run, so it may not have done its work"),
             Self::OutsideMalloc { bytes } => {
                 format!("up to {} lay outside malloc, and is not in this profile", size(bytes))
             }
@@ -97,6 +98,7 @@ impl Topic {
             Self::NotCounted => {
                 "the report neither lists nor counts such blocks, so there may be some".to_owned()
             }
+            Self::NoLeakReport => "there is no report, which means no leak only if the program ran to its end under LeakSanitizer".to_owned(),
             Self::LargestStacksOnly(count) => {
                 format!("only the {count} largest stacks are listed, so the total may be higher")
             }

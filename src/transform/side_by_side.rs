@@ -66,6 +66,7 @@ fn caveats(processes: &[Stacks]) -> Vec<Warning> {
         }
     }
     if caveats.len() > 4 {
+        caveats.sort_by_key(|caveat| !caveat.topic.leaves_bytes_out());
         let more = caveats.len() - 3;
         caveats.splice(3.., [Topic::More(more).into()]);
     }

@@ -2,9 +2,12 @@
 
 use serde::Serialize;
 
-use super::verdicts::{JudgedFrame, JudgedStack};
+use super::{
+    gate::Verdict,
+    verdicts::{JudgedFrame, JudgedStack},
+};
 use crate::{
-    Explanation, Function, Holder, Profile, Stacks,
+    Explanation, Function, Gate, Holder, Profile, Stacks,
     analysis::{Step, Trend},
     message::advice,
     profile::Time,
@@ -42,8 +45,20 @@ pub(super) enum Json {
 }
 
 impl Json {
-    pub fn text(&self) -> String {
-        serde_json::to_string_pretty(self).expect("numbers and strings always serialise") + "\n"
+    pub fn text(&self, gate: Option<&Gate>) -> String {
+        #[derive(Serialize)]
+        struct Judged<'a> {
+            verdict: Verdict,
+            #[serde(flatten)]
+            rest: &'a Json,
+        }
+        let text = match gate {
+            Some(gate) => {
+                serde_json::to_string_pretty(&Judged { verdict: Verdict::of(gate), rest: self })
+            }
+            None => serde_json::to_string_pretty(self),
+        };
+        text.expect("numbers and strings always serialise") + "\n"
     }
 }
 

@@ -3,6 +3,7 @@
 mod entry;
 mod flame;
 mod folded;
+mod gate;
 mod guess;
 mod holder_tables;
 #[cfg(feature = "images")]

@@ -8,6 +8,7 @@ use super::{
     json::Json,
     markdown::{markdown_code, markdown_text},
 };
+use crate::Gate;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Cell {
@@ -55,6 +56,7 @@ pub struct Table {
     /// A second table that follows it. Its figures are in this one's JSON.
     pub(super) sequel: Option<Box<Table>>,
     pub(super) json: Json,
+    pub(super) gate: Option<Gate>,
 }
 
 impl Table {
@@ -99,19 +101,32 @@ impl Table {
 
     /// A GitHub-flavoured Markdown table under its heading.
     pub fn markdown(&self) -> String {
-        let mut text = markdown_text(&self.heading) + "\n\n";
-        self.add_markdown_body(&mut text);
+        let heading = markdown_text(&self.heading);
+        let Some(gate) = &self.gate else {
+            return format!("{heading}\n\n{}", self.markdown_body());
+        };
+        // Whoever reads a verdict wants its holders next.
+        let holders = self.sequel.as_ref().map(|holders| holders.markdown() + "\nBy function:\n\n");
+        let mut text = format!("{}\n{heading}\n\n{}", gate.markdown(), holders.unwrap_or_default());
+        self.add_markdown_rows(&mut text);
         text
+    }
+
+    /// Opens the Markdown with the gate's verdict and a diff's holders, and adds the verdict to the JSON.
+    #[must_use]
+    pub fn with_gate(self, gate: Gate) -> Self {
+        Self { gate: Some(gate), ..self }
     }
 
     /// One JSON object, with exact numbers. `docs/outputs.md` lists its fields.
     pub fn json(&self) -> String {
-        self.json.text()
+        self.json.text(self.gate.as_ref())
     }
 
     pub(super) fn markdown_body(&self) -> String {
         let mut text = String::new();
-        self.add_markdown_body(&mut text);
+        self.add_markdown_rows(&mut text);
+        text.extend(self.sequel.iter().map(|sequel| format!("\n{}", sequel.markdown())));
         text
     }
 
@@ -133,7 +148,7 @@ impl Table {
             .map(move |ends| ends.iter().map(&mut cell).collect())
     }
 
-    fn add_markdown_body(&self, text: &mut String) {
+    fn add_markdown_rows(&self, text: &mut String) {
         let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
         if !self.is_empty() {
             *text += &line(self.columns.iter().map(|(title, _)| markdown_text(title)).collect());
@@ -155,9 +170,6 @@ impl Table {
             *text += &line(cells.collect());
         }
         self.notes.iter().for_each(|note| text.extend(["\n", &markdown_text(note), "\n"]));
-        if let Some(sequel) = &self.sequel {
-            text.extend(["\n", &sequel.markdown()]);
-        }
     }
 
     pub(super) fn html(&self) -> String {

@@ -179,6 +179,7 @@ impl Table {
             cells: rows.flatten().collect(),
             notes: more.into_iter().chain(stacks.filter_note()).collect(),
             sequel: None,
+            gate: None,
             json: Json::Top { total: stacks.total, unit: unit.to_string(), rows: functions },
         }
     }
@@ -234,6 +235,7 @@ impl Table {
             cells: rows.flatten().collect(),
             notes: more.into_iter().chain(diff.threshold_note()).collect(),
             sequel: sequel.map(Box::new),
+            gate: None,
             json: Json::Changes {
                 total: [diff.before.total, diff.after.total].into(),
                 unit: unit.to_string(),

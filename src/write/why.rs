@@ -47,7 +47,8 @@ impl Explanation {
     /// The same as GitHub-flavoured Markdown.
     pub fn markdown(&self, most: usize) -> String {
         format!(
-            "{}\n\n{}",
+            "{}{}\n\n{}",
+            self.gate.as_ref().map(|gate| gate.markdown() + "\n").unwrap_or_default(),
             markdown_text(&self.stacks.title()),
             self.markdown_holders(most, Audience::User)
         )
@@ -57,7 +58,8 @@ impl Explanation {
     pub fn json(&self, most: usize) -> String {
         let row = |holder| HolderRow::explained(holder, self);
         let holders = self.stacks.largest_holders(most).map(row).collect();
-        Json::Why { total: self.stacks.total, unit: self.stacks.unit().to_string(), holders }.text()
+        Json::Why { total: self.stacks.total, unit: self.stacks.unit().to_string(), holders }
+            .text(self.gate.as_ref())
     }
 
     pub(super) fn markdown_holders(&self, most: usize, audience: Audience) -> String {

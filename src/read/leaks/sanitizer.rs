@@ -18,7 +18,7 @@ use super::{
     search::{Amount, Kind, Record, Search},
 };
 use crate::{
-    Error, InputFormat, ReadOptions, Result, Warning,
+    Error, InputFormat, ReadOptions, Result,
     input::Lines,
     message::{Advice, Topic},
     profile::{About, DepthLimit, FrameLabel, FrameSource, Module, is_executable},
@@ -250,8 +250,7 @@ fn check_searches(log: &mut Log<'_>, crash: Option<String>) -> Result<()> {
             log.reading.warnings.damage("crash", words);
         }
         None if is_empty => {
-            let words = "there is no report, which means no leak only if the program ran to its end under LeakSanitizer";
-            log.reading.warnings.push(Warning::caution("no report", words));
+            log.reading.about.caveats.push(Topic::NoLeakReport.into());
             log.current = 0;
             log.search().summary = [Some(Amount::default()); 4];
         }
