@@ -3,14 +3,15 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
-use heapflame::{Diff, Picture, Selection, Table, Unit};
+use heapflame::{Diff, Gate, Picture, Selection, Table};
 
 use super::{
     args::{OutlineArgs, PictureArgs, ShapeArgs},
     compared::Compared,
-    console::{Console, Failure, Outcome, say},
+    console::{Console, Failure, Outcome},
     format::{Format, offer},
     freeing::leave_to_exit,
+    gate::{self, Limit},
     input::Input,
     output::{OutputArgs, Outputs, Target},
     reading::ReadArgs,
@@ -22,7 +23,8 @@ Examples:
   heapflame diff massif.out.1234 --to last
   heapflame diff jeprof.*.heap
   heapflame diff old.massif new.massif -o growth.svg
-  heapflame diff old.massif new.massif --fail-above 5%";
+  heapflame diff old.massif new.massif --fail-above 5%
+  heapflame diff old.massif new.massif --fail-holder-above 10% --fail-holder-above 100KiB";
 
 const FORMATS: &[Format] = &[
     Format::Text,
@@ -35,32 +37,6 @@ const FORMATS: &[Format] = &[
     Format::Speedscope,
     Format::Folded,
 ];
-const GREW_TOO_MUCH: u8 = 3;
-
-#[derive(Clone, Copy)]
-enum Allowance {
-    Percent(f64),
-    Bytes(u64),
-    /// In the profile's own unit.
-    Plain(u64),
-}
-
-fn allowance(text: &str) -> Result<Allowance, &'static str> {
-    let parsed = match (text.strip_suffix('%'), text.parse()) {
-        (Some(share), _) => share
-            .trim()
-            .parse()
-            .ok()
-            .filter(|share| (0.0..f64::INFINITY).contains(share))
-            .map(Allowance::Percent),
-        (None, Ok(amount)) => Some(Allowance::Plain(amount)),
-        (None, Err(_)) if text.starts_with(|c: char| c.is_ascii_digit()) => {
-            text.parse().ok().map(|bytesize::ByteSize(bytes)| Allowance::Bytes(bytes))
-        }
-        (None, Err(_)) => None,
-    };
-    parsed.ok_or("expected a share such as 5%, a size such as 10MiB, or a whole number")
-}
 
 #[derive(Args)]
 #[command(mut_arg("format", offer(FORMATS)))]
@@ -83,9 +59,16 @@ pub struct Compare {
     /// Both --from and --to, for two files
     #[arg(short, long, value_name = "WHICH", requires = "new", conflicts_with_all = ["from", "to"])]
     snapshot: Option<Selection>,
-    /// Exit with status 3 on more growth than this: 5% or 10MiB
-    #[arg(long, value_name = "GROWTH", value_parser = allowance)]
-    fail_above: Option<Allowance>,
+    /// Exit with status 3 if the total grows by more: 5% or 10MiB
+    ///
+    /// Give it twice, with a share and a size, to fail only past both.
+    #[arg(long, value_name = "GROWTH", value_parser = gate::growth)]
+    fail_above: Vec<Limit>,
+    /// The same for the growth of any one holder
+    ///
+    /// A function that was only renamed or inlined has not grown.
+    #[arg(long, value_name = "GROWTH", value_parser = gate::growth)]
+    fail_holder_above: Vec<Limit>,
     #[command(flatten)]
     rows: RowArgs,
     #[command(flatten)]
@@ -107,20 +90,20 @@ impl Compare {
         )?;
         let (targets, style) =
             (self.output.targets(FORMATS, &inputs, "-diff")?, self.picture.style()?);
-        if self.fail_above.is_none() && targets.iter().all(|target| target.format.is_picture()) {
+        if self.fail_above.is_empty() && targets.iter().all(|target| target.format.is_picture()) {
             self.read.symbols.turn_on_by_default();
         }
         let compared = self.compare(&inputs, console)?;
         let is_data =
             |target: &Target| matches!(target.format, Format::Speedscope | Format::Folded);
-        let named = match targets.iter().all(is_data) && !self.outline.outline {
+        let needs_holders = self.outline.outline || !self.fail_holder_above.is_empty();
+        let named = match targets.iter().all(is_data) && !needs_holders {
             true => None,
             false => compared.for_holders(&self.read.symbols, &self.shape.transform(), console),
         };
         let (diff, for_holders) = (&compared.diff, named.as_ref().unwrap_or(&compared.diff));
         self.read.symbols.hint([for_holders.after()], console);
-        let excess =
-            self.fail_above.map(|allowance| excess(diff, allowance)).transpose()?.flatten();
+        let gate = self.gate(diff, for_holders)?;
 
         let outlined = self.outline.outline.then(|| for_holders.outline());
         let data = outlined.as_ref().unwrap_or(diff);
@@ -134,22 +117,31 @@ impl Compare {
                     format
                         .encode_picture(&Picture::diff(for_holders, &style)?, self.picture.scale)?,
                 ),
-                format => outputs.write_bytes(
-                    target,
-                    format.encode_table(&Table::changes_with_holders(
-                        diff,
-                        for_holders,
-                        self.rows.most(),
-                    )),
-                ),
+                format => {
+                    let table = Table::changes_with_holders(diff, for_holders, self.rows.most());
+                    let table = gate.iter().cloned().fold(table, Table::with_gate);
+                    outputs.write_bytes(target, format.encode_table(&table))
+                }
             }?;
         }
         leave_to_exit((compared, named));
         outputs.commit(console)?;
-        Ok(excess.map_or(0, |words| {
-            say("", words);
-            GREW_TOO_MUCH
-        }))
+        Ok(gate::conclude(gate.as_ref(), console))
+    }
+
+    fn gate(&self, diff: &Diff, for_holders: &Diff) -> Outcome<Option<Gate>> {
+        let (mut gate, unit) = (None, diff.after().unit());
+        if let Some(allowance) = gate::allowance("--fail-above", &self.fail_above, unit)? {
+            gate = Some(self.read.gate().total_growth(diff, allowance));
+        }
+        if let Some(allowance) =
+            gate::allowance("--fail-holder-above", &self.fail_holder_above, unit)?
+        {
+            gate = Some(
+                gate.unwrap_or_else(|| self.read.gate()).holder_growth(for_holders, allowance),
+            );
+        }
+        Ok(gate)
     }
 
     fn compare(&self, inputs: &[Input], console: Console) -> Outcome<Compared> {
@@ -193,27 +185,4 @@ impl Compare {
             console,
         )
     }
-}
-
-/// Says by how much it grew, if that is more than is allowed.
-fn excess(diff: &Diff, allowance: Allowance) -> Outcome<Option<String>> {
-    let (before, unit) = (diff.before().total(), diff.after().unit());
-    let growth = diff.after().total().saturating_sub(before);
-    let (is_over, allowed) = match allowance {
-        Allowance::Percent(share) => (
-            growth as f64 * 100.0 > before as f64 * share,
-            format!("{share}% of {}", unit.format(before)),
-        ),
-        Allowance::Bytes(_) if unit != Unit::Bytes => {
-            return Err(Failure::usage(format!(
-                "this input counts {unit}, so --fail-above takes a share or a plain number"
-            )));
-        }
-        Allowance::Bytes(amount) | Allowance::Plain(amount) => {
-            (growth > amount, unit.format(amount))
-        }
-    };
-    Ok(is_over.then(|| {
-        format!("the total grew by {}, and --fail-above allows {allowed}", unit.format(growth))
-    }))
 }

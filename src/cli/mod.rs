@@ -8,6 +8,7 @@ mod diff;
 mod export;
 mod format;
 mod freeing;
+mod gate;
 mod input;
 mod interrupt;
 mod manual;
@@ -38,12 +39,12 @@ Examples:
 Without -o the result goes to standard output, or on a terminal to heapflame-<input name>.svg.
 For a file per snapshot, put the letter n in braces in the path.
 
-Exit status: 0 success, 1 bad input or I/O, 2 bad usage, 3 diff --fail-above.";
+Exit status: 0 success, 1 bad input or I/O, 2 bad usage, 3 past a limit such as --fail-above.";
 
 /// See which of your functions holds the memory, from a heap profile
 ///
-/// It reads Valgrind's Massif, ms_print, DHAT and xtree; heaptrack, jemalloc, gperftools and pprof; and
-/// perf trace, BCC argdist and folded stacks. They may be compressed or pasted.
+/// It reads Valgrind's Massif, ms_print, DHAT and xtree; heaptrack, jemalloc, gperftools and pprof; the
+/// leak reports of Memcheck, LeakSanitizer and BCC memleak; and perf trace, BCC argdist and folded stacks. They may be compressed or pasted.
 /// `heapflame FILE` is short for `heapflame export FILE`.
 #[derive(Parser)]
 #[command(
@@ -112,7 +113,7 @@ impl Command {
         let succeeded = |()| 0;
         match self {
             Self::Export(command) => command.run(command_names, console).map(succeeded),
-            Self::Why(command) => command.run(console).map(succeeded),
+            Self::Why(command) => command.run(console),
             Self::List(command) => command.run(console).map(succeeded),
             Self::Top(command) => command.run(console).map(succeeded),
             Self::Timeline(command) => command.run(console).map(succeeded),

@@ -1,13 +1,14 @@
 //! Opening the inputs, and passing on what is wrong with them.
 
 use std::{
+    cell::RefCell,
     io,
     num::NonZeroUsize,
     sync::{Arc, atomic::AtomicU64},
 };
 
 use clap::Args;
-use heapflame::{InputFormat, Profile, ReadOptions, Selection, Transform, Unit};
+use heapflame::{Gate, InputFormat, Profile, ReadOptions, Selection, Transform, Unit};
 
 use super::{
     args::one_of,
@@ -59,6 +60,9 @@ pub struct ReadArgs {
     pub symbols: SymbolArgs,
     #[arg(skip)]
     pub keeps_metrics: bool,
+    /// What has been said of the inputs that were passed over.
+    #[arg(skip)]
+    left_out: RefCell<Vec<String>>,
 }
 
 /// What decides whether an option fits an input.
@@ -141,10 +145,19 @@ impl ReadArgs {
         if self.strict || others.is_empty() {
             return inputs.iter().collect();
         }
-        empty
-            .iter()
-            .for_each(|input| console.warn(format!("{} is left out: it is empty", input.name())));
+        empty.iter().for_each(|input| self.leave_out(input, "it is empty", console));
         others
+    }
+
+    pub fn leave_out(&self, input: &Input, cause: impl std::fmt::Display, console: Console) {
+        let words = format!("{} is left out: {cause}", input.name());
+        console.warn(&words);
+        self.left_out.borrow_mut().push(words);
+    }
+
+    /// A gate without limits, which knows of the inputs that were left out.
+    pub fn gate(&self) -> Gate {
+        self.left_out.borrow().iter().fold(Gate::default(), |gate, words| gate.without(words))
     }
 
     /// Compares one tree of each side, and prints the warnings. An option applies to the inputs that it fits.

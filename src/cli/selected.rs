@@ -81,7 +81,7 @@ impl ReadArgs {
                 Ok(found) => trees.extend(found),
                 // Short-lived children often leave a file without a tree.
                 Err(error) if error.kind() == ErrorKind::NoData && !self.strict => {
-                    console.warn(format!("{} is left out: {error}", Input::name(input)));
+                    self.leave_out(input, error, console);
                 }
                 Err(error) => return Err(input.blame(error)),
             }

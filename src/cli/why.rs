@@ -9,6 +9,7 @@ use super::{
     args::{ShapeArgs, SnapshotArgs, one_snapshot},
     console::{Console, Outcome},
     format::{Format, offer},
+    gate::{self, Limit},
     input::Input,
     output::{OutputArgs, Outputs},
     reading::ReadArgs,
@@ -21,6 +22,7 @@ Examples:
   heapflame why massif.out.1234 --source .
   heapflame why massif.out.1234 --snapshot last --format markdown
   heapflame why massif.out.1234 -n 0 --format json
+  valgrind --leak-check=full ./app 2>&1 | heapflame why --fail-above 0
 
 A holder is the innermost function of a stack that is the program's own and not an allocator
 wrapper. --explain shows how each frame was judged. --own, --library, --alloc-fn and --not-alloc-fn
@@ -43,6 +45,9 @@ pub struct Why {
     /// Show each holder's heaviest stack, with every frame's verdict and the rule that gave it
     #[arg(long)]
     explain: bool,
+    /// Exit with status 3 if the total is more than this: 0 or 10MiB
+    #[arg(long, value_name = "SIZE", value_parser = gate::size)]
+    fail_above: Option<Limit>,
     #[command(flatten)]
     output: OutputArgs,
     #[command(flatten)]
@@ -54,7 +59,7 @@ pub struct Why {
 }
 
 impl Why {
-    pub fn run(mut self, console: Console) -> Outcome {
+    pub fn run(mut self, console: Console) -> Outcome<u8> {
         self.read.symbols.turn_on_by_default();
         let inputs = Input::all(&self.files)?;
         let targets = self.output.targets(FORMATS, &inputs, "")?;
@@ -85,6 +90,12 @@ impl Why {
         if self.explain {
             explanation = explanation.with_verdicts();
         }
+        let stacks = explanation.stacks();
+        let budget = gate::allowance("--fail-above", self.fail_above.as_slice(), stacks.unit())?;
+        let gate = budget
+            .and_then(|budget| budget.amount)
+            .map(|most| self.read.gate().budget(stacks, most));
+        let explanation = gate.iter().cloned().fold(explanation, Explanation::with_gate);
         let most = self.rows.most();
         let mut outputs = Outputs::sparing(&inputs);
         for target in &targets {
@@ -95,6 +106,7 @@ impl Why {
             };
             outputs.write_bytes(target, text)?;
         }
-        outputs.commit(console)
+        outputs.commit(console)?;
+        Ok(gate::conclude(gate.as_ref(), console))
     }
 }
