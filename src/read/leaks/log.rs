@@ -164,3 +164,8 @@ impl<'a> Log<'a> {
         Ok(())
     }
 }
+
+/// A line that is still escaped for HTML is not yet a report's own, which shows that it needs mending.
+pub(super) fn is_escaped(line: &str) -> bool {
+    line.contains('&') && ["&lt;", "&gt;", "&amp;"].iter().any(|entity| line.contains(entity))
+}

@@ -14,7 +14,7 @@ use foldhash::{HashMap, HashSet};
 use regex::Regex;
 
 use super::{
-    log::Log,
+    log::{Log, is_escaped},
     memcheck_xml::{self, Xml},
     process::{LOST, Process},
     search::{Amount, Kind, Record, Search, count},
@@ -65,9 +65,8 @@ fn is_proof(line: &str) -> bool {
         || (line.contains(" blocks") && (RECORD.is_match(line) || SUMMARY.is_match(line)))
 }
 
-/// A line that is escaped for HTML is not yet the report's own.
 fn is_own(line: &str) -> bool {
-    (is_proof(line) || frame_of(line).is_some()) && !line.contains("&lt;") && !line.contains("&gt;")
+    (is_proof(line) || frame_of(line).is_some()) && !is_escaped(line)
 }
 
 /// The id and the rest of `==42== text`, or of `==00:00:00:01.500 42== text`.

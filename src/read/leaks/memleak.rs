@@ -13,13 +13,13 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::{
-    log::Log,
+    log::{Log, is_escaped},
     sanitizer::hexadecimal,
     search::{Amount, Kind, Record, count},
 };
 use crate::{
     InputFormat, ReadOptions, Result,
-    input::{Lines, may_be_cut_record},
+    input::{Lines, Margin, may_be_cut_record},
     message::{Advice, Topic},
     profile::{About, FrameLabel, FrameSource, KERNEL, Module, Time},
     read::{
@@ -36,7 +36,7 @@ const FIRST_KERNEL_ADDRESS: u64 = 0xffff_0000_0000_0000;
 
 pub(in crate::read) const READER: Reader = Reader {
     formats: &[InputFormat::Memleak],
-    syntax: Syntax::Text { proof: is_proof, signature: Some(is_proof), read },
+    syntax: Syntax::Text { proof: is_proof, signature: Some(is_own), read },
 };
 
 static FRAME: LazyLock<Regex> = LazyLock::new(|| {
@@ -50,6 +50,15 @@ static FRAME: LazyLock<Regex> = LazyLock::new(|| {
 
 fn is_proof(line: &str) -> bool {
     heading(line).is_some() || record(line).is_some()
+}
+
+/// A frame may be just a name, so it shows where the margin ends only if it starts as no margin does.
+fn is_own(line: &str) -> bool {
+    let is_listed = || line.split_once(" [<").is_some_and(|(number, _)| is_digits(number));
+    let is_named = || {
+        line.contains("+0x") && line.starts_with(char::is_alphanumeric) && !Margin::may_start(line)
+    };
+    is_proof(line) || ((is_listed() || is_named()) && !is_escaped(line))
 }
 
 /// The clock, and the number of stacks.
@@ -89,7 +98,9 @@ fn read(lines: &mut Lines<'_>, options: &ReadOptions) -> Result<Reading> {
         Ok(is_own)
     })?;
     let stray = parser.stray.trim_start_matches("^C");
-    if !lines.terminated() && !stray.is_empty() && stray != "done" && may_be_cut_record(stray) {
+    let is_words =
+        ["", "done"].contains(&stray) || stray.ends_with(['?', '!']) || !may_be_cut_record(stray);
+    if !lines.terminated() && !is_words {
         log.reading
             .warnings
             .damage("cut", "the last report is cut short, so its total may be too low");

@@ -11,10 +11,10 @@
 use std::sync::LazyLock;
 
 use foldhash::HashMap;
-use regex::Regex;
+use regex::{Captures, Regex};
 
 use super::{
-    log::Log,
+    log::{Log, is_escaped},
     search::{Amount, Kind, Record, Search},
 };
 use crate::{
@@ -36,7 +36,7 @@ pub(in crate::read) const READER: Reader = Reader {
 };
 
 static RECORD: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(Direct|Indirect) leak of ([0-9]+) byte\(s\) in ([0-9]+) object\(s\)(?: allocated(?: from:)?)?$")
+    Regex::new(r"(Direct|Indirect) leak of ([0-9]+) byte\(s\) in ([0-9]+) object\(s\)(?: allocated from:(?:$| )| allocated$|$)")
         .expect("the pattern is valid")
 });
 static SUMMARY: LazyLock<Regex> = LazyLock::new(|| {
@@ -55,11 +55,8 @@ fn is_proof(line: &str) -> bool {
         || (line.contains("Sanitizer") && START.is_match(line))
 }
 
-/// A line that is escaped for HTML is not yet the report's own.
 fn is_own(line: &str) -> bool {
-    (is_proof(line) || FrameLine::of(line).is_some())
-        && !line.contains("&lt;")
-        && !line.contains("&gt;")
+    (is_proof(line) || FrameLine::of(line).is_some()) && !is_escaped(line)
 }
 
 struct FrameLine<'a> {
@@ -107,6 +104,10 @@ fn read(lines: &mut Lines<'_>, options: &ReadOptions) -> Result<Reading> {
     log.into_reading()
 }
 
+fn margin<'a>(line: &'a str, found: &Captures<'_>) -> &'a str {
+    &line[..found.get(0).map_or(0, |whole| whole.start())]
+}
+
 /// `7` of `12:00:01 7:`, as ctest writes it, or the name that grep or Docker gives.
 fn tag(margin: &str) -> &str {
     let margin = margin.trim_end_matches(|c: char| !c.is_alphanumeric());
@@ -127,7 +128,7 @@ impl Parser {
                 }
                 return Ok(false);
             };
-            self.turn_to(log, &line[..line.len() - record[0].len()]);
+            self.turn_to(log, margin(line, &record));
             if log.process().searches.last().is_some_and(Search::has_summary) {
                 log.start_search()?;
             }
@@ -157,10 +158,8 @@ impl Parser {
     }
 
     fn take_start_or_summary(&mut self, log: &mut Log<'_>, line: &str) -> Result<bool> {
-        let margin =
-            |found: &regex::Captures<'_>| &line[..found.get(0).map_or(0, |all| all.start())];
         if let Some(summary) = SUMMARY.captures(line) {
-            self.turn_to(log, margin(&summary));
+            self.turn_to(log, margin(line, &summary));
             log.close_record()?;
             let search =
                 if log.search().has_summary() { log.start_search()? } else { log.search() };
@@ -175,7 +174,7 @@ impl Parser {
             if !start[3].contains("detected memory leaks") {
                 let words = start[3].trim_start_matches("ERROR: ").split(" on ").next();
                 self.crash.get_or_insert_with(|| excerpt(words.unwrap_or_default().trim(), 80));
-                self.turn_to(log, margin(&start));
+                self.turn_to(log, margin(line, &start));
                 return log.close_record().map(|()| true);
             }
             let known = log.processes.len();
@@ -194,7 +193,7 @@ impl Parser {
                 name.clone_into(&mut log.process().command);
             }
             log.process().has_start = true;
-            self.by_tag.insert(tag(margin(&start)).to_owned(), log.current);
+            self.by_tag.insert(tag(margin(line, &start)).to_owned(), log.current);
         } else {
             return Ok(false);
         }
