@@ -17,6 +17,8 @@ mod guesses;
 mod heaptrack;
 mod holders;
 mod invariance;
+mod leak_pastes;
+mod leaks;
 mod library;
 mod misreads;
 mod model;
