@@ -12,6 +12,7 @@ mod diff;
 mod dumps;
 mod edits;
 mod formats;
+mod gate;
 mod goldens;
 mod guesses;
 mod heaptrack;
