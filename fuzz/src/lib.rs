@@ -28,6 +28,9 @@ pub fn exercise(data: &[u8], format: Option<InputFormat>) {
         assert_eq!(stacks.holders().iter().map(|holder| holder.size).sum::<u64>(), stacks.total());
     }
     assert!(!Explanation::from_stacks(&all[0]).text(5).contains('\x1b'));
+    if let Ok(explanation) = Explanation::new(&mut profile, &Selection::default(), &transform) {
+        assert!(!explanation.text(5).contains('\x1b'));
+    }
     let _ = all[0].write_pprof(std::io::sink());
     let style = Style::default();
     let svg = Picture::flame_graph(&all[0], &style).expect("stacks can be drawn").svg();
@@ -37,7 +40,8 @@ pub fn exercise(data: &[u8], format: Option<InputFormat>) {
     if data.len().is_multiple_of(7)
         && let Ok(report) = Report::new(&mut profile, &Selection::default(), &transform, &style)
     {
-        assert_eq!(report.html().matches("</script").count(), 2);
+        let scripts = if report.explanation().stacks().total() > 0 { 2 } else { 0 };
+        assert_eq!(report.html().matches("</script").count(), scripts);
     }
     if let Ok(diff) = Diff::new(&trees[0], &trees[trees.len() - 1], &transform) {
         assert_eq!(diff.before().total(), all[0].total());
