@@ -1,12 +1,13 @@
 //! heapflame beside `wc -l`, `ms_print` and the decompressors: `cargo bench`.
 //!
-//! `cargo bench -- speed`, `scaling`, `extremes`, `names`, `profilers` or `recording` prints one table.
+//! `cargo bench -- speed`, `scaling`, `extremes`, `names`, `profilers`, `recording` or `leaks` prints one table.
 //! `docs/speed.md` has the method.
 
 mod comparison;
 mod crowds;
 mod extremes;
 mod generated;
+mod leaks;
 mod measure;
 mod names;
 mod profilers;
@@ -28,13 +29,14 @@ fn main() -> io::Result<()> {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("bench");
     std::fs::create_dir_all(&folder)?;
     std::env::set_current_dir(folder)?;
-    let tables: [(&str, fn() -> _); 6] = [
+    let tables: [(&str, fn() -> _); 7] = [
         ("speed", speed),
         ("scaling", scaling::run),
         ("extremes", extremes::run),
         ("names", names::run),
         ("profilers", profilers::run),
         ("recording", recording::run),
+        ("leaks", leaks::run),
     ];
     let is_named = |name: &str| arguments.iter().any(|argument| argument == name);
     let wants_all = !tables.iter().any(|(name, _)| is_named(name));
