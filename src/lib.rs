@@ -1,5 +1,6 @@
 //! Flame graphs, speedscope files and reports from Valgrind Massif heap profiles, and from DHAT,
-//! xtree, heaptrack, jemalloc, gperftools, pprof, `perf trace`, BCC `argdist` and folded stacks.
+//! xtree, heaptrack, jemalloc, gperftools, pprof, `perf trace`, BCC `argdist`, folded stacks, and the leak
+//! reports of Memcheck, LeakSanitizer and BCC `memleak`.
 //!
 //! A [`Profile`] gives the [`Tree`] of any snapshot. A [`Transform`] names and filters it into
 //! [`Stacks`], which name their [`Holder`]s and become a [`Picture`], a [`Table`], folded text or a speedscope file.
