@@ -115,7 +115,7 @@ fn findings(&Check { allowance, unit, ref finding }: &Check) -> Vec<Sentence> {
         0 => {
             sentences.push(vec![words(format!("no holder grew by more than the limit of {limit}"))])
         }
-        ..=MOST_NAMED => {}
+        1..=MOST_NAMED => {}
         count => {
             sentences.push(vec![words(format!("{} more holders grew past it", count - MOST_NAMED))])
         }

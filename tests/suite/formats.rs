@@ -36,7 +36,7 @@ fn perf_events_count_each_finished_call_once() {
         "app/7;main;minfault 1\napp/7;sched:sched_switch 1\n"
     );
     assert_eq!(total(&stacks("", &TRACE.repeat(2))), 2 * 30141);
-    run("--metric summary-time", TRACE).fails(1, "choose one that is not: time, calls");
+    assert_eq!(stacks("--metric summary-time", TRACE), "");
     run("--metric bytes", TRACE).fails(1, "this input has time, calls");
     run("--strict", format!("{TRACE}LOST 12 events!\n")).fails(1, "too low");
     run("--strict", &TRACE[..TRACE.find(" = 0 (Time").unwrap()])
