@@ -108,3 +108,16 @@ fn a_profile_beside_a_leak_report_is_the_one_that_is_read() {
     assert_eq!(run("-f folded", &text).ok(), "main;load 12\n");
     assert_eq!(total(&run("-f folded --input-format memcheck", &text).ok()), 66_328);
 }
+
+#[test]
+fn xml_that_mail_has_wrapped_loses_no_record_in_silence() {
+    let text = fixture_text("inbox.memcheck.xml");
+    let clean = run("-f folded", &text).ok();
+    for blank in [" in loss", " bytes in", " const"] {
+        let wrapped = text.replace(blank, &blank.replacen(' ', "\n", 1));
+        assert_ne!(wrapped, text);
+        assert_eq!(run("-f folded --strict", wrapped).ok(), clean, "{blank}");
+    }
+    run("top --strict", text.replacen("definitely lost", "defini\ntely lost", 1))
+        .fails(1, "cannot be read");
+}

@@ -16,6 +16,8 @@ use crate::{
 };
 
 const FRAME_FIELDS: [&str; 6] = ["ip", "obj", "fn", "dir", "file", "line"];
+/// The longest element that is joined again after mail has wrapped it.
+const MOST_WRAPPED_BYTES: usize = 64 << 10;
 
 pub(super) fn is_proof(line: &str) -> bool {
     line.contains("<protocoltool>memcheck<") || line.contains("<kind>Leak_")
@@ -32,6 +34,8 @@ pub(super) struct Xml {
     frame: [String; 6],
     /// The part of a summary being read, and its bytes once they are known.
     total: Option<(Kind, String)>,
+    /// The lines so far of an element whose text goes on in the next line.
+    wrapped: String,
 }
 
 impl Xml {
@@ -46,9 +50,23 @@ impl Xml {
     /// False if the line is not XML.
     pub fn take(&mut self, memcheck: &mut Memcheck, log: &mut Log<'_>, line: &str) -> Result<bool> {
         self.was_seen = self.was_seen || is_proof(line);
-        if !self.was_seen || !line.ends_with('>') {
+        let starts_text = || {
+            let last_tag = line.rsplit_once('<').map_or("", |(_, rest)| rest);
+            last_tag.contains('>') && !last_tag.starts_with('/')
+        };
+        let goes_on = (1..MOST_WRAPPED_BYTES).contains(&self.wrapped.len());
+        if !self.was_seen || !(line.ends_with('>') || goes_on || starts_text()) {
             return Ok(false);
         }
+        if !line.ends_with('>') {
+            if !goes_on {
+                self.wrapped.clear();
+            }
+            self.wrapped.extend([line, " "]);
+            return Ok(true);
+        }
+        let start = std::mem::take(&mut self.wrapped);
+        let line = if goes_on { &(start + line) } else { line };
         for (tag, text) in line.split('<').skip(1).filter_map(|piece| piece.split_once('>')) {
             self.take_tag(memcheck, log, tag, text.trim())?;
         }
@@ -75,6 +93,10 @@ impl Xml {
             "/frame" => self.take_frame(log)?,
             "/stack" | "/error" => log.close_record()?,
             "text" | "what" => drop(memcheck.take_record(log, text)?),
+            "leakedbytes" if log.record().is_none() => log.reading.warnings.damage(
+                "record",
+                "the first line of a record cannot be read, so the total may be too low",
+            ),
             "protocoltool" => self.open_documents += 1,
             "/valgrindoutput" => self.open_documents = self.open_documents.saturating_sub(1),
             "pid" => {
