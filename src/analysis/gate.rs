@@ -3,9 +3,6 @@
 use super::holder_growth::HolderGrowth;
 use crate::{Diff, Holder, Stacks, Unit, Warning, message::Topic};
 
-/// SIGHUP, SIGINT and SIGTERM, with which a server's run is meant to end.
-const REQUESTS_TO_STOP: [u32; 3] = [1, 2, 15];
-
 /// How much growth is allowed. With both a share and an amount, only growth past both is too much.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -168,11 +165,7 @@ impl Stacks {
             .filter(|caveat| caveat.topic.leaves_bytes_out() && !is_told(caveat));
         lacks.extend(caveats.cloned().chain(self.launcher()));
         let signal = self.about.recorded.as_ref().and_then(|recorded| recorded.signal);
-        lacks.extend(
-            signal
-                .filter(|signal| !REQUESTS_TO_STOP.contains(signal))
-                .map(|signal| Topic::Signal(signal).into()),
-        );
+        lacks.extend(signal.and_then(Topic::crash).map(Warning::from));
         lacks
     }
 }

@@ -2,6 +2,9 @@
 
 use crate::Unit;
 
+/// SIGHUP, SIGINT and SIGTERM, with which a server's run is meant to end.
+const REQUESTS_TO_STOP: [u32; 3] = [1, 2, 15];
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Topic {
     /// Something about one input, which only the code that came across it can describe.
@@ -115,6 +118,11 @@ pub(crate) enum Topic {
 }
 
 impl Topic {
+    /// `None` if the signal is one that people end a run with.
+    pub fn crash(signal: u32) -> Option<Self> {
+        (!REQUESTS_TO_STOP.contains(&signal)).then_some(Self::Signal(signal))
+    }
+
     /// Whether much of the process's memory is in no stack of the profile.
     pub fn is_of_other_memory(&self) -> bool {
         matches!(
@@ -136,6 +144,7 @@ impl Topic {
                 self,
                 Self::Incomplete
                     | Self::Checkpoint { .. }
+                    | Self::Signal(_)
                     | Self::LargerAtExit { .. }
                     | Self::NotCounted
                     | Self::LargestStacksOnly(_)

@@ -103,6 +103,26 @@ fn a_pass_on_an_incomplete_profile_is_never_quiet() {
 }
 
 #[test]
+fn a_crash_under_memcheck_puts_a_pass_in_doubt() {
+    for (signal, is_crash) in [(11, true), (15, false)] {
+        let text = format!(
+            "==7== Process terminating with default action of signal {signal} (SIG)\n{}",
+            crate::leaks::summary(0, 0)
+        );
+        let xml = fixture_text("inbox.memcheck.xml").replacen(
+            "<error>",
+            &format!("<fatal_signal>\n<signo>{signal}</signo>\n</fatal_signal>\n<error>"),
+            1,
+        );
+        for log in [format!("==7== Memcheck, a memory error detector\n{text}"), xml] {
+            let verdict = run("why --fail-above 1MiB -f json", log).json()["verdict"].to_string();
+
+            assert_eq!(verdict.contains("ended the run"), is_crash, "{verdict}");
+        }
+    }
+}
+
+#[test]
 #[ignore = "needs Valgrind"]
 fn the_manuals_recipe_catches_a_small_leak_and_a_hidden_growth() {
     let program = "#include <stdlib.h>

@@ -158,6 +158,10 @@ impl Memcheck {
             && log.process().searches.is_empty()
         {
             command.clone_into(&mut log.process().command);
+        } else if let Some((_, rest)) =
+            text.split_once("terminating with default action of signal ")
+        {
+            take_signal(log, rest.split(' ').next().unwrap_or(rest))?;
         } else if Aside::of(text) == Aside::Ellipsis && !pid.is_empty() {
             log.pass_ellipsis(number);
         } else {
@@ -304,6 +308,15 @@ fn take_frame(log: &mut Log<'_>, is_first: bool, label: &str) -> Result<()> {
     }
     let frame = log.reading.tables.intern_label(label.as_bytes(), label::parse)?;
     log.push_frame(Some(frame))
+}
+
+/// Memcheck searches a program that has crashed too, and finds little that is lost so far.
+pub(super) fn take_signal(log: &mut Log<'_>, number: &str) -> Result<()> {
+    let caveats = &mut log.reading.about.caveats;
+    if caveats.is_empty() {
+        caveats.extend(number.parse().ok().and_then(Topic::crash).map(Into::into));
+    }
+    log.close_record()
 }
 
 /// After an `exec` the same process starts again. After a search, it is another with the same id.

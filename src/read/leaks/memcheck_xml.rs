@@ -7,7 +7,7 @@ use html_escape::decode_html_entities;
 
 use super::{
     log::Log,
-    memcheck::{Memcheck, has_changes, is_valgrinds, start_run},
+    memcheck::{Memcheck, has_changes, is_valgrinds, start_run, take_signal},
     search::{Amount, Kind, Search},
 };
 use crate::{
@@ -97,6 +97,7 @@ impl Xml {
                 "record",
                 "the first line of a record cannot be read, so the total may be too low",
             ),
+            "signo" => take_signal(log, text)?,
             "protocoltool" => self.open_documents += 1,
             "/valgrindoutput" => self.open_documents = self.open_documents.saturating_sub(1),
             "pid" => {
