@@ -6,7 +6,7 @@ use super::{
     unreadable,
 };
 use crate::{
-    InputFormat, Result, Warning,
+    Error, InputFormat, Result, Warning,
     input::{Bytes, Lines, Margin, Mender, OtherFormat, Signature},
     message::{advice, limits},
 };
@@ -105,6 +105,8 @@ fn find_text(
     };
     let mut first_sample = None;
     let mut passed = 0;
+    // A format that the text has, although another was asked for.
+    let mut other: Option<Found> = None;
     loop {
         let (sample, more) = lines.peek(SAMPLE_BYTES)?;
         let mender = Mender::for_sample(sample, &is_any_formats);
@@ -125,6 +127,9 @@ fn find_text(
         // Half the sample stays, since a header comes before the line that proves its format.
         let half = &sample[..sample.len() / 2];
         let skipped = memchr::memchr_iter(b'\n', half).count().max(1);
+        if wanted == Some(InputFormat::LeakSanitizer) && other.is_none() {
+            other = mender.mend_all(sample).find_map(|line| find_proof(&line, readers, None));
+        }
         let head: &Vec<u8> = first_sample.get_or_insert_with(|| sample.to_vec());
         // LeakSanitizer prints nothing when nothing has leaked.
         if !more
@@ -132,7 +137,12 @@ fn find_text(
             && !unreadable::is_binary(head)
             && let Syntax::Text { read, .. } = leaks::sanitizer::READER.syntax
         {
-            return Ok((InputFormat::LeakSanitizer, read));
+            let Some(Found { format, .. }) = other else {
+                return Ok((InputFormat::LeakSanitizer, read));
+            };
+            let words =
+                "this text has no report of LeakSanitizer's, but it has another kind of profile";
+            return Err(Error::no_data(words).advise(advice::read_as(&format.to_string())));
         }
         if !more || passed > limits::PREAMBLE_BYTES || unreadable::is_binary(head) {
             return Err(unreadable::refusal(head, wanted, lines.was_cut()));

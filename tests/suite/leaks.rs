@@ -166,6 +166,7 @@ fn no_leak_is_a_total_of_zero_in_every_output() {
     run("why --input-format lsan --fail-above 0 -q", "all tests pass\n")
         .says("there is no report")
         .ok();
+    folder.run("why leaky --input-format lsan").fails(1, "pass --input-format memcheck");
 }
 
 #[test]
