@@ -9,7 +9,10 @@
 //! inlined   main;serve        900 B
 //! ```
 
-use std::collections::BTreeMap;
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, BTreeSet},
+};
 
 use foldhash::HashSet;
 
@@ -31,36 +34,45 @@ impl Diff {
     pub(super) fn holder_growth(&self) -> Vec<HolderGrowth> {
         let [earlier, later] = [&self.before, &self.after].map(Stacks::function_names);
         let common: HashSet<&str> = earlier.intersection(&later).copied().collect();
-        let (grown, shrunk): (Vec<ChangedRow>, Vec<ChangedRow>) =
+        let (mut grown, shrunk): (Vec<ChangedRow>, Vec<ChangedRow>) =
             self.changed_rows().into_iter().partition(|row| row.after > row.before);
 
         // A holder that lost bytes at one place and gained them at another has none to pass on.
         let mut left: Vec<u64> = shrunk.iter().map(|row| row.before - row.after).collect();
-        let mut losses = BTreeMap::<Place<'_>, Vec<(usize, u64)>>::new();
+        let mut losses = BTreeMap::<Place<'_>, BTreeSet<(u64, usize)>>::new();
         // Nothing is renamed within one run.
         for (index, row) in
             shrunk.iter().enumerate().filter(|_| self.before.about.id != self.after.about.id)
         {
             for (place, [before, after]) in self.sizes_by_place(row, &common) {
-                losses.entry(place).or_default().push((index, before.saturating_sub(after)));
+                losses.entry(place).or_default().insert((before.saturating_sub(after), index));
             }
         }
+        // A holder that gained just what another lost is the likeliest renaming, so it chooses first.
+        let lost_sizes: HashSet<u64> = left.iter().copied().collect();
+        grown.sort_by_key(|row| {
+            let gain = row.after - row.before;
+            (!lost_sizes.contains(&gain), Reverse(gain))
+        });
         let growth = |row: ChangedRow| {
             let (mut taken_over, mut formerly) = (0, None);
             for (place, [before, after]) in self.sizes_by_place(&row, &common) {
                 let mut gained =
                     after.saturating_sub(before).min(row.after - row.before - taken_over);
                 let Some(lost) = losses.get_mut(&place) else { continue };
-                while let Some((index, bytes)) = lost.last_mut().filter(|_| gained > 0) {
-                    let moved = gained.min(*bytes).min(left[*index]);
-                    (gained, *bytes, left[*index]) =
-                        (gained - moved, *bytes - moved, left[*index] - moved);
-                    taken_over += moved;
+                // The smallest loss that covers the gain, or else the largest.
+                while gained > 0
+                    && let Some(&(bytes, index)) = lost.range((gained, 0)..).next().or(lost.last())
+                {
+                    lost.remove(&(bytes, index));
+                    let moved = gained.min(bytes).min(left[index]);
+                    (gained, left[index], taken_over) =
+                        (gained - moved, left[index] - moved, taken_over + moved);
                     if moved > 0 {
-                        formerly.get_or_insert_with(|| self.describe(&shrunk[*index]).holder.name);
+                        formerly.get_or_insert_with(|| self.describe(&shrunk[index]).holder.name);
                     }
-                    if gained > 0 {
-                        lost.pop();
+                    if bytes > moved && left[index] > 0 {
+                        lost.insert((bytes - moved, index));
                     }
                 }
             }

@@ -106,8 +106,9 @@ fn findings(&Check { allowance, unit, ref finding }: &Check) -> Vec<Sentence> {
             words(" has the bytes that "),
             code(grown.formerly.as_deref().unwrap_or_default()),
         ]);
-        sentence
-            .push(words(" had under the same callers, which is taken for a renaming or inlining"));
+        sentence.push(words(
+            " had at the same place in the tree, which is taken for a renaming or inlining",
+        ));
         sentence
     };
     let mut sentences: Vec<Sentence> = grown.iter().take(MOST_NAMED).map(over).collect();

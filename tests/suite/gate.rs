@@ -56,6 +56,20 @@ fn a_holder_fails_unless_its_bytes_only_changed_their_name() {
 }
 
 #[test]
+fn several_renamings_are_paired_by_their_sizes() {
+    let old = ["main;load 1000", "main;cache 400", "main;scratch 8000"];
+    let mut result =
+        diff(&old, &["main;read 1000", "main;memo 400", "main;tmp 8000"], "--fail-holder-above 0");
+    for (new, old) in [("read", "load"), ("memo", "cache"), ("tmp", "scratch")] {
+        result = result.says(&format!("{new} (app.c:1) has the bytes that {old} had"));
+    }
+    result.ok();
+    let one_grew =
+        diff(&old, &["main;read 1000", "main;memo 900", "main;tmp 8000"], "--fail-holder-above 0");
+    assert_eq!(one_grew.says("memo (app.c:1) grew by 500 B").status, 3);
+}
+
+#[test]
 fn the_markdown_has_the_verdict_then_the_holders_then_the_functions() {
     let limits = "--fail-above 50% --fail-holder-above 10% --fail-holder-above 100 -f markdown";
     let text =
