@@ -119,8 +119,8 @@ pub(crate) fn other_metric(names: &[&str]) -> Advice {
     made_for_user(format!("with --metric, choose one that is not: {}", names.join(", ")))
 }
 
-pub(crate) fn see_metric(name: &str) -> Advice {
-    made_for_user(format!("see --metric {name}"))
+pub(crate) fn see_metrics<'a>(names: impl Iterator<Item = &'a str>) -> Advice {
+    made_for_user(format!("see --metric {}", Vec::from_iter(names).join(" or ")))
 }
 
 pub(crate) fn read_as(format: &str) -> Advice {

@@ -87,9 +87,9 @@ impl Explanation {
                 "; the filters leave no direct leak".to_owned()
             }
             0 => "; no direct leak is listed, so they may form a cycle".to_owned(),
-            1 => "; look first at the direct leak:".to_owned(),
+            1 => "; unless they form a cycle, look first at the direct leak:".to_owned(),
             _ => format!(
-                "; look first at the {count} direct leaks, here by the callers that they share with it:"
+                "; unless they form a cycle, look first at the {count} direct leaks, here by the callers that they share with it:"
             ),
         };
         let sentence = |DirectLeak { holder, behind }| {

@@ -172,9 +172,11 @@ impl Explanation {
     }
 
     fn kinds_note(&self, audience: Audience) -> Option<String> {
-        let first = self.other_kinds.first()?;
+        if self.other_kinds.is_empty() {
+            return None;
+        }
         let amounts = listed(self.other_kinds.iter().map(|kind| kind.describe(kind.total)));
-        let advice = advice::see_metric(first.name());
+        let advice = advice::see_metrics(self.other_kinds.iter().map(|kind| kind.name()));
         let advice = advice.words(audience).map(|words| format!(" ({words})")).unwrap_or_default();
         Some(format!("The report also counts {amounts}{advice}."))
     }
