@@ -48,6 +48,10 @@ pub(crate) enum Topic {
     },
     /// The process that was recorded is one that starts other programs.
     Launcher(String),
+    /// A fork, which has a profile of its own, had so large a peak.
+    LargerFork {
+        bytes: u64,
+    },
     /// So much was live at exit, which is well over any snapshot.
     LargerAtExit {
         bytes: u64,
@@ -145,6 +149,7 @@ impl Topic {
                 Self::Incomplete
                     | Self::Checkpoint { .. }
                     | Self::Signal(_)
+                    | Self::LargerFork { .. }
                     | Self::LargerAtExit { .. }
                     | Self::NotCounted
                     | Self::LargestStacksOnly(_)

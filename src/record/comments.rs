@@ -61,6 +61,8 @@ pub struct Comments {
     pub checkpoint: Option<(u64, bool)>,
     /// The bytes outside malloc, and a word for the likely cause.
     pub outside: Option<(u64, &'static str)>,
+    /// The peak of a fork whose heap was far larger than this process's.
+    pub larger_fork: Option<u64>,
     pub mappings: Vec<Mapping>,
     pub exit_tree: Vec<ExitNode>,
     pub has_lost_exit_tree: bool,
@@ -101,6 +103,9 @@ impl Comments {
         }
         if let Some((bytes, cause)) = self.outside {
             add(format!("outside {bytes} {cause}"));
+        }
+        if let Some(bytes) = self.larger_fork {
+            add(format!("fork {bytes}"));
         }
         for Mapping { addresses: Range { start, end }, offset, build_id, path } in &self.mappings {
             add(format!("module {start:x} {end:x} {offset:x} {build_id} {path}"));

@@ -372,7 +372,9 @@ fn shared_memory_is_outside_malloc_too() {
 #[ignore = "needs Valgrind"]
 fn no_process_is_left_out_without_a_word() {
     let forks = with_main("if (!fork()) free(malloc(9000000)); else wait(0); free(kept);");
-    forks.run("record -- ./app").says("a fork of the program had a far larger heap").ok();
+    let words = "a fork of the program had a far larger heap, of 8.6 MiB";
+    forks.run("record --massif-out app.massif -o peak.svg -- ./app").says(words).ok();
+    forks.run("why app.massif --fail-above 1MiB -q").says(words).ok();
 
     let kills = with_main(
         "int child = fork(); if (!child) pause(); sleep(2); kill(child, SIGKILL); wait(0); free(kept);",

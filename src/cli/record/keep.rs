@@ -11,10 +11,7 @@ use tempfile::TempDir;
 
 use heapflame::record::Comments;
 
-use super::{
-    checkpoint::{Schedule, peak_if_whole},
-    checks::has_option,
-};
+use super::{checkpoint::Schedule, checks::has_option};
 use crate::cli::{
     console::{Console, Failure, Outcome, say},
     format::Format,
@@ -44,16 +41,6 @@ pub struct Kept {
     pub has_first: bool,
     /// A fork's heap is a copy of its parent's, so children are drawn only when they were followed.
     pub follows_children: bool,
-}
-
-impl Kept {
-    /// The profile of a process that is not drawn, although its peak is over twice the first's.
-    pub fn larger_fork(&self) -> Option<&PathBuf> {
-        let (first, forks) =
-            self.paths.split_first().filter(|_| self.has_first && !self.follows_children)?;
-        let (peak, largest) = forks.iter().map(|path| (peak_if_whole(path), path)).max()?;
-        (peak? / 2 > peak_if_whole(first)?).then_some(largest)
-    }
 }
 
 /// One of Valgrind's options for a file. It expands `%` in the ending, but must not in the path.

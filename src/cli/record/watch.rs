@@ -236,6 +236,18 @@ impl<'a> Watch<'a> {
         self.keep(pid, &massif, comments).map(|(path, _)| path)
     }
 
+    /// The largest peak among the processes that are not drawn beside this one.
+    fn largest_fork(&self, pid: u32) -> Option<u64> {
+        if pid != self.first || self.follows_children() {
+            return None;
+        }
+        let forks = self.processes.iter().filter(|&(&other, _)| other != pid);
+        let peak = |(&fork, process): (&u32, &Process)| {
+            peak_if_whole(&self.places.raw(fork)).or_else(|| peak_if_whole(process.path.as_ref()?))
+        };
+        forks.filter_map(peak).max()
+    }
+
     /// `None` if the process left nothing.
     fn keep_last(&mut self, pid: u32, signal: Option<i32>) -> Outcome<Option<PathBuf>> {
         let (raw, process) = (self.places.raw(pid), &self.processes[&pid]);
@@ -272,6 +284,7 @@ impl<'a> Watch<'a> {
         let (cut, unwritten) =
             (is_cut(&"is cut short, as on a full disk"), is_cut(&"may be cut short"));
         let mut comments = self.comments(pid, peak.ok_or_else(|| Failure::new(cut))?);
+        comments.larger_fork = self.largest_fork(pid).filter(|&fork| Some(fork / 2) > peak);
         let exit_tree = read_exit_tree(&self.places.exit_tree(pid));
         comments.has_lost_exit_tree = exit_tree.is_none() && keep::takes_exit_tree(self.options);
         (comments.signal, comments.exit_tree) = (signal, exit_tree.unwrap_or_default());
@@ -318,9 +331,7 @@ impl<'a> Watch<'a> {
                 self.places.raw(pid).display()
             ));
         }
-        if let Some(fork) = kept.larger_fork() {
-            self.console.warn(format!("a fork of the program had a far larger heap, in {}; --children draws every process", fork.display()));
-        }
+
         let losses = [
             losses::replaced(&self.replaced_unseen),
             losses::unprofiled(unprofiled, kept.follows_children),

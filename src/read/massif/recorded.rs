@@ -70,6 +70,10 @@ impl Comments {
                 let outside = Warning::from(Topic::OutsideMalloc { bytes: word().parse().ok()? });
                 self.caveats.push(outside.advise(outside_advice(word())));
             }
+            "fork" => {
+                let fork = Warning::from(Topic::LargerFork { bytes: word().parse().ok()? });
+                self.caveats.push(fork.advise(advice::RECORD_CHILDREN));
+            }
             "module" => {
                 let [start, end, offset] =
                     [word(), word(), word()].map(|digits| u64::from_str_radix(digits, 16).ok());
