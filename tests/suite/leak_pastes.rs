@@ -113,7 +113,7 @@ fn a_profile_beside_a_leak_report_is_the_one_that_is_read() {
 fn xml_that_mail_has_wrapped_loses_no_record_in_silence() {
     let text = fixture_text("inbox.memcheck.xml");
     let clean = run("-f folded", &text).ok();
-    for blank in [" in loss", " bytes in", " const"] {
+    for blank in [" in loss", " bytes in", " inbox::stamp"] {
         let wrapped = text.replace(blank, &blank.replacen(' ', "\n", 1));
         assert_ne!(wrapped, text);
         assert_eq!(run("-f folded --strict", wrapped).ok(), clean, "{blank}");
