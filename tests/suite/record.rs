@@ -372,7 +372,7 @@ fn shared_memory_is_outside_malloc_too() {
 #[ignore = "needs Valgrind"]
 fn no_process_is_left_out_without_a_word() {
     let forks = with_main("if (!fork()) free(malloc(9000000)); else wait(0); free(kept);");
-    let words = "a fork of the program had a far larger heap, of 8.6 MiB";
+    let words = "fork of the program had a far larger heap, of 8.6 MiB";
     forks.run("record --massif-out app.massif -o peak.svg -- ./app").says(words).ok();
     forks.run("why app.massif --fail-above 1MiB -q").says(words).ok();
 
@@ -384,9 +384,15 @@ fn no_process_is_left_out_without_a_word() {
         .says("1 of the processes left no profile")
         .ok();
 
+    // On a busy machine the first checkpoint can come before the allocation, so it waits for two.
     let execs = with_main(
-        r#"if (count == 1) { malloc(7000000); while (access("p", F_OK)) usleep(1000); execl("./app", "app", "again", NULL); } free(kept);"#,
+        r#"if (count == 1) { malloc(7000000);
+           for (int i = 0; i < 2; i++) for (remove("p"); access("p", F_OK);) usleep(1000);
+           execl("./app", "app", "again", NULL); } free(kept);"#,
     );
-    execs.run("record --children --massif-out p -- ./app").says("holds 6.7 MiB").ok();
+    execs
+        .run("record --children --checkpoint 1 --massif-out p -- ./app")
+        .says("holds 6.7 MiB")
+        .ok();
     assert_eq!(execs.run("p --strict -f folded").ok(), "main 50000\n");
 }
