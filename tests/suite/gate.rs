@@ -146,13 +146,13 @@ fn the_manuals_recipe_catches_a_small_leak_and_a_hidden_growth() {
         void answer(void) { kept = malloc(4000); if (!LEAKS) free(kept); }
         int main(void) {
             void *a = index_words(), *b = warm_cache();
-            for (int i = 0; i < 200; i++) answer();
+            for (int i = 0; i < 200 && LEAKS < 2; i++) answer();
             free(a); free(b);
+            for (int i = 0; i < 200 && LEAKS == 2; i++) answer();
         }";
     let folder = Folder::with(&[("app.c", program)]);
     let manual = fixture_text("../docs/leaks.md");
-    let recipe =
-        manual.lines().find_map(|line| line.strip_prefix("heapflame diff baseline")).unwrap();
+    let recipe = manual.lines().filter_map(|line| line.strip_prefix("heapflame diff baseline"));
     let record = |flags: &str, name: &str| {
         folder.sh(&format!("cc -g {flags} app.c -o app"));
         folder.run(&format!("record -o peak.svg --massif-out {name}.massif -- ./app")).ok();
@@ -162,12 +162,13 @@ fn the_manuals_recipe_catches_a_small_leak_and_a_hidden_growth() {
         ("-DINDEX=200000 -DLEAKS=0", 0, 0, "**Passed:**"),
         ("-DINDEX=200000 -DLEAKS=0 -Dwarm_cache=fill_cache", 0, 0, "**Passed:**"),
         ("-DINDEX=200000 -DLEAKS=1", 3, 3, "**Failed:** `answer`"),
+        ("-DINDEX=200000 -DLEAKS=2", 0, 3, "**Passed:**"),
         ("-DINDEX=8000000 -DLEAKS=0", 3, 0, "**Failed:** `index_words`"),
     ] {
         record(flags, "new");
-        assert_eq!(folder.run(&format!("diff baseline{recipe}")).status, status, "{flags}");
+        let statuses =
+            recipe.clone().map(|rest| folder.run(&format!("diff baseline{rest}")).status);
+        assert_eq!(Vec::from_iter(statuses), [status, at_exit], "{flags}");
         assert!(folder.read("growth.md").starts_with(words), "{flags}");
-        let result = folder.run("diff baseline.massif new.massif --metric at-exit --fail-above 0");
-        assert_eq!(result.status, at_exit, "{flags}");
     }
 }
