@@ -6,6 +6,8 @@ use crate::{
     profile::{DumpOrder, Origin},
 };
 
+const LEAST_UNIX_TIME: u64 = 1_000_000_000;
+
 /// What a series is ordered by, from the best evidence to the worst.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Basis {
@@ -72,7 +74,13 @@ pub(super) fn caveats(origin: &Origin) -> impl Iterator<Item = Warning> + use<> 
             time.starts_with("20") && time.bytes().take(4).all(|byte| byte.is_ascii_digit())
         })
     };
-    let are_names_clear = || counters(orders).is_some() || orders.iter().all(has_date);
+    // A number with gaps may be a time of day, such as 2350 and 0005.
+    let is_count = |numbers: Vec<u64>| {
+        orders.iter().all(|order| order.is_named_by_profiler)
+            || numbers[0] >= LEAST_UNIX_TIME
+            || numbers.is_sorted_by(|a, b| a + 1 == *b)
+    };
+    let are_names_clear = || counters(orders).is_some_and(is_count) || orders.iter().all(has_date);
     let by = match basis(origin) {
         Basis::Allocated if !orders.is_sorted_by_key(|order| &order.numbers) => {
             Some("by the bytes ever allocated, and not by their names")

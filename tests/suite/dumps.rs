@@ -232,7 +232,7 @@ fn a_series_is_ordered_by_its_content_and_whole_names() {
     let without_map = |bytes| sample(bytes).split("MAPPED").next().unwrap().to_owned();
     let ever = |bytes| ["100", "300", "200"][bytes as usize / 10 - 1];
     let counting = |bytes: u64| exact(bytes, 0x5000).replace("9999", ever(bytes));
-    let cases: [(&dyn Fn(u64) -> String, _, _); 6] = [
+    let cases: [(&dyn Fn(u64) -> String, _, _); 8] = [
         (
             &sample,
             ["s-09-50", "s-10-05", "s-10-20"],
@@ -244,6 +244,8 @@ fn a_series_is_ordered_by_its_content_and_whole_names() {
             "by the numbers in their names",
         ),
         (&sample, ["s-2026-12-31T23.50", "s-2027-01-01T00.05", "s-2027-01-01T01.00"], ""),
+        (&sample, ["s-0005", "s-0020", "s-2350"], "from s-0005 to s-2350"),
+        (&sample, ["s-1800000000", "s-1800000060", "s-1800000125"], ""),
         (&sample, ["s9-v2", "s10-v2", "s11-v2"], ""),
         (&counting, ["s-23-50", "s-00-05", "s-00-20"], "by the bytes ever allocated"),
         (&counting, ["start", "load", "end"], ""),
