@@ -7,6 +7,7 @@ use super::{
 };
 use crate::{
     Diff, Metric, Profile, Stacks, Unit,
+    message::Audience,
     profile::{Series, TimeUnit, TreeState},
     text::{excerpt, listed, percent, with_commas},
 };
@@ -63,6 +64,8 @@ impl Table {
             return table;
         }
 
+        let notes = about.caveats.iter().filter(|caveat| caveat.is_note());
+        table.notes.extend(notes.map(|note| note.caveat(Audience::User)));
         let is_heap = about.series == Series::Moments;
         let time = match about.time_unit {
             TimeUnit::Clock

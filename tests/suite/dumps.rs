@@ -260,6 +260,7 @@ fn a_series_is_ordered_by_its_content_and_whole_names() {
     }
     let folder = Folder::with(&[("b", &sample(1)), ("a", &sample(2))]);
     folder.run("timeline b a").says("as they were given, from b to a").ok();
+    assert!(folder.run("list b a").ok().contains("as they were given, from b to a"));
 }
 
 #[test]
