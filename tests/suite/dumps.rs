@@ -166,6 +166,10 @@ fn a_dump_that_a_kill_cut_short_or_left_empty_stays_in_its_series() {
     let result = folder.run("list -f json j.7.1.i1.heap j.7.2.i2.heap j.7.3.i3.heap");
     let list = result.says("memory map is cut short").says("j.7.3.i3.heap is left out").json();
     assert_eq!(list["snapshots"].as_array().unwrap().len(), 2);
+    let heading = "MAPPED_LIBRARIES:\n";
+    run("why", &whole[..whole.find(heading).unwrap() + heading.len()])
+        .says("memory map is cut short")
+        .ok();
 }
 
 #[test]

@@ -97,6 +97,10 @@ impl Maps {
         self.has_inodes && self.stack_end.is_none()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.modules.is_empty() && !self.has_inodes
+    }
+
     pub fn executable(&self) -> Option<&Module> {
         self.executable.as_ref()
     }

@@ -327,7 +327,7 @@ impl Parser {
 
     /// The map comes last, so a dump without one may have lost stacks too.
     fn check_map(&mut self, sampling: Sampling) {
-        if self.maps.is_cut() {
+        if self.maps.is_cut() || (self.part == Part::Maps && self.maps.is_empty()) {
             let message = "the dump's memory map is cut short, so some addresses may lack names; its stacks are whole";
             self.reading.warnings.push(Warning::caution("maps", message));
         }
