@@ -71,6 +71,14 @@ pub(super) fn of_record(about: &About, topic: &Topic) -> Option<Advice> {
         Topic::LargerSnapshot { .. } | Topic::NoTrees { any_heap: true, .. } => {
             without("--detailed-freq")
         }
+        Topic::NoTrees { .. }
+            if about
+                .caveats
+                .iter()
+                .any(|caveat| matches!(caveat.topic, Topic::Checkpoint { .. })) =>
+        {
+            Some("this checkpoint may be from before the program's first allocation".into())
+        }
         Topic::NoTrees { .. } => {
             without("--heap=no").or_else(|| without("--ignore-fn")).or_else(|| {
                 let cause = if recorded.is_static { STATIC_PROGRAM } else { NO_MALLOC };
