@@ -37,13 +37,30 @@ fn a_name_that_is_too_long_is_refused_before_the_run() {
 #[test]
 #[ignore = "needs Valgrind"]
 fn a_profile_that_valgrind_cannot_write_is_not_blamed_on_a_launcher() {
-    // Root gives up its rights, and anyone else loses the folder.
-    let folder = with_main(r#"if (setuid(65534)) rename("out", "gone");"#);
+    // Root shuts itself in, and anyone else loses the folder.
+    let folder = with_main(r#"if (chroot(".")) rename("out", "gone");"#);
     folder.sh("mkdir out");
     let result = folder
         .run("record --checkpoint 0 --massif-out out/p -- ./app")
         .fails(125, "changed its user with setuid");
     assert!(!result.err.contains("launcher"));
+}
+
+#[test]
+#[ignore = "needs Valgrind"]
+fn a_server_that_gives_up_root_keeps_its_checkpoints_and_its_profile() {
+    // For anyone but root the call fails, and this is an ordinary run.
+    let folder = with_main(
+        r#"if (setuid(65534)) {} kept = malloc(7000000); alarm(120);
+           while (access("p", F_OK)) usleep(1000);
+           kept = malloc(2000000); free(malloc(0));"#,
+    );
+    folder.sh("chmod 755 .");
+    folder.run("record --checkpoint 2 --massif-out p -o p.svg -- ./app").says("run so far").ok();
+    for metric in ["heap", "at-exit"] {
+        let stacks = folder.run(&format!("p --strict -f folded --metric {metric}")).ok();
+        assert_eq!(stacks, "main 9050000\n");
+    }
 }
 
 #[test]

@@ -10,6 +10,8 @@ use std::{
 
 use heapflame::{Profile, ReadOptions, Selection, Warning};
 
+use super::user::{self, User};
+
 const FIRST: Duration = Duration::from_secs(1);
 const LEAST_INTERVAL: Duration = Duration::from_secs(2);
 /// The run goes on this many times as long as the last checkpoint held it up.
@@ -55,6 +57,8 @@ pub struct Checkpoints {
     joined: PathBuf,
     /// The time of the latest that was joined.
     pub taken: Option<Instant>,
+    /// The user that the process has become.
+    pub user: Option<User>,
 }
 
 impl Checkpoints {
@@ -69,6 +73,7 @@ impl Checkpoints {
             parts,
             joined: file("checkpoint"),
             taken: None,
+            user: None,
         }
     }
 
@@ -106,7 +111,10 @@ impl Checkpoints {
     }
 
     fn request(&self, pid: u32, vgdb_prefix: &str) -> io::Result<Child> {
-        self.parts.iter().for_each(|part| _ = fs::remove_file(part));
+        for part in &self.parts {
+            let _ = fs::remove_file(part);
+            self.user.map_or(Ok(()), |user| user::create_for(user, part))?;
+        }
         let mut vgdb = Command::new("vgdb");
         // Otherwise it wakes an idle program with ptrace, and `epoll_wait` fails with EINTR.
         vgdb.args([vgdb_prefix, &format!("--pid={pid}"), "--max-invoke-ms=0"]);
@@ -114,9 +122,15 @@ impl Checkpoints {
             .arg(&self.parts[0])
             .args(["-c", "detailed_snapshot"])
             .arg(&self.parts[1]);
-        // Ctrl-C is not for it.
         #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut vgdb, 0);
+        {
+            use std::os::unix::process::CommandExt;
+            // Ctrl-C is not for it.
+            vgdb.process_group(0);
+            if let Some(User { id, group }) = self.user {
+                vgdb.uid(id).gid(group);
+            }
+        }
         vgdb.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()
     }
 
@@ -134,6 +148,12 @@ impl Checkpoints {
         file.write_all(&present[start..])?;
         peak_if_whole(&whole).ok_or_else(cut)?;
         fs::rename(whole, &self.joined).map(|()| (past.len() + present.len()) as u64)
+    }
+
+    /// Takes no more, and says whether any were to come.
+    pub fn give_up(&mut self) -> bool {
+        self.stop();
+        std::mem::replace(&mut self.schedule, Schedule::Never) != Schedule::Never
     }
 
     /// vgdb can hang once its process has gone.

@@ -11,7 +11,7 @@ use tempfile::TempDir;
 
 use heapflame::record::Comments;
 
-use super::{checkpoint::Schedule, checks::has_option};
+use super::{checkpoint::Schedule, checks::has_option, user};
 use crate::cli::{
     console::{Console, Failure, Outcome, say},
     format::Format,
@@ -172,10 +172,28 @@ impl Places {
 
     /// Whether the process has its pipes for vgdb. Valgrind removes them at an `exec`, and at the end.
     pub fn has_vgdb_pipes(&self, pid: u32) -> bool {
-        let mut entries = fs::read_dir(self.folder()).into_iter().flatten().flatten();
-        entries.any(|entry| {
-            entry.file_name().to_string_lossy().starts_with(&format!("vgdb-from-vgdb-to-{pid}-"))
-        })
+        self.vgdb_pipes(pid).next().is_some()
+    }
+
+    /// With the file of memory that Valgrind shares with vgdb.
+    fn vgdb_pipes(&self, pid: u32) -> impl Iterator<Item = PathBuf> {
+        let starts = ["from-vgdb-to", "to-vgdb-from", "shared-mem-vgdb"]
+            .map(|kind| format!("vgdb-{kind}-{pid}-"));
+        let entries = fs::read_dir(self.folder()).into_iter().flatten().flatten();
+        entries
+            .filter(move |entry| {
+                starts.iter().any(|start| entry.file_name().to_string_lossy().starts_with(start))
+            })
+            .map(|entry| entry.path())
+    }
+
+    /// Lets the process write its results as another user. False if its pipes stay out of reach.
+    pub fn hand_over(&self, pid: u32, user: user::User) -> bool {
+        // If these fail, Valgrind says so at the end.
+        for result in [self.raw(pid), self.exit_tree(pid)] {
+            let _ = user::create_for(user, &result);
+        }
+        self.vgdb_pipes(pid).all(|pipe| user::give_to(user, &pipe).is_ok())
     }
 
     /// Looks twice, since a daemon forks twice and may do so during the first look.

@@ -79,6 +79,7 @@ impl Log {
             if let Some(pid) = text.strip_prefix("Parent PID: ") {
                 self.parent = pid.parse().ok();
             }
+            self.has_failed |= text.starts_with("valgrind: fatal error");
             self.could_not_write |= text.contains("open") && text.contains("output file");
             self.is_in_routine_paragraph |= starts_with_any(text, ROUTINE_PARAGRAPHS);
             self.is_in_routine_paragraph &= !text.is_empty();

@@ -15,6 +15,13 @@ pub fn unwritten(folder: &Path) -> String {
     )
 }
 
+pub fn out_of_reach(pid: u32, folder: &Path) -> String {
+    format!(
+        "process {pid} has changed its root or its user, and can no longer reach {}, so there will be no more checkpoints, and its profile may be lost. Record it without that change",
+        folder.display()
+    )
+}
+
 /// `programs` are the paths of those that called `exec` before any checkpoint.
 pub fn replaced(programs: &[String]) -> Option<String> {
     let mut names: Vec<&str> = programs.iter().filter_map(|path| path.rsplit('/').next()).collect();

@@ -10,6 +10,7 @@ mod losses;
 mod outside;
 mod process;
 mod signals;
+mod user;
 mod watch;
 
 use std::{

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{checkpoint::Checkpoints, log::Log};
+use super::{checkpoint::Checkpoints, keep::Places, log::Log, user};
 
 pub struct Process {
     pub log: Log,
@@ -25,6 +25,22 @@ impl Process {
             path: None,
             is_running: true,
         }
+    }
+
+    /// Follows a change of user or root. True at the moment when that puts an end to checkpoints.
+    pub fn follow_user(&mut self, pid: u32, places: &Places) -> bool {
+        if user::has_changed_root(pid) {
+            return self.checkpoints.give_up();
+        }
+        let user = user::changed_user(pid).filter(|&user| self.checkpoints.user != Some(user));
+        let Some(user) = user else { return false };
+        self.checkpoints.user = Some(user);
+        if !places.hand_over(pid, user) {
+            return self.checkpoints.give_up();
+        }
+        // A request from before the change may be stuck.
+        self.checkpoints.stop();
+        false
     }
 
     /// Forgets the program that an `exec` has replaced, and gives the place of its last checkpoint.

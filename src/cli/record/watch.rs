@@ -140,11 +140,16 @@ impl<'a> Watch<'a> {
         let (follows_children, now) = (self.follows_children(), Instant::now());
         let measures = now >= self.next_measure && !self.is_set("--pages-as-heap=");
         let mut arrived = vec![];
-        for (&pid, process) in
-            self.processes.iter_mut().filter(|(pid, _)| follows_children || **pid == self.first)
-        {
+        for (&pid, process) in &mut self.processes {
             if !process.is_running || !self.places.is_running(pid) {
                 continue;
+            }
+            let is_cut_off = process.follow_user(pid, self.places);
+            if !follows_children && pid != self.first {
+                continue;
+            }
+            if is_cut_off {
+                self.console.warn(losses::out_of_reach(pid, self.places.folder()));
             }
             if measures {
                 process.outside = process.outside.max(outside::measure(pid).unwrap_or(0));
@@ -251,6 +256,10 @@ impl<'a> Watch<'a> {
     /// `None` if the process left nothing.
     fn keep_last(&mut self, pid: u32, signal: Option<i32>) -> Outcome<Option<PathBuf>> {
         let (raw, process) = (self.places.raw(pid), &self.processes[&pid]);
+        // The file that was made for another user stays empty if Valgrind never writes it.
+        if process.checkpoints.user.is_some() && raw.metadata().is_ok_and(|raw| raw.len() == 0) {
+            fs::remove_file(&raw)?;
+        }
         let peak = peak_if_whole(&raw);
         // Only a kill leaves no whole file, unless the first process gave way to another program.
         let may_be_killed = signal == Some(SIGKILL) || (pid != self.first && !raw.exists());
