@@ -8,6 +8,7 @@ mod keep;
 mod log;
 mod losses;
 mod outside;
+mod proc;
 mod process;
 mod signals;
 mod user;

@@ -2,6 +2,8 @@
 
 use std::{fs, io::Read};
 
+use super::proc;
+
 /// Programs that use only malloc have up to about 2 MiB.
 const LEAST_BYTES: u64 = 16 << 20;
 const MOST_SEARCHED_BYTES: u64 = 512 << 20;
@@ -9,8 +11,7 @@ const MOST_SEARCHED_BYTES: u64 = 512 << 20;
 /// The bytes that it has touched in mappings without a name. Valgrind's own memory and the heap that
 /// it hands out are executable, and so do not count; nor does the data that follows its tool's file.
 pub fn measure(pid: u32) -> Option<u64> {
-    let bytes = fs::read(format!("/proc/{pid}/smaps")).ok()?;
-    let text = heapflame::record::decode(&bytes);
+    let text = proc::read(pid, "smaps")?;
     let (mut bytes, mut counted_field, mut tool_end) = (0, None, "");
     for line in text.lines() {
         let mut words = line.split_ascii_whitespace();

@@ -41,7 +41,7 @@ mod system {
 
     /// Catching it would undo `nohup` for the program.
     fn ignores_hangup() -> bool {
-        let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+        let status = crate::cli::record::proc::read("self", "status").unwrap_or_default();
         let mask = status
             .lines()
             .find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());

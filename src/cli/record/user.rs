@@ -1,9 +1,12 @@
 //! Keeping Valgrind's files within reach of a program that gives up root.
 //!
 //! Valgrind opens its pipes again for each checkpoint, and its results at the end, as whichever
-//! user the program is by then. It also answers only a vgdb that it may signal. Otherwise it waits for ever.
+//! user the program is by then. It waits for ever on a vgdb that it may not signal, so vgdb has to
+//! run as that user too.
 
-use std::{fs, io, path::Path};
+use std::{fmt::Display, fs, io, path::Path, sync::LazyLock};
+
+use super::proc;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct User {
@@ -13,31 +16,32 @@ pub struct User {
 
 /// The user that the process opens files as, unless that is ours.
 pub fn changed_user(pid: u32) -> Option<User> {
-    let user = |process: &str| {
-        let status = read_proc(process, "status")?;
-        let for_files = |key: &str| {
-            let ids = status.lines().find_map(|line| line.strip_prefix(key))?;
-            ids.split_whitespace().nth(3)?.parse().ok()
-        };
-        Some(User { id: for_files("Uid:")?, group: for_files("Gid:")? })
+    static OURS: LazyLock<Option<User>> = LazyLock::new(|| user_of("self"));
+    let ours = (*OURS)?;
+    user_of(pid).filter(|theirs| theirs.id != ours.id)
+}
+
+fn user_of(process: impl Display) -> Option<User> {
+    let status = proc::read(process, "status")?;
+    let for_files = |key: &str| {
+        let ids = status.lines().find_map(|line| line.strip_prefix(key))?;
+        ids.split_whitespace().nth(3)?.parse().ok()
     };
-    user(&pid.to_string()).filter(|theirs| user("self").is_some_and(|ours| ours.id != theirs.id))
+    Some(User { id: for_files("Uid:")?, group: for_files("Gid:")? })
 }
 
 /// Whether the process has called `chroot`, so that our paths mean nothing to it.
 pub fn has_changed_root(pid: u32) -> bool {
-    // Unlike the link `root`, the list of mounts can be read without the right to trace.
-    let root = |process: &str| {
-        let mounts = read_proc(process, "mountinfo")?;
-        let root = mounts.lines().rfind(|mount| mount.split(' ').nth(4) == Some("/"));
-        Some(root.map(|mount| mount.split(' ').skip(2).take(2).collect::<String>()))
-    };
-    root(&pid.to_string()).is_some_and(|theirs| root("self").is_some_and(|ours| ours != theirs))
+    static OURS: LazyLock<Option<String>> = LazyLock::new(|| root_of("self"));
+    OURS.as_ref().zip(root_of(pid)).is_some_and(|(ours, theirs)| *ours != theirs)
 }
 
-fn read_proc(process: &str, name: &str) -> Option<String> {
-    let bytes = fs::read(format!("/proc/{process}/{name}")).ok()?;
-    Some(heapflame::record::decode(&bytes).into_owned())
+/// The device and folder that are mounted at `/`, or an empty text if the root is no mount point.
+fn root_of(process: impl Display) -> Option<String> {
+    // Unlike the link `root`, the list of mounts can be read without the right to trace.
+    let mounts = proc::read(process, "mountinfo")?;
+    let root = mounts.lines().rfind(|mount| mount.split(' ').nth(4) == Some("/"));
+    Some(root.unwrap_or_default().split(' ').skip(2).take(2).collect())
 }
 
 /// Makes an empty file for the user to fill, since the folder stays ours.
