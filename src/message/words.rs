@@ -84,8 +84,11 @@ impl Topic {
             Self::Launcher(name) => {
                 format!("this is the heap of {name}, and not of any program that it started")
             }
-            Self::LargerFork { bytes } => format!("a fork of the program had a far larger heap, of {}, which is not in this profile", size(bytes)),
-Self::LargerAtExit { bytes } => format!(
+            Self::LargerFork { bytes } => format!(
+                "a fork of the program had a far larger heap, of {}, which is not in this profile",
+                size(bytes)
+            ),
+            Self::LargerAtExit { bytes } => format!(
                 "the heap grew to {} after Massif's last snapshot, so the true peak is missing",
                 size(bytes)
             ),

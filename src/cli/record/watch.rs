@@ -292,8 +292,9 @@ impl<'a> Watch<'a> {
         };
         let (cut, unwritten) =
             (is_cut(&"is cut short, as on a full disk"), is_cut(&"may be cut short"));
-        let mut comments = self.comments(pid, peak.ok_or_else(|| Failure::new(cut))?);
-        comments.larger_fork = self.largest_fork(pid).filter(|&fork| Some(fork / 2) > peak);
+        let peak = peak.ok_or_else(|| Failure::new(cut))?;
+        let mut comments = self.comments(pid, peak);
+        comments.larger_fork = self.largest_fork(pid).filter(|&fork| fork / 2 > peak);
         let exit_tree = read_exit_tree(&self.places.exit_tree(pid));
         comments.has_lost_exit_tree = exit_tree.is_none() && keep::takes_exit_tree(self.options);
         (comments.signal, comments.exit_tree) = (signal, exit_tree.unwrap_or_default());
