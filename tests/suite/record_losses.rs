@@ -113,3 +113,20 @@ fn a_process_without_a_profile_is_told_of_with_its_true_cause() {
             .contains("launcher")
     );
 }
+
+#[test]
+fn an_empty_checkpoint_may_be_early_unless_another_cause_is_known() {
+    for (comment, cause) in [
+        ("options --depth=9", "before the program's first allocation"),
+        ("static", "linked statically"),
+        ("options --heap=no", "without --heap=no"),
+    ] {
+        let text = format!(
+            "desc: (none)\ncmd: ./app\ntime_unit: i\n#heapflame format 1\n#heapflame {comment}\n\
+             #heapflame checkpoint 1 killed\n#-----------\nsnapshot=0\n#-----------\ntime=0\n\
+             mem_heap_B=0\nmem_heap_extra_B=0\nmem_stacks_B=0\nheap_tree=detailed\n\
+             n0: 0 (heap allocation functions) malloc/new/new[], --alloc-fns, etc.\n"
+        );
+        run("why", text).fails(1, cause);
+    }
+}

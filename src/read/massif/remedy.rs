@@ -1,7 +1,7 @@
 //! How to get from Massif what a profile lacks.
 
 use crate::{
-    InputFormat,
+    InputFormat, Warning,
     message::{Advice, Topic, advice},
     profile::About,
     read::valgrind,
@@ -71,16 +71,16 @@ pub(super) fn of_record(about: &About, topic: &Topic) -> Option<Advice> {
         Topic::LargerSnapshot { .. } | Topic::NoTrees { any_heap: true, .. } => {
             without("--detailed-freq")
         }
-        Topic::NoTrees { .. }
-            if about
-                .caveats
-                .iter()
-                .any(|caveat| matches!(caveat.topic, Topic::Checkpoint { .. })) =>
-        {
-            Some("this checkpoint may be from before the program's first allocation".into())
-        }
+
         Topic::NoTrees { .. } => {
             without("--heap=no").or_else(|| without("--ignore-fn")).or_else(|| {
+                let is_checkpoint =
+                    |caveat: &Warning| matches!(caveat.topic, Topic::Checkpoint { .. });
+                if !recorded.is_static && about.caveats.iter().any(is_checkpoint) {
+                    return Some(
+                        "this checkpoint may be from before the program's first allocation".into(),
+                    );
+                }
                 let cause = if recorded.is_static { STATIC_PROGRAM } else { NO_MALLOC };
                 (!had("--pages-as-heap=yes")).then(|| advice::record_pages(cause))
             })
