@@ -170,5 +170,7 @@ fn the_manuals_recipe_catches_a_small_leak_and_a_hidden_growth() {
             recipe.clone().map(|rest| folder.run(&format!("diff baseline{rest}")).status);
         assert_eq!(Vec::from_iter(statuses), [status, at_exit], "{flags}");
         assert!(folder.read("growth.md").starts_with(words), "{flags}");
+        let result = folder.run("diff baseline.massif new.massif --metric at-exit --fail-above 0");
+        assert_eq!(result.status, at_exit, "{flags}");
     }
 }
