@@ -4,8 +4,8 @@
 const CPP_NAMESPACES: &[&str] = &[
     "absl", "arrow", "asio", "boost", "cv", "Eigen", "flatbuffers", "fmt", "folly", "google",
     "grpc", "grpc_core", "ImGui", "leveldb", "llvm", "nlohmann", "Poco", "pugi", "pybind11",
-    "QtPrivate", "rapidjson", "robin_hood", "rocksdb", "simdjson", "sol", "spdlog", "tbb",
-    "testing", "tinyxml2", "toml", "YAML",
+    "QtPrivate", "rapidjson", "robin_hood", "rocksdb", "simdjson", "spdlog", "tbb",
+    "tinyxml2", "toml", "YAML",
 ];
 /// A crate belongs if it has one of these names, or starts with one and an underscore.
 #[rustfmt::skip]
@@ -18,7 +18,7 @@ const CRATE_FAMILIES: &[&str] = &[
 #[rustfmt::skip]
 const CRATES: &[&str] = &[
     "base64", "bincode", "bumpalo", "bytes", "csv", "dashmap", "flate2", "h2", "hashbrown", "http",
-    "image", "indexmap", "log", "lru", "mio", "nalgebra", "ndarray", "nom", "parking_lot",
+    "image", "indexmap", "log", "mio", "nalgebra", "ndarray", "nom", "parking_lot",
     "parquet", "petgraph", "quick_xml", "reqwest", "rusqlite", "slab", "smallvec", "syn", "url",
 ];
 #[rustfmt::skip]
