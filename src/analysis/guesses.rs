@@ -49,19 +49,14 @@ impl Stacks {
         let (subject, pattern) = match assumed {
             Assumed::Library => self.guessed_units(rank).or_else(|| tree.site(frame).unit())?,
             Assumed::Own => self.guessed_units(rank).unwrap_or_else(function),
-            Assumed::Wrapper | Assumed::NoWrapper | Assumed::Name => function(),
+            _ => function(),
         };
         let (file, line) = tree.place(other);
         let other = (
             tree.function(other).to_owned(),
             (!file.is_empty()).then(|| place(base_name(file), line)),
         );
-        Some(Guess {
-            assumed,
-            subject,
-            pattern,
-            other: (assumed != Assumed::Name).then_some(other),
-        })
+        Some(Guess { assumed, subject, pattern, other: assumed.option().and(Some(other)) })
     }
 
     /// The first of the units whose owner was guessed between the two answers, and a pattern for them all.

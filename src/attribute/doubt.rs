@@ -20,6 +20,8 @@ pub(crate) enum Assumed {
     NoWrapper,
     /// The line is the holder's, though it is in a nameless function that was inlined there.
     Name,
+    /// The holder is `main` itself, though without debug information it stands for all that was inlined there.
+    NothingInlined,
 }
 
 impl Assumed {
@@ -30,7 +32,7 @@ impl Assumed {
             Self::Wrapper => Some("not_alloc_fn"),
             Self::Own => Some("library"),
             Self::NoWrapper => Some("alloc_fn"),
-            Self::Name => None,
+            Self::Name | Self::NothingInlined => None,
         }
     }
 }

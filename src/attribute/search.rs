@@ -94,8 +94,8 @@ impl Search {
             Owner::Program if is_wrapper => self.own_wrapper = Some(here),
             Owner::Program if is_derived => {}
             Owner::Program => {
-                let mut holding =
-                    advance(self.own, Holding { doubt: self.passed, ..here }, is_named, code);
+                let doubt = self.passed.or_else(|| doubt_of_main(id, site).filter(|_| !by_module));
+                let mut holding = advance(self.own, Holding { doubt, ..here }, is_named, code);
                 if code.site(holding.function).symbol.short.function_name().is_none() {
                     holding.function = site.written_in.unwrap_or(holding.function);
                 }
@@ -195,6 +195,16 @@ fn doubt_of_passing(frame: SiteId, inside: Option<SiteId>, site: &Site) -> Optio
         return Some(Doubt { assumed: Assumed::Wrapper, frame, other: inside.unwrap_or(frame) });
     }
     site.is_library_by_guess().then_some(Doubt { assumed: Assumed::Library, frame, other: frame })
+}
+
+/// A compiler inlines a function that has one caller, so much of a program ends up in `main`.
+fn doubt_of_main(frame: SiteId, site: &Site) -> Option<Doubt> {
+    let has_only_symbol = site.frame.file.is_empty() && !site.object().is_empty();
+    (has_only_symbol && site.symbol.short.last() == "main").then_some(Doubt {
+        assumed: Assumed::NothingInlined,
+        frame,
+        other: frame,
+    })
 }
 
 /// What a frame of the program's, further out than the holder's line, shows to be in doubt.

@@ -9,16 +9,20 @@ use crate::{
 
 /// What else the answer could be, and how to say so.
 pub(super) fn otherwise(guess: &Guess) -> Sentence {
-    let (Some((name, place)), Some(option)) = (&guess.other, guess.assumed.option()) else {
-        return vec![words(
-            "the line is in an inlined function, whose name only the program's binary has",
-        )];
-    };
     let condition = match guess.assumed {
         Assumed::Library => " is the program's own",
         Assumed::Own => " is a library",
         Assumed::Wrapper => " is no wrapper or container",
-        Assumed::NoWrapper | Assumed::Name => " only allocates for its callers",
+        Assumed::NoWrapper => " only allocates for its callers",
+        Assumed::Name => {
+            "the line is in an inlined function, whose name only the program's binary has"
+        }
+        Assumed::NothingInlined => {
+            "it may be a function that was inlined here, which only a build with debug information shows"
+        }
+    };
+    let (Some((name, place)), Some(option)) = (&guess.other, guess.assumed.option()) else {
+        return vec![words(condition)];
     };
     let mut sentence = vec![
         words("if "),

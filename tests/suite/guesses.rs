@@ -107,3 +107,10 @@ fn one_flag_confirms_a_guess_that_spans_several_files() {
     assert_eq!((&confirmed["name"], &confirmed["certain"]), (&"load".into(), &true.into()));
     assert_eq!(first(&format!("--own {pattern}"), &input)["name"], "keep");
 }
+
+#[test]
+fn main_without_debug_information_may_stand_for_an_inlined_function() {
+    for (main, certain) in [("main (in /w/app) 9", false), ("main (app.c:3) 9", true)] {
+        assert_eq!(first("", &peak_of(&[main]))["certain"], certain, "{main}");
+    }
+}
