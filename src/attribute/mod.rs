@@ -14,6 +14,7 @@ mod doubt;
 mod evidence;
 mod full_names;
 mod go;
+mod helper;
 mod holder;
 mod holding;
 mod known;

@@ -11,6 +11,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::{
     evidence::{Evidence, Reference},
+    helper::package,
     sign::{Sign, is_growth_step},
     verdict::Owner,
 };
@@ -25,8 +26,12 @@ pub(super) struct Use {
     pub sign: Sign,
     /// How many functions call it. All that are below the threshold count as one.
     pub callers: usize,
-    /// Whether any of those is in its own file.
+    /// At how many lines they call it.
+    pub calls: usize,
+    /// Whether any of them is in its own file.
     pub is_called_nearby: bool,
+    /// Whether any of them is in its own crate, package or outermost namespace.
+    pub is_called_in_package: bool,
     /// At how many lines it allocates.
     pub lines: usize,
     /// Whether only wrappers lie between it and the allocator, and no container.
@@ -84,6 +89,7 @@ impl Uses {
         let frames = &reference.frames;
         let mut met = Met { number_of: vec![None; frames.len()], ..Met::default() };
         let (mut calls, mut lines) = (HashSet::default(), HashSet::default());
+        let mut calling_lines = HashSet::default();
         let start = Search { callee: None, unsigned: 0, is_direct: true };
         reference.walk(start, |mut search, index| {
             let (frame, number) = (&frames[index], met.number(frames, index));
@@ -99,6 +105,7 @@ impl Uses {
                 return Some(search);
             }
             calls.extend(search.callee.map(|callee| (callee, number)));
+            calling_lines.extend(search.callee.map(|callee| (callee, number, frame.line)));
             lines.insert((number, frame.line));
             met.uses[number as usize].0.is_direct |= search.is_direct;
             let unsigned = search.unsigned + u8::from(sign < Sign::Weak);
@@ -111,13 +118,16 @@ impl Uses {
         });
         let Met { numbers, mut uses, .. } = met;
         lines.iter().for_each(|&(number, _)| uses[number as usize].0.lines += 1);
+        calling_lines.iter().for_each(|&(callee, ..)| uses[callee as usize].0.calls += 1);
         // Two functions that call each other are one recursion, and neither serves the other.
         let one_way = calls.iter().filter(|&&(callee, caller)| !calls.contains(&(caller, callee)));
         one_way.for_each(|&(callee, _)| uses[callee as usize].0.callers += 1);
         for (callee, caller) in calls {
             let (Use { callers, is_direct, .. }, index) = uses[callee as usize];
-            uses[callee as usize].0.is_called_nearby |=
-                frames[index].file == frames[uses[caller as usize].1].file;
+            let (inner, outer) = (&frames[index], &frames[uses[caller as usize].1]);
+            uses[callee as usize].0.is_called_nearby |= inner.file == outer.file;
+            uses[callee as usize].0.is_called_in_package |=
+                package(outer).is_none_or(|name| package(inner) == Some(name));
             uses[caller as usize].0.has_growth_step |=
                 callers == 1 && is_direct && is_growth_step(&frames[index]);
         }

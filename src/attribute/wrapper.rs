@@ -4,6 +4,7 @@ use super::{
     allocator,
     containers::Container,
     evidence::Evidence,
+    helper,
     paths::is_source_file,
     sign::{Sign, words},
     uses::Use,
@@ -80,21 +81,32 @@ impl WrapperClues<'_> {
     }
 
     pub fn may_be_one(&self) -> bool {
-        let Use { sign, callers, lines, is_direct, is_called_nearby, .. } = self.used;
-        let is_helper = callers > 1
-            && lines == 1
-            && !is_called_nearby
-            && self.frame.name.function_name().is_some();
+        let Use { sign, callers, lines, is_direct, .. } = self.used;
         let is_shared = callers >= MANY_CALLERS
             && lines == 1
             && is_direct
             && self.frame.name.function_name().is_some();
         match self.frame.signature {
-            _ if self.container.is_some() || is_helper => true,
+            _ if self.container.is_some() || self.may_be_helper() => true,
             Signature::Other => false,
             Signature::SizeToMemory => true,
             _ => sign == Sign::Strong || (sign > Sign::None && callers > 1) || is_shared,
         }
+    }
+
+    fn may_be_helper(&self) -> bool {
+        let Use { calls, lines, is_called_nearby, is_called_in_package, .. } = self.used;
+        let frame = self.frame;
+        if !(1..=2).contains(&lines) || frame.name.function_name().is_none() {
+            return false;
+        }
+        let has_name = helper::is_named_as_one(frame) || helper::is_in_shared_place(frame);
+        if is_called_nearby {
+            return has_name && calls > 1;
+        }
+        has_name
+            || (lines == 1 && calls > 1)
+            || (helper::is_free_function(frame) && !is_called_in_package)
     }
 }
 

@@ -116,21 +116,21 @@ fn speedscope_and_pprof_get_the_same_short_stacks() {
 fn a_diff_leads_with_what_changed_most_either_way_and_follows_renamed_callers() {
     let old = peak_of(&[
         "main;setup;read (a.c:5) 4000",
-        "main;copy (a.c:9) 5000",
+        "main;load (a.c:9) 5000",
         "main;log (a.c:2) 100",
     ]);
     let new = peak_of(&["main;prepare;read (a.c:7) 4000", "main;log (a.c:2) 900"]);
     let folder = Folder::with(&[("old", &old), ("new", &new)]);
     let svg = folder.run("diff old new -f svg").ok();
     let [gone, grown] =
-        [">copy is gone, and had 4.9 KiB, at a.c:9<", ">log grew by 800 B, to 900 B, at a.c:2<"]
+        [">load is gone, and had 4.9 KiB, at a.c:9<", ">log grew by 800 B, to 900 B, at a.c:2<"]
             .map(|words| svg.find(words));
     assert!(gone.unwrap() < grown.unwrap() && svg.contains("renamed or inlined"));
     let drawn = labels(&svg);
     assert_eq!(
         drawn[2..7],
         [
-            "copy  -4.9 KiB",
+            "load  -4.9 KiB",
             "1 a.c:9  -4.9 KiB",
             "prepare  3.9 KiB",
             "read  3.9 KiB",

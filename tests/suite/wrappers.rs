@@ -122,3 +122,27 @@ fn a_function_that_only_allocates_for_other_files_is_a_guess() {
         );
     }
 }
+
+#[test]
+fn a_small_helper_is_a_guess_and_a_method_with_a_subject_is_not() {
+    for (stacks, certain) in [
+        // It is called at two lines of one function.
+        (
+            &["main;put (db.c:4);pack (blob.c:9) 9", "main;put (db.c:5);pack (blob.c:9) 1"][..],
+            false,
+        ),
+        (&["main;put (db.c:4);pack (blob.c:9) 9"], true),
+        (&["main;put (db.c:4);read_file (blob.c:9) 9"], false),
+        (&["main;put (db.c:4);read_rules (blob.c:9) 9"], true),
+        (&["main;put (db.c:4);pack (util.c:9) 9"], false),
+        (&["main;app::put() (db.cc:4);io::gulp() (io.cc:9) 9"], false),
+        (&["main;app::put() (db.cc:4);io::Cache::gulp() (io.cc:9) 9"], true),
+    ] {
+        let holder = &run("why -f json", peak_of(stacks)).json()["holders"][0];
+        assert_eq!(
+            (&holder["line"], &holder["certain"]),
+            (&9.into(), &certain.into()),
+            "{stacks:?}"
+        );
+    }
+}
