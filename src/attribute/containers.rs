@@ -20,10 +20,11 @@ use super::{
 /// These name a container wherever they stand.
 const NOUNS: &[&str] = &["array", "buf", "deque", "list", "string", "vec", "vector"];
 /// These may also be a game's map or a database's table.
-const WEAK_NOUNS: &[&str] = &["buffer", "map", "matrix", "queue", "set", "table", "tree"];
+const WEAK_NOUNS: &[&str] =
+    &["buffer", "builder", "map", "matrix", "queue", "set", "table", "tree"];
 #[rustfmt::skip]
 const QUALIFIERS: &[&str] = &[
-    "buf", "byte", "dense", "dyn", "dynamic", "flat", "growable", "hash", "linked", "ptr", "ring", "slot", "small", "str", "string",
+    "aligned", "buf", "byte", "dense", "dyn", "dynamic", "flat", "growable", "hash", "int", "linked", "ptr", "ring", "slot", "small", "str", "string",
 ];
 #[rustfmt::skip]
 const OPERATIONS: &[&str] = &[
@@ -128,6 +129,11 @@ fn is_one_of(word: Option<&String>, list: &[&str]) -> bool {
     word.is_some_and(|word| list.contains(&word.as_str()))
 }
 
+/// `push`, or `putsn`
+pub(super) fn is_operation(word: &str) -> bool {
+    OPERATIONS.iter().any(|start| word.starts_with(start))
+}
+
 fn is_inlined_operation(frame: &Evidence<'_>) -> bool {
     frame.is_inlined
         && frame.name.is_bare()
@@ -162,8 +168,7 @@ fn named(frame: &Evidence<'_>) -> Option<Name> {
     }
     // In `queue_frame` the first word is a verb, so an operation has to follow it.
     let name = words(name);
-    let operation =
-        name.iter().position(|word| OPERATIONS.iter().any(|start| word.starts_with(start)))?;
+    let operation = name.iter().position(|word| is_operation(word))?;
     let prefix = class_words(&name[..operation].join("_"));
     is_plain(&prefix).then_some(Name { words: prefix, has_second_sign: false })
 }
@@ -186,6 +191,13 @@ fn class_words(class: &str) -> Vec<String> {
         words.extend(split);
     }
     words
+}
+
+/// Whether a class or file is called `kbuf`, `AlignedVec` or `Int64Builder`.
+pub(super) fn names_container(class: &str) -> bool {
+    let class = class_words(class);
+    is_plain(&class)
+        && (is_one_of(class.last(), NOUNS) || is_one_of(class.last(), &["buffer", "builder"]))
 }
 
 /// Whether the words name a container and nothing that it might be about.

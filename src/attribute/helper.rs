@@ -1,24 +1,60 @@
-//! The signs of a small helper, such as `Blob::copy_of` or `util::read_all`. It makes a value and
+//! The signs of a small helper, such as `Image::copy` or `util::read_all`. It makes a value and
 //! hands it on, so its caller may be the one that keeps the memory.
 
 use super::{
+    containers::{is_operation, names_container},
     evidence::Evidence,
     paths::{folders, stem},
-    sign::words,
+    sign::{PREFIX_LETTERS, words},
 };
 
-/// A name of nothing but these says how a value is made, and not what it is for.
+/// What a function does to a value, where its name says nothing of what the value is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Operation {
+    /// `Image::copy`, or `av_packet_clone` in `packet.c`
+    Copies,
+    /// `vstring_alloc` in `vstring.c`, or `StringBuilder::append`
+    FillsContainer,
+    /// `Image::new`, `read_file`, `encode`
+    Makes,
+}
+
+const COPYING_WORDS: &[&str] = &["clone", "copy", "dup", "duplicate"];
 #[rustfmt::skip]
 const MAKING_WORDS: &[&str] = &[
-    "all", "buf", "buffer", "bytes", "capacity", "clone", "concat", "copy", "dup", "duplicate", "file", "format", "from",
-    "printf", "read", "slice", "sprintf", "str", "string", "with",
+    "alloc", "concat", "create", "encode", "file", "format", "from", "make", "new", "printf", "read", "serialize", "sprintf", "with",
+];
+#[rustfmt::skip]
+const PLAIN_WORDS: &[&str] = &[
+    "all", "array", "buf", "buffer", "bytes", "capacity", "deep", "merge", "slice", "str", "string", "value",
 ];
 const SHARED_PLACES: &[&str] = &["base", "common", "helpers", "misc", "support", "util", "utils"];
 
-pub(super) fn is_named_as_one(frame: &Evidence<'_>) -> bool {
-    let name = words(frame.name.scope_and_name().1);
-    let is_making = |word: &String| MAKING_WORDS.contains(&word.as_str());
-    name.iter().any(is_making) && name.iter().all(|word| word.len() <= 2 || is_making(word))
+impl Operation {
+    pub fn of(frame: &Evidence<'_>) -> Option<Self> {
+        let (scope, name) = frame.name.scope_and_name();
+        // In C, and where a method was inlined, the file stands for the class.
+        let class = if scope.starts_with(char::is_uppercase) { scope } else { stem(frame.file) };
+        let (is_container, own_words) = (names_container(class), words(class));
+        let (mut copies, mut makes) = (false, frame.name.is_constructor());
+        for (at, word) in words(name).iter().enumerate() {
+            let is_in = |list: &[&str]| list.contains(&word.as_str());
+            let is_short = word.len() <= if at == 0 { PREFIX_LETTERS } else { 2 };
+            if is_in(COPYING_WORDS) && !own_words.contains(word) {
+                copies = true;
+            } else if is_in(MAKING_WORDS) || (is_container && is_operation(word)) {
+                makes = true;
+            } else if !is_short && !is_in(PLAIN_WORDS) && !own_words.contains(word) {
+                return None;
+            }
+        }
+        match (copies, makes) {
+            (true, false) => Some(Self::Copies),
+            (false, false) => None,
+            _ if is_container => Some(Self::FillsContainer),
+            _ => Some(Self::Makes),
+        }
+    }
 }
 
 /// Whether its file, folder or namespace is named as a place for anyone's use is.

@@ -3,6 +3,7 @@
 
 use super::{
     clues::Clues,
+    helper::Operation,
     verdict::{
         Certainty::{self, Certain, Guess, Likely},
         Owner::{self, Library, Program, Runtime, Unknown},
@@ -60,6 +61,7 @@ const WRAPPER_RULES: &[WrapperRule] = &[
     ("signature",    Likely,  |frame| frame.has_allocators_signature().then_some(Yes)),
     ("name and use", Likely,  |frame| frame.is_named_and_used_as_one().then_some(Yes)),
     ("container",    Likely,  |frame| frame.is_in_container().then_some(Yes)),
+    ("copy",         Likely,  |frame| frame.serves(Operation::Copies).then_some(Yes)),
     ("shape",        Guess,   |frame| frame.seems_to_be_one().then_some(Yes)),
     ("half a sign",  Guess,   |frame| frame.may_be_one().then_some(No)),
     ("no sign",      Likely,  |_| Some(No)),

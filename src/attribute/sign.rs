@@ -41,7 +41,7 @@ const ARENA_WORK_WORDS: &[&str] = &[
     "next", "object", "page", "push", "reserve", "size", "str", "string",
 ];
 /// A first word as short as this is a project's prefix, as in `jv_mem_alloc`.
-const PREFIX_LETTERS: usize = 3;
+pub(super) const PREFIX_LETTERS: usize = 3;
 
 /// The lower-case words of `sqlite3MemMalloc` or `luaM_malloc_`, without their digits.
 pub(super) fn words(name: &str) -> Vec<String> {

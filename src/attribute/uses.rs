@@ -19,7 +19,7 @@ use crate::{profile::FrameKind, text::base_name};
 
 /// The search goes on past so many functions whose names give no sign: a helper, its arena's front,
 /// and that one's caller.
-const MOST_UNSIGNED: u8 = 3;
+const MOST_UNSIGNED: u8 = 4;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Use {
@@ -30,6 +30,8 @@ pub(super) struct Use {
     pub calls: usize,
     /// Whether any of them is in its own file.
     pub is_called_nearby: bool,
+    /// Whether any of them is in another file, or may be.
+    pub is_called_from_afar: bool,
     /// Whether any of them is in its own crate, package or outermost namespace.
     pub is_called_in_package: bool,
     /// At how many lines it allocates.
@@ -126,6 +128,8 @@ impl Uses {
             let (Use { callers, is_direct, .. }, index) = uses[callee as usize];
             let (inner, outer) = (&frames[index], &frames[uses[caller as usize].1]);
             uses[callee as usize].0.is_called_nearby |= inner.file == outer.file;
+            uses[callee as usize].0.is_called_from_afar |=
+                inner.file != outer.file || inner.file.is_empty();
             uses[callee as usize].0.is_called_in_package |=
                 package(outer).is_none_or(|name| package(inner) == Some(name));
             uses[caller as usize].0.has_growth_step |=

@@ -4,8 +4,8 @@ use super::{
     allocator,
     containers::Container,
     evidence::Evidence,
-    helper,
-    paths::is_source_file,
+    helper::{self, Operation},
+    paths::{is_source_file, stem},
     sign::{Sign, words},
     uses::Use,
     verdict::{Owner, Wrapping},
@@ -74,10 +74,18 @@ impl WrapperClues<'_> {
             callers >= MANY_CALLERS && lines <= 2 && self.frame.signature != Signature::Other;
         match sign {
             _ if self.container == Some(Container::Seeming) => true,
+            _ if self.serves(Operation::FillsContainer) => true,
             Sign::Strong => callers > 1,
             Sign::Weak => is_shared,
             _ => is_shared && has_growth_step && !self.frame.name.is_constructor(),
         }
+    }
+
+    /// Whether it does that to a value for another file, which has the use for it.
+    pub fn serves(&self, operation: Operation) -> bool {
+        self.owner == Owner::Program
+            && self.used.is_called_from_afar
+            && Operation::of(self.frame) == Some(operation)
     }
 
     pub fn may_be_one(&self) -> bool {
@@ -97,10 +105,10 @@ impl WrapperClues<'_> {
     fn may_be_helper(&self) -> bool {
         let Use { calls, lines, is_called_nearby, is_called_in_package, .. } = self.used;
         let frame = self.frame;
-        if !(1..=2).contains(&lines) || frame.name.function_name().is_none() {
+        if calls == 0 || lines > 2 || frame.name.function_name().is_none() {
             return false;
         }
-        let has_name = helper::is_named_as_one(frame) || helper::is_in_shared_place(frame);
+        let has_name = Operation::of(frame).is_some() || helper::is_in_shared_place(frame);
         if is_called_nearby {
             return has_name && calls > 1;
         }
@@ -111,7 +119,7 @@ impl WrapperClues<'_> {
 }
 
 /// Whether `callee` is part of the wrapper that calls it, as `restock` is of `shelf_take` in one file.
-/// A constructor that an arena calls is not.
+/// A constructor that an arena calls is not, but one that makes a copy is.
 pub(super) fn is_part_of(callee: &Evidence<'_>, wrapper: &Evidence<'_>) -> bool {
     let ((scope, name), (own_scope, own_name)) =
         (callee.name.scope_and_name(), wrapper.name.scope_and_name());
@@ -124,7 +132,9 @@ pub(super) fn is_part_of(callee: &Evidence<'_>, wrapper: &Evidence<'_>) -> bool 
     let is_kin = match callee.file {
         _ if !scope.is_empty() && scope == own_scope => true,
         "" => shares_prefix() || super::sign::is_growth_step(callee),
-        file => file == wrapper.file,
+        file => stem(file) == stem(wrapper.file),
     };
-    is_kin && !is_other_class && !callee.name.is_constructor()
+    let makes_copy =
+        || Operation::of(wrapper) == Some(Operation::Copies) && Operation::of(callee).is_some();
+    (is_kin && !is_other_class && !callee.name.is_constructor()) || makes_copy()
 }

@@ -146,3 +146,26 @@ fn a_small_helper_is_a_guess_and_a_method_with_a_subject_is_not() {
         );
     }
 }
+
+#[test]
+fn a_copy_and_what_makes_it_count_for_whoever_asked() {
+    for (inner, holder) in [
+        ("Image::copy() (image.cc:9);Image::Image(int) (image.cc:3)", "undo"),
+        ("av_packet_clone (packet.c:9);av_new_packet (packet.c:3)", "undo"),
+        ("vstring_alloc (vstring.c:9)", "undo"),
+        ("Int64Builder::append_value(long) (builder.cc:9)", "undo"),
+        // These have a subject, or work of their own.
+        ("copy_frame (codec.c:9)", "copy_frame"),
+        ("copy_file (io.c:9)", "copy_file"),
+        ("Image::copy() (image.cc:9);remember_tile (tiles.cc:3)", "remember_tile"),
+        ("Image::Image(int) (image.cc:3)", "Image::Image"),
+    ] {
+        assert_eq!(first(&[&format!("main;undo;{inner} 9")]), holder, "{inner}");
+    }
+}
+
+#[test]
+fn an_arenas_header_and_its_source_file_are_one() {
+    let stack = "main;load;arena_alloc (arena.h:4);start_slab (arena.c:9) 9";
+    assert_eq!(first(&[stack]), "load");
+}
