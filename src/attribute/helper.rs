@@ -49,7 +49,8 @@ impl Operation {
             }
         }
         match (copies, makes) {
-            (true, false) => Some(Self::Copies),
+            // To copy a file is work, and makes no value.
+            (true, _) if !name.to_lowercase().contains("file") => Some(Self::Copies),
             (false, false) => None,
             _ if is_container => Some(Self::FillsContainer),
             _ => Some(Self::Makes),

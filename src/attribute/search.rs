@@ -220,11 +220,20 @@ fn doubt_of_holder(holding: &Holding, other: SiteId, code: &Sites<'_>) -> Option
         let name = line.symbol.short.last();
         name == "UnknownInlinedFun" || name.starts_with("{async_fn")
     };
+    // If the caller only allocates for others, so do its own parts.
+    let is_helper_around = |&caller: &SiteId| {
+        let site = code.site(caller);
+        caller != other
+            && site.wrapping.is_guess()
+            && is_part_of(&line.evidence(), &site.evidence())
+    };
     let (assumed, frame) =
         if line.is_inlined && other.0 == holding.line.0 + 1 && is_nameless_function() {
             (Assumed::Name, holding.line)
         } else if holding.caller == Some(other) && function.wrapping.is_guess() {
             (Assumed::NoWrapper, holding.function)
+        } else if let Some(caller) = holding.caller.filter(is_helper_around) {
+            (Assumed::NoWrapper, caller)
         } else if line.owner.is_guess()
             && next.is_named()
             && (!next.owner.is_guess() || is_other_crate())

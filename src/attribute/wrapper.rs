@@ -103,18 +103,26 @@ impl WrapperClues<'_> {
     }
 
     fn may_be_helper(&self) -> bool {
-        let Use { calls, lines, is_called_nearby, is_called_in_package, .. } = self.used;
+        let Use {
+            calls,
+            callers,
+            lines,
+            is_called_nearby,
+            is_called_from_afar,
+            is_called_in_package,
+            ..
+        } = self.used;
         let frame = self.frame;
         if calls == 0 || lines > 2 || frame.name.function_name().is_none() {
             return false;
         }
         let has_name = Operation::of(frame).is_some() || helper::is_in_shared_place(frame);
-        if is_called_nearby {
-            return has_name && calls > 1;
-        }
-        has_name
-            || (lines == 1 && calls > 1)
-            || (helper::is_free_function(frame) && !is_called_in_package)
+        let is_only_for_others = !is_called_nearby
+            && ((lines == 1 && calls > 1)
+                || (helper::is_free_function(frame) && !is_called_in_package));
+        (has_name && calls > 1)
+            || (is_called_from_afar && (has_name || callers > 1))
+            || is_only_for_others
     }
 }
 

@@ -169,3 +169,12 @@ fn an_arenas_header_and_its_source_file_are_one() {
     let stack = "main;load;arena_alloc (arena.h:4);start_slab (arena.c:9) 9";
     assert_eq!(first(&[stack]), "load");
 }
+
+#[test]
+fn a_part_of_a_likely_helper_is_a_guess_whose_flag_passes_over_both() {
+    let stacks = ["mux", "log"]
+        .map(|caller| format!("main;{caller};fifo_write (fifo.c:24);check_space (fifo.c:14) 9"));
+    let profile = peak_of(&[&stacks[0], &stacks[1]]);
+    assert!(run("why", &profile).ok().contains("use --alloc-fn '^fifo_write$'"));
+    assert_eq!(holders("--alloc-fn ^fifo_write$", &profile), ["log app.c:1 9", "mux app.c:1 9"]);
+}
