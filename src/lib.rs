@@ -48,6 +48,7 @@ mod binary;
 mod input;
 mod load;
 mod message;
+mod naming;
 mod parallel;
 mod profile;
 mod read;

@@ -41,7 +41,11 @@ impl Stacks {
             let has_file = |path: &&str| {
                 if path.is_empty() { has_executable } else { std::path::Path::new(path).is_file() }
             };
-            if is_vague(site) && *is_here.entry(site.object()).or_insert_with_key(has_file) {
+            let is_stored =
+                || site.address.is_some_and(|at| self.about.stored.frames.contains_key(&at));
+            if is_vague(site)
+                && (is_stored() || *is_here.entry(site.object()).or_insert_with_key(has_file))
+            {
                 weight += held;
             }
         }

@@ -34,9 +34,7 @@ mod uses;
 mod verdict;
 mod wrapper;
 
-pub(crate) use allocator::is_allocator;
-#[cfg(feature = "symbols")]
-pub(crate) use allocator::is_allocator_object;
+pub(crate) use allocator::{is_allocator, is_allocator_object};
 pub(crate) use closures::find_closures;
 pub(crate) use clues::Told;
 pub(crate) use doubt::{Assumed, Doubt, Guess, function_pattern};

@@ -9,7 +9,6 @@ use std::{
 use foldhash::{HashMap, HashSet};
 
 use super::{
-    addresses::Wanted,
     choice::{Candidate, choose},
     object::Object,
     outcomes::{Flaw, Outcomes},
@@ -18,14 +17,9 @@ use super::{
 };
 use crate::{
     attribute::{is_allocator_object, is_in_system_folder, is_runtime_object},
-    profile::{About, FrameSource, Module, is_executable},
+    naming::{Group, Wanted},
+    profile::{About, Detail, FrameSource, Module, is_executable},
 };
-
-/// A module, and the locations that the profile says are in it.
-pub(super) struct Group<'a> {
-    pub module: Arc<Module>,
-    pub inside: Vec<Wanted<'a>>,
-}
 
 impl Group<'_> {
     fn of(path: &str) -> Self {
@@ -89,7 +83,11 @@ impl<'a> Finder<'a> {
         let is_wanted = group.has_nameless()
             || (is_sparse && !is_runtime_object(name))
             || self.search.is_given(name);
-        if !is_wanted || name.starts_with('[') || is_allocator_object(name) {
+        if !is_wanted
+            || name.starts_with('[')
+            || is_allocator_object(name)
+            || self.is_settled(module)
+        {
             return;
         }
         let mut in_place = self.search.module_paths(module);
@@ -100,6 +98,13 @@ impl<'a> Finder<'a> {
         if !is_placed && group.has_nameless() && self.about.frame_source == FrameSource::Addresses {
             self.outcomes.unnamed.insert(name.to_owned());
         }
+    }
+
+    /// Whether `record` has left nothing to look up, unless the user knows better.
+    fn is_settled(&self, module: &Module) -> bool {
+        let About { stored, overlapped, sources, .. } = self.about;
+        (module.range.is_none() && overlapped.contains(&module.path))
+            || (sources.binaries.is_empty() && stored.detail_of(module) == Some(Detail::Lines))
     }
 
     /// The libraries that no frame names: those that the user gave, and those that the build links to.

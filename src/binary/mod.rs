@@ -1,10 +1,7 @@
 //! Taking names, inlined frames and lines from a program's ELF files and their DWARF.
 //!
-//! `addresses` lists what the profile asks for, `search` finds files, `placing` decides whether one
-//! is the file that ran, `lookup` reads its names, and `merge` puts those with the profile's.
-//! `finder` and `stage` run these for each module.
-
-mod addresses;
+//! `search` finds files, `placing` decides whether one is the file that ran, and `lookup` reads its
+//! names. `finder` and `stage` run these for each module.
 mod calls;
 mod choice;
 mod dwarf;
@@ -12,16 +9,20 @@ mod elf;
 mod finder;
 mod functions;
 mod lookup;
-mod merge;
 mod object;
 mod outcomes;
+#[cfg(feature = "cli")]
+mod overlap;
 mod placing;
 mod search;
 mod section;
 mod signature;
 mod stage;
 
-#[cfg(feature = "cli")]
-pub(crate) use elf::{CodeSegment, Elf};
 pub(crate) use search::executables;
-pub(crate) use stage::name_locations;
+pub(crate) use stage::look_up;
+#[cfg(feature = "cli")]
+pub(crate) use {
+    elf::{CodeSegment, Elf},
+    overlap::look_up_overlapped,
+};

@@ -5,14 +5,12 @@
 
 use foldhash::HashMap;
 
-use super::{
-    addresses::{Standing, Wanted},
-    elf::Elf,
-    functions::is_mangled,
-    object::Object,
-    outcomes::Flaw,
+use super::{elf::Elf, functions::is_mangled, object::Object, outcomes::Flaw};
+use crate::{
+    naming::{Standing, Wanted},
+    profile::Module,
+    symbol::demangle,
 };
-use crate::{profile::Module, symbol::demangle};
 
 const PAGE: u64 = 0x1000;
 /// Where the load address is unknown, fewer can fit an unrelated file by chance.
@@ -69,7 +67,7 @@ pub(super) fn place<'a>(
 }
 
 /// A mapping counts from the start of the file, and DWARF from where the linker put each segment.
-fn linked_address(file: &Elf, module: &Module, address: u64) -> Option<u64> {
+pub(super) fn linked_address(file: &Elf, module: &Module, address: u64) -> Option<u64> {
     let range = module.range.as_ref()?;
     // A pprof file says so with a mapping of every address.
     if *range == (0..u64::MAX) {

@@ -20,15 +20,17 @@ pub struct SymbolArgs {
     /// addresses. With it, folded stacks, speedscope, pprof and rows by function have those names too.
     #[arg(long, help_heading = "Input", hide_short_help = true, overrides_with = "no_symbolize")]
     symbolize: bool,
-    /// Open no binary, even one given with --binary
+    /// Use only the profiler's own names, and open no binary
     #[arg(long, help_heading = "Input", hide_short_help = true, overrides_with = "symbolize")]
     no_symbolize: bool,
+    #[arg(skip)]
+    is_on_by_default: bool,
 }
 
 impl SymbolArgs {
     /// For a command that shows only holders and pictures.
     pub fn turn_on_by_default(&mut self) {
-        self.symbolize |= cfg!(feature = "symbols") && !self.no_symbolize;
+        self.is_on_by_default = true;
     }
 
     /// For a command that shows holders beside data: the trees to take the holders from, if they differ.
@@ -61,8 +63,11 @@ impl SymbolArgs {
     pub fn apply(&self, options: &mut ReadOptions, console: Console) {
         if self.no_symbolize {
             options.symbolize = Some(false);
-        } else if cfg!(feature = "symbols") {
-            options.symbolize = self.symbolize.then_some(true);
+            return;
+        }
+        // The names that `record` stored need no binaries.
+        options.symbolize = (self.symbolize || self.is_on_by_default).then_some(true);
+        if cfg!(feature = "symbols") {
             options.binaries.clone_from(&self.binary);
         } else if self.symbolize || !self.binary.is_empty() {
             console.warn(

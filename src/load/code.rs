@@ -3,8 +3,10 @@
 use std::sync::{Arc, OnceLock};
 
 use crate::{
+    Warning,
     attribute::Program,
-    profile::{About, Naming, Sample, Tables},
+    naming::{Groups, lay_over},
+    profile::{About, FrameSource, Naming, Sample, Tables},
 };
 
 /// Each part is worked out when it is first needed, and never again.
@@ -39,13 +41,21 @@ impl Code {
     }
 }
 
-#[cfg(feature = "symbols")]
 fn name_locations(about: &About, tables: &Tables) -> Option<Naming> {
-    let has_addresses = about.frame_source != crate::profile::FrameSource::Text;
-    has_addresses.then(|| crate::binary::name_locations(about, tables))
-}
-
-#[cfg(not(feature = "symbols"))]
-fn name_locations(_: &About, _: &Tables) -> Option<Naming> {
-    None
+    let reads_files = cfg!(feature = "symbols") && about.frame_source != FrameSource::Text;
+    if !reads_files && about.stored.files.is_empty() {
+        return None;
+    }
+    let groups = Groups::of(about, tables);
+    #[cfg(feature = "symbols")]
+    let (from_files, mut warnings) = crate::binary::look_up(about, tables, &groups);
+    #[cfg(not(feature = "symbols"))]
+    let (from_files, mut warnings) = (vec![], crate::message::Warnings::default());
+    // Files that the user names may make up for what `record` lacked.
+    for text in about.stored.warnings.iter().filter(|_| about.sources.binaries.is_empty()) {
+        if !warnings.0.iter().any(|warning| warning.to_string() == *text) {
+            warnings.push(Warning::caution("stored", text));
+        }
+    }
+    Some(Naming { warnings, ..lay_over(about, tables, &groups, from_files) })
 }

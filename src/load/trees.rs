@@ -59,6 +59,13 @@ impl Profile {
         Ok(trees)
     }
 
+    /// The tables, once every tree that can be read is in them.
+    #[cfg(all(feature = "cli", feature = "symbols"))]
+    pub(crate) fn whole_tables(&mut self) -> Arc<crate::profile::Tables> {
+        self.parse(0, &Vec::from_iter(0..self.snapshots().len()));
+        self.tables.clone()
+    }
+
     /// The trees at these positions, without notes. Nobody asked for them, so one that cannot be
     /// read is left out.
     pub(crate) fn background_trees(&mut self, positions: &[usize]) -> Vec<Tree> {

@@ -52,6 +52,8 @@ pub(crate) enum Topic {
     LargerFork {
         bytes: u64,
     },
+    /// These libraries were loaded at one address, each after another was unloaded.
+    Overlapped(String),
     /// So much was live at exit, which is well over any snapshot.
     LargerAtExit {
         bytes: u64,

@@ -33,6 +33,7 @@ impl From<Topic> for Warning {
     fn from(topic: Topic) -> Self {
         let severity = match topic {
             Topic::OutsideMalloc { .. } | Topic::LargerAtExit { .. } => Severity::Unseen,
+            Topic::Overlapped(_) => Severity::Caution,
             _ => Severity::Note,
         };
         Self { topic, severity, share: None, advice: None, process: None, count: 1 }

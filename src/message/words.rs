@@ -84,6 +84,9 @@ impl Topic {
             Self::Launcher(name) => {
                 format!("this is the heap of {name}, and not of any program that it started")
             }
+            Self::Overlapped(libraries) => format!(
+                "several libraries had the same addresses in turn ({libraries}), so a frame of one may lack its name or have another's"
+            ),
             Self::LargerFork { bytes } => format!(
                 "a fork of the program had a far larger heap, of {}, which is not in this profile",
                 size(bytes)

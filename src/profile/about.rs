@@ -1,6 +1,9 @@
 //! What a file says about the run as a whole.
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{
+    Arc,
+    atomic::{AtomicU64, Ordering},
+};
 
 use super::{
     format::{InputFormat, PLAIN, Traits},
@@ -8,6 +11,7 @@ use super::{
     naming::Sources,
     origin::Origin,
     snapshot::{Metric, TimeUnit},
+    stored::StoredNames,
 };
 use crate::{
     message::{Advice, Share, Topic, Warning, Warnings},
@@ -105,8 +109,10 @@ pub(crate) struct About {
     pub origin: Option<Origin>,
     pub recorded: Option<Recorded>,
     /// Where code was loaded, in order, if the file says that apart from its frames.
-    #[cfg_attr(not(feature = "symbols"), allow(dead_code))]
     pub modules: Vec<Module>,
+    /// The paths of libraries that were loaded at one address, so that the profile's names there may be wrong.
+    pub overlapped: Vec<Box<str>>,
+    pub stored: Arc<StoredNames>,
     /// What holds for every tree.
     pub caveats: Vec<Warning>,
     /// The one that was chosen.
@@ -136,6 +142,8 @@ impl About {
             origin: None,
             recorded: None,
             modules: vec![],
+            overlapped: vec![],
+            stored: Arc::default(),
             caveats: vec![],
             metric: Metric::new("", crate::Unit::Count, ""),
             damage: Warnings::default(),

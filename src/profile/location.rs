@@ -82,7 +82,6 @@ pub(crate) struct SourceFrame {
 
 /// What a binary's debug information says that a function takes and returns.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(not(feature = "symbols"), expect(dead_code))]
 pub(crate) enum Signature {
     #[default]
     Unknown,
@@ -120,9 +119,11 @@ impl Module {
         let after = modules.partition_point(|module| {
             module.range.as_ref().is_some_and(|range| range.start <= address)
         });
-        modules[..after]
-            .last()
-            .filter(|module| module.range.as_ref().is_some_and(|range| range.contains(&address)))
+        modules[..after].last().filter(|module| module.holds(address))
+    }
+
+    pub fn holds(&self, address: u64) -> bool {
+        self.range.as_ref().is_some_and(|range| range.contains(&address))
     }
 
     pub fn name(&self) -> &str {

@@ -10,6 +10,7 @@ mod origin;
 pub(crate) mod pprof;
 mod resolve;
 mod selection;
+mod stored;
 
 mod snapshot;
 mod stack_table;
@@ -23,15 +24,14 @@ pub(crate) use location::{
     FrameId, FrameKind, FrameLabel, KERNEL, LocationId, Marker, Module, Signature, SourceFrame,
     is_executable,
 };
-#[cfg(feature = "symbols")]
-pub(crate) use naming::{Detail, Named};
-pub(crate) use naming::{Naming, Sources};
+pub(crate) use naming::{Detail, Named, Naming, Sources};
 pub(crate) use origin::{DumpOrder, Origin};
 pub use selection::Selection;
 pub(crate) use selection::{Chosen, drawable, exceeds_by_a_percent};
 pub(crate) use snapshot::{LossPart, Time, TreeState};
 pub use snapshot::{Metric, Snapshot, TimeUnit};
 pub(crate) use stack_table::{Sample, StackId, StackInterner, StackTable, merge_samples};
+pub(crate) use stored::{DETAIL_WORDS, StoredFrame, StoredNames};
 pub(crate) use tables::Tables;
 
 pub(crate) use measured::{Measured, Parsing, TreeSamples, TreeSlot, Unparsed, is_small_tree};

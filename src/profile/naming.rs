@@ -28,7 +28,6 @@ pub(crate) struct Named {
 
 /// How much a module's file said about it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(not(feature = "symbols"), expect(dead_code))]
 pub(crate) enum Detail {
     None,
     /// Where its functions start, and the names of those that it exports.

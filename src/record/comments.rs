@@ -1,56 +1,18 @@
 //! The comments that `record` adds to Massif's file. This is a stored format: see `docs/recording.md`.
 
 use std::{
+    collections::BTreeSet,
     fmt::Write as _,
     io::{self, BufRead, Write},
-    ops::Range,
 };
 
-use super::exit_tree::ExitNode;
-use crate::printable;
+use super::{
+    exit_tree::ExitNode,
+    mapping::{Mapping, overlapped},
+};
+use crate::{printable, text::hex};
 
 const VERSION: u32 = 1;
-
-/// Where one segment of code was loaded.
-#[derive(Clone, PartialEq, Eq)]
-pub struct Mapping {
-    addresses: Range<u64>,
-    offset: u64,
-    /// In hexadecimal, or `-` if there is none.
-    build_id: String,
-    pub path: String,
-}
-
-impl Mapping {
-    /// As when a library is loaded where another was unloaded.
-    pub fn collides_with(&self, other: &Self) -> bool {
-        self != other
-            && self.addresses.start < other.addresses.end
-            && other.addresses.start < self.addresses.end
-    }
-}
-
-/// The code of an ELF file that was loaded `bias` bytes from where it was linked.
-#[cfg(feature = "symbols")]
-pub fn mappings(path: &str, bias: u64) -> Option<Vec<Mapping>> {
-    let file = crate::binary::Elf::open(path.as_ref()).ok()?;
-    let mapping = |segment: &crate::binary::CodeSegment| {
-        let Range { start, end } = segment.addresses;
-        let loaded = start.wrapping_add(bias);
-        Mapping {
-            addresses: loaded..loaded.saturating_add(end - start),
-            offset: segment.offset,
-            build_id: file.build_id.as_deref().map_or("-".to_owned(), crate::text::hex),
-            path: path.to_owned(),
-        }
-    };
-    Some(file.code.iter().map(mapping).collect())
-}
-
-#[cfg(not(feature = "symbols"))]
-pub fn mappings(_: &str, _: u64) -> Option<Vec<Mapping>> {
-    None
-}
 
 #[derive(Default)]
 pub struct Comments {
@@ -64,6 +26,10 @@ pub struct Comments {
     /// The peak of a fork whose heap was far larger than this process's.
     pub larger_fork: Option<u64>,
     pub mappings: Vec<Mapping>,
+    /// The lines that hold what was taken from the binaries.
+    pub names: Vec<String>,
+    /// Whether it is known that no stack passes through addresses that several libraries had in turn.
+    pub is_overlap_harmless: bool,
     pub exit_tree: Vec<ExitNode>,
     pub has_lost_exit_tree: bool,
 }
@@ -107,9 +73,21 @@ impl Comments {
         if let Some(bytes) = self.larger_fork {
             add(format!("fork {bytes}"));
         }
-        for Mapping { addresses: Range { start, end }, offset, build_id, path } in &self.mappings {
-            add(format!("module {start:x} {end:x} {offset:x} {build_id} {path}"));
+        let overlapped = overlapped(&self.mappings);
+        for Mapping(module) in &self.mappings {
+            let Some(addresses) = module.range.as_ref().filter(|_| !overlapped.contains(module))
+            else {
+                continue;
+            };
+            let (start, end, offset) = (addresses.start, addresses.end, module.offset);
+            let build_id = module.build_id.as_deref().map_or("-".to_owned(), hex);
+            add(format!("module {start:x} {end:x} {offset:x} {build_id} {}", module.path));
         }
+        if !self.is_overlap_harmless {
+            let paths: BTreeSet<&str> = overlapped.iter().map(|module| &*module.path).collect();
+            paths.iter().for_each(|path| add(format!("overlapped {path}")));
+        }
+        self.names.iter().cloned().for_each(&mut add);
         if self.has_lost_exit_tree {
             add("exit-lost".to_owned());
         }

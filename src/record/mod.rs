@@ -3,8 +3,12 @@
 
 mod comments;
 mod exit_tree;
+mod mapping;
+#[cfg(feature = "symbols")]
+mod names;
 
-pub use comments::{Comments, Mapping, mappings};
+pub use comments::Comments;
 pub use exit_tree::{ExitNode, read_exit_tree};
+pub use mapping::{Mapping, mappings};
 
 pub use crate::text::decode;

@@ -32,6 +32,7 @@ mod pprof;
 mod profilers;
 mod record;
 mod record_losses;
+mod record_names;
 mod record_signals;
 mod refusals;
 mod released;

@@ -184,7 +184,7 @@ fn it_ends_with_the_answer_and_what_was_live_at_exit() {
 
     // Every address of this build fits, so only the build id tells it from the one that ran.
     folder.sh("sed -i s/200000/200001/ app.c; cc -g -O0 app.c -o app");
-    folder.run("why p").says("its build id does not match").ok();
+    folder.run("why p --binary app").says("its build id does not match").ok();
     with_main("free(kept);")
         .run("record -- ./app")
         .says("Nothing was still allocated at exit")

@@ -3,19 +3,17 @@
 use std::{
     ffi::OsString,
     fs::{self, File},
-    io::{self, BufReader, BufWriter, Write},
+    io::{self, Write},
     path::{Path, PathBuf},
 };
 
 use tempfile::TempDir;
 
-use heapflame::record::Comments;
-
 use super::{checkpoint::Schedule, checks::has_option, user};
 use crate::cli::{
     console::{Console, Failure, Outcome, say},
     format::Format,
-    output::{Outputs, Target, check_writable, is_stream, resolve, stand_in_for},
+    output::{Outputs, Target, check_writable, is_stream},
 };
 
 const MOST_PID: u32 = 1 << 22;
@@ -235,17 +233,6 @@ impl Places {
             let _ = self.folder.keep();
         }
     }
-}
-
-/// Replaces the file at `path`, or behind it, in one step.
-pub fn write(massif: &Path, comments: &Comments, path: &Path) -> io::Result<()> {
-    let place = resolve(path)?;
-    let staged = stand_in_for(&place, |path| File::create_new(path))?;
-    let mut out = BufWriter::new(staged.as_file());
-    comments.insert(BufReader::with_capacity(1 << 20, File::open(massif)?), &mut out)?;
-    out.flush()?;
-    drop(out);
-    staged.persist(place).map(drop).map_err(|failure| failure.error)
 }
 
 /// Sends the first profile on to a pipe or a device, if `massif_out` is one, and says where the others are.

@@ -3,8 +3,8 @@
 mod answer;
 mod checkpoint;
 mod checks;
-
 mod keep;
+mod keeper;
 mod log;
 mod losses;
 mod outside;
@@ -24,7 +24,9 @@ use std::{
 
 use checkpoint::Schedule;
 use clap::{Args, ValueHint};
+use heapflame::ReadOptions;
 use keep::Places;
+use keeper::Keeper;
 use signals::Signals;
 use watch::Watch;
 
@@ -125,7 +127,9 @@ impl Record {
             ),
             _ => Failure::new(error).about("cannot run valgrind"),
         })?;
-        let mut watch = Watch::new(child.id(), &places, &options, schedule, console);
+        let mut keeper = Keeper { options: ReadOptions::default() };
+        self.symbols.apply(&mut keeper.options, Console { quiet: true });
+        let mut watch = Watch::new(child.id(), &places, keeper, &options, schedule, console);
         let status = watch.until_exit(child, &mut signals)?;
         let kept = watch.keep_profiles(status);
         places.clean_up();

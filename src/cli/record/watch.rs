@@ -15,6 +15,7 @@ use heapflame::record::{Comments, Mapping, read_exit_tree};
 use super::{
     checkpoint::{Checkpoints, Schedule, peak_if_whole},
     keep::{self, Kept, Places},
+    keeper::Keeper,
     log::Log,
     losses::{self, Lost, SIGKILL},
     outside,
@@ -30,9 +31,18 @@ const LOOK: Duration = Duration::from_millis(100);
 /// Memory is measured at every look at first, so that a short run is seen, and at last once a second.
 const MOST_BETWEEN_MEASURES: Duration = Duration::from_secs(1);
 
+/// What has become of a process whose checkpoint is kept.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    Running,
+    Ended,
+    Killed,
+}
+
 pub struct Watch<'a> {
     first: u32,
     places: &'a Places,
+    keeper: Keeper,
     /// Valgrind's, apart from `record`'s defaults.
     options: &'a [OsString],
     schedule: Schedule,
@@ -50,6 +60,7 @@ impl<'a> Watch<'a> {
     pub fn new(
         first: u32,
         places: &'a Places,
+        keeper: Keeper,
         options: &'a [OsString],
         schedule: Schedule,
         console: Console,
@@ -58,6 +69,7 @@ impl<'a> Watch<'a> {
         Self {
             first,
             places,
+            keeper,
             options,
             schedule,
             console,
@@ -164,7 +176,7 @@ impl<'a> Watch<'a> {
         }
         for pid in arrived {
             let is_first_time = self.processes[&pid].path.is_none();
-            match self.keep_checkpoint(pid, false) {
+            match self.keep_checkpoint(pid, Stage::Running) {
                 Ok(path) if is_first_time && pid == self.first => self
                     .console
                     .note(format!("{} has the run so far, in case it is killed", path.display())),
@@ -211,34 +223,31 @@ impl<'a> Watch<'a> {
         Comments { options: options.join(" "), is_static, outside, mappings, ..Comments::default() }
     }
 
-    /// Leaves out the code whose addresses say nothing, and gives its paths.
+    /// Reading the binaries would hold up the checkpoints, so only the last profile gets their names.
     fn keep(
         &mut self,
         pid: u32,
         massif: &Path,
-        mut comments: Comments,
-    ) -> io::Result<(PathBuf, Vec<String>)> {
-        let all = comments.mappings.clone();
-        let collides = |mapping: &mut Mapping| all.iter().any(|other| mapping.collides_with(other));
-        let collided =
-            comments.mappings.extract_if(.., collides).map(|mapping| mapping.path).collect();
+        comments: Comments,
+        is_last: bool,
+    ) -> io::Result<PathBuf> {
         let path = self.processes[&pid]
             .path
             .clone()
             .unwrap_or_else(|| self.places.choose(pid, pid == self.first));
-        keep::write(massif, &comments, &path)?;
+        self.keeper.write(massif, comments, is_last, &path)?;
         self.processes.entry(pid).and_modify(|process| process.path = Some(path.clone()));
-        Ok((path, collided))
+        Ok(path)
     }
 
-    fn keep_checkpoint(&mut self, pid: u32, was_killed: bool) -> io::Result<PathBuf> {
+    fn keep_checkpoint(&mut self, pid: u32, stage: Stage) -> io::Result<PathBuf> {
         let checkpoints = &self.processes[&pid].checkpoints;
         let (massif, taken) =
             (checkpoints.path().to_owned(), checkpoints.taken.unwrap_or(self.start));
-        let checkpoint = Some(((taken - self.start).as_secs(), was_killed));
+        let checkpoint = Some(((taken - self.start).as_secs(), stage == Stage::Killed));
         let comments =
             Comments { checkpoint, ..self.comments(pid, peak_if_whole(&massif).unwrap_or(0)) };
-        self.keep(pid, &massif, comments).map(|(path, _)| path)
+        self.keep(pid, &massif, comments, stage != Stage::Running)
     }
 
     /// The largest peak among the processes that are not drawn beside this one.
@@ -267,13 +276,13 @@ impl<'a> Watch<'a> {
         if peak.is_none() && process.checkpoints.taken.is_some() {
             if is_unwritten {
                 self.console.warn(losses::unwritten(self.places.home()));
-                return Ok(Some(self.keep_checkpoint(pid, false)?));
+                return Ok(Some(self.keep_checkpoint(pid, Stage::Ended)?));
             }
             // A kill after an exec ends another program than the checkpoint's.
             let was_replaced =
                 pid == self.first && !self.follows_children() && !self.places.has_vgdb_pipes(pid);
             if may_be_killed && !was_replaced {
-                return Ok(Some(self.keep_checkpoint(pid, true)?));
+                return Ok(Some(self.keep_checkpoint(pid, Stage::Killed)?));
             }
         }
         if !raw.exists() {
@@ -298,11 +307,9 @@ impl<'a> Watch<'a> {
         let exit_tree = read_exit_tree(&self.places.exit_tree(pid));
         comments.has_lost_exit_tree = exit_tree.is_none() && keep::takes_exit_tree(self.options);
         (comments.signal, comments.exit_tree) = (signal, exit_tree.unwrap_or_default());
-        let (path, collided) =
-            self.keep(pid, &raw, comments).map_err(|error| Failure::new(unwritten).about(error))?;
-        if let [earlier, .., later] = collided.as_slice() {
-            self.console.warn(format!("{later} was loaded where {earlier} had been, so Massif may give one's frames the other's names"));
-        }
+        let path = self
+            .keep(pid, &raw, comments, true)
+            .map_err(|error| Failure::new(unwritten).about(error))?;
         fs::remove_file(raw)?;
         Ok(Some(path))
     }

@@ -3,12 +3,16 @@
 use crate::{
     Error, ErrorKind, Metric, Result, Unit, Warning,
     message::{Advice, Topic, Warnings, advice, limits},
-    profile::{About, FrameId, Interner, Marker, Module, Recorded, Tables},
+    printable,
+    profile::{
+        About, DETAIL_WORDS, FrameId, Interner, Marker, Module, Recorded, StoredFrame, StoredNames,
+        Tables,
+    },
     read::{
         label,
         reader::{Measured, Tally},
     },
-    text::from_hex,
+    text::{base_name, from_hex, listed},
 };
 
 pub(super) const PREFIX: &str = "#heapflame ";
@@ -26,6 +30,10 @@ pub(super) struct Comments {
     version: Option<u64>,
     recorded: Recorded,
     modules: Vec<Module>,
+    overlapped: Vec<Box<str>>,
+    stored: StoredNames,
+    /// The length of the lines that it came from.
+    stored_bytes: usize,
     caveats: Vec<Warning>,
     exit_tree: Vec<ExitNode>,
     has_lost_exit_tree: bool,
@@ -46,8 +54,13 @@ impl Comments {
             self.unreadable_line.get_or_insert(line);
         }
         limits::TREE_LINES.check(self.exit_tree.len().max(self.caveats.len()))?;
-        limits::NAME_BYTES.check(self.labels.item_count())?;
-        limits::MODULES.check(self.modules.len())
+        limits::NAME_BYTES.check(self.labels.item_count() + self.stored_bytes)?;
+        limits::MODULES.check(
+            self.modules.len()
+                + self.overlapped.len()
+                + self.stored.files.len()
+                + self.stored.warnings.len(),
+        )
     }
 
     /// A key that is not known is passed over, so that later releases can add some.
@@ -86,6 +99,23 @@ impl Comments {
                     ..Module::at(value)?
                 });
             }
+            "overlapped" => self.overlapped.push(Module::at(value)?.path),
+            "binary" => {
+                let detail = word();
+                let &(detail, _) = DETAIL_WORDS.iter().find(|(_, word)| *word == detail)?;
+                self.stored.files.push((Module::at(value)?, detail));
+            }
+            "binary-warning" => self.stored.warnings.push(printable(value).into_owned()),
+            "frames" => {
+                let address = u64::from_str_radix(word(), 16).ok()?;
+                self.stored_bytes += value.len();
+                let frames: Vec<StoredFrame> = serde_json::from_str(value).ok()?;
+                limits::DEPTH.check(frames.len()).ok().filter(|()| !frames.is_empty())?;
+                let file = self.stored.files.len().checked_sub(1)?;
+                self.stored
+                    .frames
+                    .insert(address, (file, frames.into_iter().map(Into::into).collect()));
+            }
             "exit" => {
                 let (depth, bytes) = (word().parse().ok()?, word().parse().ok()?);
                 self.exit_tree.push(ExitNode {
@@ -120,7 +150,11 @@ impl Comments {
                 format!("line {line}, which `record` added, is cut short or unreadable"),
             );
         }
-        warnings.extend(self.caveats.iter().filter(|caveat| caveat.is_damage()));
+        if !self.overlapped.is_empty() {
+            let names: Vec<&str> = self.overlapped.iter().map(|path| base_name(path)).collect();
+            self.caveats.push(Topic::Overlapped(listed(&names)).into());
+        }
+        warnings.extend(self.caveats.iter().filter(|caveat| !caveat.is_note()));
         if self.has_lost_exit_tree {
             warnings.damage("exit", "the metric at-exit is lost, because Valgrind could not write it in TMPDIR, as when that is full or the program has changed its user");
         }
@@ -133,6 +167,7 @@ impl Comments {
         self.modules.sort_by_key(|module| module.range.as_ref().map(|range| range.start));
         (about.modules, about.caveats, about.recorded) =
             (self.modules, self.caveats, Some(self.recorded));
+        (about.overlapped, about.stored) = (self.overlapped, self.stored.into());
         Measured::whole_run(Metric::new("at-exit", Unit::Bytes, &meaning), tally.ok()??).ok()
     }
 

@@ -9,7 +9,8 @@ fn is_in_same_file(given: &SourceFrame, found: &SourceFrame) -> bool {
 }
 
 /// Whether the two put the call on different lines of one file, as a build from edited source does.
-pub(super) fn contradicts(given: &[&SourceFrame], found: &[SourceFrame]) -> bool {
+#[cfg(feature = "symbols")]
+pub(crate) fn contradicts(given: &[&SourceFrame], found: &[SourceFrame]) -> bool {
     let (Some(given), Some(found)) = (given.first(), found.first()) else { return false };
     is_in_same_file(given, found)
         && given.line.zip(found.line).is_some_and(|(ours, theirs)| ours != theirs)

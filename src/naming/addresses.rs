@@ -11,7 +11,7 @@ const FIRST_ADDRESS: u64 = 0x1000;
 
 /// From least to most certain to be a return address.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Standing {
+pub(crate) enum Standing {
     /// It only comes after an address that is in no code, where the unwinder had lost its way.
     Stray,
     /// It only starts stacks, as a coroutine's made-up return address does.
@@ -20,7 +20,7 @@ pub(super) enum Standing {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Wanted<'a> {
+pub(crate) struct Wanted<'a> {
     pub location: LocationId,
     /// The last byte of the call.
     pub address: u64,
@@ -48,7 +48,7 @@ impl Wanted<'_> {
 }
 
 /// Every location of the stacks that has an address.
-pub(super) fn list(tables: &Tables) -> Vec<Wanted<'_>> {
+pub(crate) fn list(tables: &Tables) -> Vec<Wanted<'_>> {
     let stacks = tables.stacks();
     let mut has_caller = vec![false; stacks.len()];
     stacks.iter().for_each(|(_, callee, _)| has_caller[callee.index()] = true);
