@@ -91,8 +91,9 @@ impl Comments {
         if self.has_lost_exit_tree {
             add("exit-lost".to_owned());
         }
-        for ExitNode { depth, bytes, label } in &self.exit_tree {
+        for ExitNode { depth, bytes, label, blocks } in &self.exit_tree {
             add(format!("exit {depth} {bytes} {label}"));
+            blocks.iter().for_each(|blocks| add(format!("exit-blocks {blocks}")));
         }
         text
     }

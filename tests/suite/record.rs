@@ -396,3 +396,13 @@ fn no_process_is_left_out_without_a_word() {
         .ok();
     assert_eq!(execs.run("p --strict -f folded").ok(), "main 50000\n");
 }
+
+#[test]
+#[ignore = "needs Valgrind"]
+fn the_blocks_that_were_live_at_exit_are_counted() {
+    let folder = with_main("for (int i = 0; i < 300; i++) kept = malloc(100); kept = malloc(0);");
+    folder.run("record -q --massif-out p -- ./app").ok();
+    assert!(folder.read("p").contains("#heapflame exit 0 80000\n#heapflame exit-blocks 302\n"));
+    let answer = folder.run("why p --metric at-exit --strict -f json").json();
+    assert_eq!(answer["holders"][0]["blocks"], 301);
+}

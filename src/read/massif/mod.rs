@@ -101,14 +101,21 @@ fn read(lines: &mut Lines<'_>, options: &ReadOptions) -> Result<Reading> {
         Metric::new("heap", Unit::Bytes, if counts_pages { "of mapped pages" } else { "of heap" });
     metric.total = run.snapshots.iter().map(|snapshot| snapshot.heap).max().unwrap_or(0);
     let mut metrics = vec![Measured { metric, snapshots: run.snapshots, slots: run.slots }];
-    metrics.extend(run.comments.finish(&mut about, &mut tables, &mut run.warnings));
+    let (at_exit, blocks) = run.comments.finish(&mut about, &mut tables, &mut run.warnings).unzip();
+    metrics.extend(at_exit);
     if about.recorded.is_some() {
         about.remedies = remedy::of_record;
     }
     if metrics.len() > 1 && options.metric.as_deref() == Some("at-exit") {
         (about.series, about.depth_limit) = (Series::Single, None);
     }
-    Ok(Reading { unlisted: vec![], about, metrics, tables, warnings: run.warnings })
+    Ok(Reading {
+        unlisted: Vec::from_iter(blocks.flatten()),
+        about,
+        metrics,
+        tables,
+        warnings: run.warnings,
+    })
 }
 
 /// The last `--depth` among Massif's options, or its default.

@@ -23,6 +23,7 @@ struct ExitNode {
     depth: usize,
     bytes: u64,
     label: u32,
+    blocks: Option<u64>,
 }
 
 #[derive(Default)]
@@ -122,20 +123,22 @@ impl Comments {
                     depth,
                     bytes,
                     label: self.labels.intern(value.as_bytes()).0,
+                    blocks: None,
                 });
             }
+            "exit-blocks" => self.exit_tree.last_mut()?.blocks = Some(value.parse().ok()?),
             _ => {}
         }
         Some(())
     }
 
-    /// Adds to what is known of the run, and gives the metric `at-exit` if there is one.
+    /// Adds to what is known of the run, and gives the metric `at-exit` and its blocks, if there are any.
     pub fn finish(
         mut self,
         about: &mut About,
         tables: &mut Tables,
         warnings: &mut Warnings,
-    ) -> Option<Measured> {
+    ) -> Option<(Measured, Option<Measured>)> {
         let version = self.version?;
         if version != VERSION {
             let message = format!(
@@ -168,14 +171,19 @@ impl Comments {
         (about.modules, about.caveats, about.recorded) =
             (self.modules, self.caveats, Some(self.recorded));
         (about.overlapped, about.stored) = (self.overlapped, self.stored.into());
-        Measured::whole_run(Metric::new("at-exit", Unit::Bytes, &meaning), tally.ok()??).ok()
+        let measured =
+            |name, unit, tally| Measured::whole_run(Metric::new(name, unit, &meaning), tally).ok();
+        let (bytes, blocks) = tally.ok()??;
+        let blocks = blocks.and_then(|blocks| measured("at-exit-blocks", Unit::Blocks, blocks));
+        Some((measured("at-exit", Unit::Bytes, bytes)?, blocks))
     }
 
-    /// Every node's children add up to it, unless it has none.
-    fn tally_at_exit(&self, tables: &mut Tables) -> Result<Option<Tally>> {
+    /// The bytes, and the blocks if every leaf has them. A node's children add up to it, unless it has none.
+    fn tally_at_exit(&self, tables: &mut Tables) -> Result<Option<(Tally, Option<Tally>)>> {
         let Some((root, nodes)) = self.exit_tree.split_first() else { return Ok(None) };
         let lacks_lines = || Error::new(ErrorKind::Malformed, "its tree lacks lines");
         let (mut tally, mut frames) = (Tally::default(), Vec::<FrameId>::new());
+        let mut blocks = Some(Tally::default());
         for (index, node) in nodes.iter().enumerate() {
             if root.depth != 0 || !(1..=frames.len() + 1).contains(&node.depth) {
                 return Err(lacks_lines());
@@ -188,10 +196,20 @@ impl Comments {
             limits::DEPTH.check(frames.len())?;
             if nodes.get(index + 1).is_none_or(|next| next.depth <= node.depth) {
                 let outermost_first: Vec<FrameId> = frames.iter().rev().copied().collect();
-                tally.add(tables.intern_stack(&outermost_first)?, node.bytes)?;
+                let stack = tables.intern_stack(&outermost_first)?;
+                tally.add(stack, node.bytes)?;
+                match (&mut blocks, node.blocks) {
+                    (Some(blocks), Some(count)) => blocks.add(stack, count)?,
+                    _ => blocks = None,
+                }
             }
         }
-        if tally.total == root.bytes { Ok(Some(tally)) } else { Err(lacks_lines()) }
+        // Blocks of no size are in no node.
+        let blocks = blocks.zip(root.blocks).and_then(|(mut blocks, total)| {
+            let stack = tables.intern_stack(&[Marker::BelowThreshold.frame()]).ok()?;
+            blocks.add(stack, total.checked_sub(blocks.total)?).ok().map(|()| blocks)
+        });
+        if tally.total == root.bytes { Ok(Some((tally, blocks))) } else { Err(lacks_lines()) }
     }
 }
 
