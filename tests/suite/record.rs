@@ -406,3 +406,15 @@ fn the_blocks_that_were_live_at_exit_are_counted() {
     let answer = folder.run("why p --metric at-exit --strict -f json").json();
     assert_eq!(answer["holders"][0]["blocks"], 301);
 }
+
+#[test]
+#[ignore = "needs Valgrind"]
+fn a_recording_is_compressed_as_its_name_says() {
+    let folder = with_main("if (fork() == 0) kept = malloc(7000); else wait(0);");
+    for (ending, tool) in [("zst", "zstd"), ("gz", "gzip"), ("xz", "xz")] {
+        folder.run(&format!("record -q --massif-out p.{ending} -- ./app")).ok();
+        folder.sh(&format!("{tool} -dc p.{ending} > parent && {tool} -dc p.*.{ending} > child"));
+        assert_eq!(folder.run("parent --metric at-exit -f folded").ok(), "main 50000\n");
+        assert_eq!(folder.run("child --metric at-exit -f folded").ok(), "main 57000\n");
+    }
+}

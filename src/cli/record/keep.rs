@@ -9,7 +9,7 @@ use std::{
 
 use tempfile::TempDir;
 
-use super::{checkpoint::Schedule, checks::has_option, user};
+use super::{checkpoint::Schedule, checks::has_option, compression, user};
 use crate::cli::{
     console::{Console, Failure, Outcome, say},
     format::Format,
@@ -28,6 +28,8 @@ pub struct Places {
     /// Other profiles are called this and their process id.
     base: PathBuf,
     absolute_base: PathBuf,
+    /// That of the compression, which comes after the process id.
+    ending: Option<&'static str>,
     /// Tells this run's files from an older one's with the same process id.
     token: String,
 }
@@ -59,7 +61,12 @@ pub fn takes_exit_tree(given: &[OsString]) -> bool {
 impl Places {
     pub fn new(massif_out: Option<&Path>) -> Outcome<Self> {
         let named = massif_out.filter(|path| !is_stream(path)).map(Path::to_owned);
-        let base = named.clone().unwrap_or_else(|| "massif.out".into());
+        let ending = massif_out.and_then(compression::ending);
+        let base = match &named {
+            Some(path) if ending.is_some() => path.with_extension(""),
+            Some(path) => path.clone(),
+            None => "massif.out".into(),
+        };
         // vgdb's commands are text, and are split at blanks.
         let temporary = std::path::absolute(std::env::temp_dir())?;
         let temporary = if temporary.to_str().is_none_or(|text| text.contains(char::is_whitespace))
@@ -89,7 +96,7 @@ impl Places {
             Failure::new(format!("{error}; set TMPDIR to a folder with room"))
                 .about(format!("cannot write in {}", temporary.display()))
         })?;
-        Ok(Self { folder, named, absolute_base: std::path::absolute(&base)?, base, token })
+        Ok(Self { folder, named, absolute_base: std::path::absolute(&base)?, base, ending, token })
     }
 
     pub fn folder(&self) -> &Path {
@@ -210,11 +217,10 @@ impl Places {
     /// A name that is free, unless the user gave one.
     pub fn choose(&self, pid: u32, is_first: bool) -> PathBuf {
         let numbered = |copy: u32| {
-            self.base.with_added_extension(if copy == 0 {
-                pid.to_string()
-            } else {
-                format!("{pid}.{copy}")
-            })
+            let number = if copy == 0 { pid.to_string() } else { format!("{pid}.{copy}") };
+            self.base
+                .with_added_extension(number)
+                .with_added_extension(self.ending.unwrap_or_default())
         };
         let free = || {
             (0..).map(numbered).find(|path| path.symlink_metadata().is_err()).unwrap_or_default()

@@ -2,13 +2,14 @@
 
 use std::{
     fs::File,
-    io::{self, BufReader, BufWriter, Write},
+    io::{self, BufReader, BufWriter},
     path::Path,
 };
 
 use heapflame::{ReadOptions, record::Comments};
 use tempfile::NamedTempFile;
 
+use super::compression;
 use crate::cli::output::{resolve, stand_in_for};
 
 pub struct Keeper {
@@ -29,13 +30,14 @@ impl Keeper {
         if with_names && self.options.symbolize == Some(true) {
             self.add_names(massif, &mut comments, &place)?;
         }
-        stage(massif, &comments, &place)?.persist(place).map(drop).map_err(|failure| failure.error)
+        let staged = stage(massif, &comments, &place, compression::ending(path))?;
+        staged.persist(place).map(drop).map_err(|failure| failure.error)
     }
 
     /// A profile that cannot be read is still kept, and the answer then says what is wrong with it.
     #[cfg(feature = "symbols")]
     fn add_names(&self, massif: &Path, comments: &mut Comments, place: &Path) -> io::Result<()> {
-        let draft = stage(massif, comments, place)?;
+        let draft = stage(massif, comments, place, None)?;
         if let Ok(mut profile) = heapflame::Profile::open(&draft, &self.options) {
             comments.add_names(&mut profile);
         }
@@ -48,11 +50,16 @@ impl Keeper {
     }
 }
 
-fn stage(massif: &Path, comments: &Comments, place: &Path) -> io::Result<NamedTempFile> {
+fn stage(
+    massif: &Path,
+    comments: &Comments,
+    place: &Path,
+    ending: Option<&str>,
+) -> io::Result<NamedTempFile> {
     let staged = stand_in_for(place, |path| File::create_new(path))?;
-    let mut out = BufWriter::new(staged.as_file());
-    comments.insert(BufReader::with_capacity(1 << 20, File::open(massif)?), &mut out)?;
-    out.flush()?;
-    drop(out);
+    let massif = BufReader::with_capacity(1 << 20, File::open(massif)?);
+    compression::write(ending, BufWriter::new(staged.as_file()), |mut out| {
+        comments.insert(massif, &mut out)
+    })?;
     Ok(staged)
 }

@@ -3,6 +3,7 @@
 mod answer;
 mod checkpoint;
 mod checks;
+mod compression;
 mod keep;
 mod keeper;
 mod log;
@@ -79,7 +80,7 @@ pub struct Record {
     /// A further option for Valgrind; may be repeated
     #[arg(long, value_name = "OPTION", allow_hyphen_values = true)]
     valgrind_arg: Vec<OsString>,
-    /// Where to keep the profile [default: massif.out.PID]
+    /// Where to keep the profile; .zst, .gz or .xz compresses it [default: massif.out.PID]
     #[arg(long, value_name = "PATH", value_hint = ValueHint::FilePath)]
     massif_out: Option<PathBuf>,
     /// Fail if much of the memory lies outside malloc
