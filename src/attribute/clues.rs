@@ -106,12 +106,27 @@ impl<'a> Clues<'a> {
             || super::allocator::is_rust_shim(self.frame.name.last())
     }
 
-    pub fn owner_of_foreign_path(&self) -> Option<Owner> {
-        // Without inline information, a function has the file of whatever was inlined there.
-        let may_mislead = !self.program.has_inlined_frames
+    /// Without inline information, a function has the file of whatever was inlined there.
+    fn may_file_mislead(&self) -> bool {
+        !self.program.has_inlined_frames
             && self.namespace.is_some()
-            && !self.frame.name.is_trait_method();
-        self.foreign_owner().filter(|_| !may_mislead)
+            && !self.frame.name.is_trait_method()
+    }
+
+    pub fn owner_in_workspace(&self) -> Option<Owner> {
+        let Self { program, frame, .. } = *self;
+        // The toolchain may lie in a member's folder too, as in a container.
+        if !program.is_in_crate(frame) || self.foreign_owner() == Some(Owner::Runtime) {
+            return None;
+        }
+        match frame.file.starts_with('/') && !self.may_file_mislead() {
+            true => program.workspace.owner_of_file(frame.file),
+            false => program.workspace.owner_of_crate(self.namespace?),
+        }
+    }
+
+    pub fn owner_of_foreign_path(&self) -> Option<Owner> {
+        self.foreign_owner().filter(|_| !self.may_file_mislead())
     }
 
     fn foreign_owner(&self) -> Option<Owner> {

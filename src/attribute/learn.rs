@@ -12,11 +12,12 @@ use super::{
     verdict::{Certainty, Owner, Verdict},
     wrapper::WrapperClues,
 };
+use crate::profile::About;
 
 impl Program {
     /// Each step judges the peak's frames by what the earlier ones found.
-    pub fn learn(executable: &str, reference: &Reference<'_>) -> Self {
-        let mut program = Self::from_frames(executable, reference);
+    pub fn learn(about: &About, reference: &Reference<'_>) -> Self {
+        let mut program = Self::from_frames(about, reference);
         let frames = &reference.frames;
         let owners_by = |program: &Self| -> Vec<Owner> {
             program

@@ -32,6 +32,7 @@ mod trails;
 mod upkeep;
 mod uses;
 mod verdict;
+mod workspace;
 mod wrapper;
 
 pub(crate) use allocator::{is_allocator, is_allocator_object};

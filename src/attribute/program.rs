@@ -16,12 +16,17 @@ use super::{
     program_name::ProgramName,
     uses::Uses,
     verdict::Owner,
+    workspace::Workspace,
 };
-use crate::{profile::is_executable, text::base_name};
+use crate::{
+    profile::{About, is_executable},
+    text::base_name,
+};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Program {
     pub(super) project: Project,
+    pub(super) workspace: Workspace,
     pub(super) addresses: Addresses,
     pub(super) has_inlined_frames: bool,
     pub(super) is_rust: bool,
@@ -50,10 +55,11 @@ pub(crate) struct Program {
 }
 
 impl Program {
-    pub(super) fn from_frames(executable: &str, reference: &Reference<'_>) -> Self {
-        let frames = &reference.frames;
+    pub(super) fn from_frames(about: &About, reference: &Reference<'_>) -> Self {
+        let (executable, frames) = (about.executable().unwrap_or_default(), &reference.frames);
         let mut program = Self {
             project: Project { name: ProgramName::new(executable), ..Project::default() },
+            workspace: Workspace::new(about.recorded.as_ref().map_or(&[], |run| &run.crates)),
             has_inlined_frames: frames.iter().any(|frame| frame.is_inlined),
             is_rust: frames.iter().any(shows_rust),
             is_go: frames

@@ -28,6 +28,7 @@ const OWNER_RULES: &[OwnerRule] = &[
     ("main",              Certain, |frame| frame.owner_of_main()),
     ("runtime module",    Certain, |frame| frame.is_in_runtime_module().then_some(Runtime)),
     ("runtime namespace", Likely,  |frame| frame.is_in_runtime_namespace().then_some(Runtime)),
+    ("workspace",         Certain, |frame| frame.owner_in_workspace()),
     ("foreign path",      Certain, |frame| frame.owner_of_foreign_path()),
     ("bundled library",   Likely,  |frame| frame.is_bundled(Likely).then_some(Library)),
     ("seems bundled",     Guess,   |frame| frame.is_bundled(Guess).then_some(Library)),

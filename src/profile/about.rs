@@ -11,7 +11,7 @@ use super::{
     naming::Sources,
     origin::Origin,
     snapshot::{Metric, TimeUnit},
-    stored::StoredNames,
+    stored::{Crate, StoredNames},
 };
 use crate::{
     message::{Advice, Share, Topic, Warning, Warnings},
@@ -80,6 +80,8 @@ pub(crate) struct Recorded {
     pub is_static: bool,
     /// The one that ended the run.
     pub signal: Option<u32>,
+    /// Known if `cargo heapflame` built the program.
+    pub crates: Vec<Crate>,
 }
 
 #[derive(Clone, Debug)]

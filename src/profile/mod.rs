@@ -31,6 +31,7 @@ pub(crate) use selection::{Chosen, drawable, exceeds_by_a_percent};
 pub(crate) use snapshot::{LossPart, Time, TreeState};
 pub use snapshot::{Metric, Snapshot, TimeUnit};
 pub(crate) use stack_table::{Sample, StackId, StackInterner, StackTable, merge_samples};
+pub use stored::Crate;
 pub(crate) use stored::{DETAIL_WORDS, StoredFrame, StoredNames};
 pub(crate) use tables::Tables;
 

@@ -1,5 +1,5 @@
-//! The names that `record` took from the binaries, and how a recording spells them. This is a stored
-//! format: see `docs/recording.md`.
+//! What `record` learnt from the binaries and from Cargo, and how a recording spells it. This is a
+//! stored format: see `docs/recording.md`.
 
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
@@ -21,6 +21,17 @@ impl StoredNames {
     pub fn detail_of(&self, module: &Module) -> Option<Detail> {
         self.files.iter().find(|(file, _)| file.path == module.path).map(|&(_, detail)| detail)
     }
+}
+
+/// A crate that Cargo built for the program.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Crate {
+    /// As it is spelt in the names of its functions.
+    pub name: String,
+    /// That of its package.
+    pub folder: String,
+    /// Whether its package is a member of the workspace.
+    pub is_own: bool,
 }
 
 pub(crate) const DETAIL_WORDS: [(Detail, &str); 3] =

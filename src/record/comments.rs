@@ -10,7 +10,7 @@ use super::{
     exit_tree::ExitNode,
     mapping::{Mapping, overlapped},
 };
-use crate::{printable, text::hex};
+use crate::{printable, profile::Crate, text::hex};
 
 const VERSION: u32 = 1;
 
@@ -25,6 +25,7 @@ pub struct Comments {
     pub outside: Option<(u64, &'static str)>,
     /// The peak of a fork whose heap was far larger than this process's.
     pub larger_fork: Option<u64>,
+    pub crates: Vec<Crate>,
     pub mappings: Vec<Mapping>,
     /// The lines that hold what was taken from the binaries.
     pub names: Vec<String>,
@@ -72,6 +73,9 @@ impl Comments {
         }
         if let Some(bytes) = self.larger_fork {
             add(format!("fork {bytes}"));
+        }
+        for Crate { name, folder, is_own } in &self.crates {
+            add(format!("crate {} {name} {folder}", if *is_own { "own" } else { "dependency" }));
         }
         let overlapped = overlapped(&self.mappings);
         for Mapping(module) in &self.mappings {

@@ -11,4 +11,4 @@ pub use comments::Comments;
 pub use exit_tree::{ExitNode, read_exit_tree};
 pub use mapping::{Mapping, mappings};
 
-pub use crate::text::decode;
+pub use crate::{profile::Crate, text::decode};

@@ -78,7 +78,7 @@ impl Draft {
             || {
                 let learn = || {
                     let reference = reference(tables, locations, in_peak, &sites_of, &self.sites);
-                    Arc::new(Program::learn(about.executable().unwrap_or_default(), &reference))
+                    Arc::new(Program::learn(about, &reference))
                 };
                 code.program.get_or_init(learn).clone()
             },

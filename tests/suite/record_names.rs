@@ -114,3 +114,16 @@ fn stored_names_that_are_damaged_are_reported_and_stay_text() {
     let warned = profile(&format!("{whole}@binary-warning a part was missing\n"));
     run("why", warned).says("warning: ").says("a part was missing").ok();
 }
+
+#[test]
+fn a_kept_recording_gives_its_stored_names_crates_and_blocks() {
+    let text = fixture_text("recorded/format-1-names.massif");
+    let first = "store::Journal::accept /opt/demo/vendor/store/src/lib.rs:7 1200000";
+    assert_eq!(holders("--strict", &text)[0], first);
+    let at_exit = run("why --metric at-exit -f json", &text).json();
+    assert_eq!(at_exit["holders"][0]["blocks"], 12);
+    assert!(run("--symbolize -f folded", &text).ok().contains("alloc::vec::from_elem"));
+    // By its folder alone, the member under `vendor/` would be a library.
+    let without_crates = text.replace("#heapflame crate ", "#heapflame later ");
+    assert!(holders("", &without_crates)[0].starts_with("pool::filled"));
+}

@@ -5,8 +5,8 @@ use crate::{
     message::{Advice, Topic, Warnings, advice, limits},
     printable,
     profile::{
-        About, DETAIL_WORDS, FrameId, Interner, Marker, Module, Recorded, StoredFrame, StoredNames,
-        Tables,
+        About, Crate, DETAIL_WORDS, FrameId, Interner, Marker, Module, Recorded, StoredFrame,
+        StoredNames, Tables,
     },
     read::{
         label,
@@ -58,6 +58,7 @@ impl Comments {
         limits::NAME_BYTES.check(self.labels.item_count() + self.stored_bytes)?;
         limits::MODULES.check(
             self.modules.len()
+                + self.recorded.crates.len()
                 + self.overlapped.len()
                 + self.stored.files.len()
                 + self.stored.warnings.len(),
@@ -87,6 +88,11 @@ impl Comments {
             "fork" => {
                 let fork = Warning::from(Topic::LargerFork { bytes: word().parse().ok()? });
                 self.caveats.push(fork.advise(advice::RECORD_CHILDREN));
+            }
+            "crate" => {
+                let (is_own, name) = (word() == "own", word().to_owned());
+                self.stored_bytes += name.len() + value.len();
+                self.recorded.crates.push(Crate { name, folder: value.to_owned(), is_own });
             }
             "module" => {
                 let [start, end, offset] =
