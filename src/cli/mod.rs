@@ -1,6 +1,7 @@
 //! The commands, one to a file.
 
 mod args;
+mod cargo;
 mod compared;
 mod config;
 mod console;
@@ -99,6 +100,10 @@ enum Command {
     /// Run a program under Valgrind, and say who holds its memory
     #[command(after_long_help = record::EXAMPLES)]
     Record(record::Record),
+    /// Build a Rust program and record it; the same as `cargo heapflame`
+    #[command(version, display_name = "cargo-heapflame", after_long_help = cargo::EXAMPLES)]
+    #[command(override_usage = "cargo heapflame [OPTIONS] [-- ARGS]...")]
+    Cargo(cargo::Cargo),
     /// Print a shell's completions
     Completions(manual::Completions),
     /// Print a man page
@@ -121,6 +126,7 @@ impl Command {
             Self::Report(command) => command.run(console).map(succeeded),
             Self::Open(command) => command.run(console).map(succeeded),
             Self::Record(command) => command.run(console),
+            Self::Cargo(command) => command.run(console),
             Self::Completions(command) => command.run(Cli::command()).map(succeeded),
             Self::Man(command) => command.run(Cli::command()).map(succeeded),
         }
@@ -129,7 +135,8 @@ impl Command {
     fn shape(&mut self) -> Option<&mut args::ShapeArgs> {
         Some(match self {
             Self::Export(command) => &mut command.drawing.shape,
-            Self::Record(command) => &mut command.drawing.shape,
+            Self::Record(command) => &mut command.recording.drawing.shape,
+            Self::Cargo(command) => &mut command.recording.drawing.shape,
             Self::Why(command) => &mut command.shape,
             Self::Top(command) => &mut command.shape,
             Self::Timeline(command) => &mut command.shape,
@@ -143,7 +150,7 @@ impl Command {
 
 pub fn run() -> ExitCode {
     let arguments = arguments();
-    let is_record = arguments.get(1).is_some_and(|name| name == "record");
+    let is_record = arguments.get(1).is_some_and(|name| name == "record" || name == "cargo");
     // `record` passes on its program's status, so its own failures need one that stands apart.
     let own_status = |status: u8| if is_record && status != 0 { record::FAILED } else { status };
     let cli = match Cli::try_parse_from(arguments) {

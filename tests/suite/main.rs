@@ -5,6 +5,7 @@
 
 mod agreement;
 mod binaries;
+mod cargo;
 mod command;
 mod config;
 mod damage;

@@ -1,11 +1,11 @@
 //! Finding mistakes before a long run rather than after it.
 
-use std::{collections::HashSet, ffi::OsString, path::Path};
+use std::{collections::HashSet, env, ffi::OsString, fs, io, path::Path, process::Command};
 
 use heapflame::Selection;
 
 use crate::cli::{
-    console::{Failure, Outcome},
+    console::{Console, Failure, Outcome},
     export::Drawing,
     format::Format,
     output::{Target, check_writable, is_stream, resolve},
@@ -14,7 +14,7 @@ use crate::cli::{
 pub fn before_run(
     drawing: &Drawing,
     massif_out: Option<&Path>,
-    program: &Path,
+    program: Option<&Path>,
     options: &[OsString],
     targets: &[Target],
 ) -> Outcome {
@@ -41,7 +41,8 @@ pub fn before_run(
             continue;
         }
         let place = resolve(path)?;
-        if same_file::is_same_file(program, &place).unwrap_or(false) {
+        if program.is_some_and(|program| same_file::is_same_file(program, &place).unwrap_or(false))
+        {
             return Err(Failure::usage("this is the program, which is never overwritten")
                 .about(path.display()));
         }
@@ -52,6 +53,52 @@ pub fn before_run(
         }
     }
     Ok(())
+}
+
+/// For a command that has a long build before it starts Valgrind.
+pub fn find_valgrind() -> Outcome {
+    Command::new("valgrind").arg("--version").output().map(drop).map_err(valgrind_failure)
+}
+
+pub fn valgrind_failure(error: io::Error) -> Failure {
+    match error.kind() {
+        io::ErrorKind::NotFound => Failure::new(
+            "valgrind is not on the PATH; install it with `sudo apt install valgrind`, `sudo dnf install \
+             valgrind` or `sudo pacman -S valgrind`",
+        ),
+        _ => Failure::new(error).about("cannot run valgrind"),
+    }
+}
+
+/// Cargo would run the whole program outside Valgrind, unless its children are followed.
+pub fn check_for_cargo(command: &[OsString], options: &[OsString], console: Console) -> Outcome {
+    let mut words = command.iter().map(|word| word.to_string_lossy());
+    let is_cargo = words.next().is_some_and(|program| Path::new(&*program).ends_with("cargo"));
+    if !is_cargo || follows_children(options) {
+        return Ok(());
+    }
+    let advice = |flags: &str| {
+        format!(
+            "Cargo runs your program outside Valgrind; use `cargo heapflame{flags}`, which builds it and then records it"
+        )
+    };
+    match words.find(|word| !word.starts_with(['-', '+'])).as_deref() {
+        // Cargo replaces itself with the program, so there would not even be a profile of Cargo.
+        Some("run" | "r") => return Err(Failure::usage(advice(""))),
+        Some("test" | "t") => console.warn(advice(" --test NAME")),
+        Some("bench") => console.warn(advice(" --bench NAME")),
+        _ => {}
+    }
+    Ok(())
+}
+
+/// Valgrind also takes options from the environment and from two files.
+fn follows_children(options: &[OsString]) -> bool {
+    let follow = "--trace-children=yes";
+    let folders = [env::home_dir(), Some(".".into())].into_iter().flatten();
+    let files = folders.filter_map(|folder| fs::read_to_string(folder.join(".valgrindrc")).ok());
+    has_option(options, follow)
+        || files.chain(env::var("VALGRIND_OPTS")).any(|text| text.contains(follow))
 }
 
 pub fn has_option(options: &[OsString], start: &str) -> bool {

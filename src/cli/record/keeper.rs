@@ -6,7 +6,10 @@ use std::{
     path::Path,
 };
 
-use heapflame::{ReadOptions, record::Comments};
+use heapflame::{
+    ReadOptions,
+    record::{Comments, Crate},
+};
 use tempfile::NamedTempFile;
 
 use super::compression;
@@ -15,6 +18,7 @@ use crate::cli::output::{resolve, stand_in_for};
 pub struct Keeper {
     /// They say whether to read the binaries, and where those are.
     pub options: ReadOptions,
+    pub crates: Vec<Crate>,
 }
 
 impl Keeper {
@@ -27,6 +31,7 @@ impl Keeper {
         path: &Path,
     ) -> io::Result<()> {
         let place = resolve(path)?;
+        comments.crates.clone_from(&self.crates);
         if with_names && self.options.symbolize == Some(true) {
             self.add_names(massif, &mut comments, &place)?;
         }

@@ -17,15 +17,15 @@ mod watch;
 
 use std::{
     ffi::OsString,
-    io,
     path::{Path, PathBuf},
     process::Command,
     time::Duration,
 };
 
 use checkpoint::Schedule;
+pub use checks::find_valgrind;
 use clap::{Args, ValueHint};
-use heapflame::ReadOptions;
+use heapflame::{ReadOptions, record::Crate};
 use keep::Places;
 use keeper::Keeper;
 use signals::Signals;
@@ -35,6 +35,7 @@ use super::{
     console::{Console, Failure, Outcome},
     export::{Drawing, RECORD_FORMATS},
     format::offer,
+    output::Target,
     reading::ReadArgs,
     symbols::SymbolArgs,
 };
@@ -64,14 +65,24 @@ const MASSIF_OPTIONS: [&str; 8] = [
 ];
 
 #[derive(Args)]
-#[command(mut_arg("format", offer(RECORD_FORMATS)))]
 pub struct Record {
+    #[command(flatten)]
+    pub recording: Recording,
+    /// The program and its arguments
+    #[arg(value_name = "PROGRAM", required = true, trailing_var_arg = true, value_hint = ValueHint::CommandWithArguments)]
+    command: Vec<OsString>,
+}
+
+// The options that `record` shares with `cargo heapflame`. A doc comment would replace their help.
+#[derive(Args)]
+#[command(mut_arg("format", offer(RECORD_FORMATS)))]
+pub struct Recording {
     /// Follow the processes that the program starts
     #[arg(long)]
     children: bool,
     /// Count every mapped page, rather than what malloc gives out
     #[arg(long)]
-    mmap: bool,
+    pub mmap: bool,
     /// Time between the profiles that are kept in case of SIGKILL; 0 for none
     ///
     /// By default the first is taken after 1 s, and the next as often as takes under 5% of the run.
@@ -82,7 +93,7 @@ pub struct Record {
     valgrind_arg: Vec<OsString>,
     /// Where to keep the profile; .zst, .gz or .xz compresses it [default: massif.out.PID]
     #[arg(long, value_name = "PATH", value_hint = ValueHint::FilePath)]
-    massif_out: Option<PathBuf>,
+    pub massif_out: Option<PathBuf>,
     /// Fail if much of the memory lies outside malloc
     #[arg(long, hide_short_help = true)]
     strict: bool,
@@ -90,9 +101,17 @@ pub struct Record {
     pub drawing: Drawing,
     #[command(flatten)]
     symbols: SymbolArgs,
-    /// The program and its arguments
-    #[arg(value_name = "PROGRAM", required = true, trailing_var_arg = true, value_hint = ValueHint::CommandWithArguments)]
-    command: Vec<OsString>,
+}
+
+/// How to start the program, and what is known of it.
+#[derive(Default)]
+pub struct Launch {
+    /// The program and its arguments.
+    pub command: Vec<OsString>,
+    /// Its working folder, if that is not ours.
+    pub folder: Option<PathBuf>,
+    pub environment: Vec<(&'static str, OsString)>,
+    pub crates: Vec<Crate>,
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
@@ -102,16 +121,42 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 
 impl Record {
     pub fn run(mut self, console: Console) -> Outcome<u8> {
-        self.symbols.turn_on_by_default();
-        let (options, command) = self.split_command();
+        // Options before the program's name are Valgrind's, as on its own command line.
+        let is_option = |word: &&OsString| word.to_string_lossy().starts_with('-');
+        let command = self.command.split_off(self.command.iter().take_while(is_option).count());
+        self.recording.valgrind_arg.append(&mut self.command);
         let program = Path::new(
             command.first().ok_or_else(|| Failure::usage("name the program to run after `--`"))?,
         );
-        let name = program.file_name().unwrap_or_default().to_string_lossy();
-        let targets = self.drawing.output.targets_named_after(RECORD_FORMATS, &name, |_| true)?;
-        self.symbols.check()?;
-        checks::before_run(&self.drawing, self.massif_out.as_deref(), program, &options, &targets)?;
+        checks::check_for_cargo(&command, &self.recording.valgrind_options(), console)?;
+        let targets =
+            self.recording.targets(&program.file_name().unwrap_or_default().to_string_lossy())?;
+        self.recording.check(Some(program), &targets)?;
+        self.recording.run(Launch { command, ..Launch::default() }, &targets, console)
+    }
+}
 
+impl Recording {
+    /// `name` is for the file that is written when the user names none.
+    pub fn targets(&self, name: &str) -> Outcome<Vec<Target>> {
+        self.drawing.output.targets_named_after(RECORD_FORMATS, name, |_| true)
+    }
+
+    pub fn check(&self, program: Option<&Path>, targets: &[Target]) -> Outcome {
+        self.symbols.check()?;
+        checks::before_run(
+            &self.drawing,
+            self.massif_out.as_deref(),
+            program,
+            &self.valgrind_options(),
+            targets,
+        )
+    }
+
+    /// Gives the program's exit status.
+    pub fn run(mut self, launch: Launch, targets: &[Target], console: Console) -> Outcome<u8> {
+        self.symbols.turn_on_by_default();
+        let options = self.valgrind_options();
         let places = Places::new(self.massif_out.as_deref())?;
         let schedule = Schedule::of(self.checkpoint);
         let mut valgrind = Command::new("valgrind");
@@ -119,16 +164,14 @@ impl Record {
             .args(MASSIF_OPTIONS)
             .args(places.options(&options, schedule))
             .args(&options)
-            .args(command);
+            .args(launch.command)
+            .envs(launch.environment);
+        if let Some(folder) = launch.folder {
+            valgrind.current_dir(folder);
+        }
         let mut signals = Signals::catch(places.folder())?;
-        let child = valgrind.spawn().map_err(|error| match error.kind() {
-            io::ErrorKind::NotFound => Failure::new(
-                "valgrind is not on the PATH; install it with `sudo apt install valgrind`, `sudo dnf install \
-                 valgrind` or `sudo pacman -S valgrind`",
-            ),
-            _ => Failure::new(error).about("cannot run valgrind"),
-        })?;
-        let mut keeper = Keeper { options: ReadOptions::default() };
+        let child = valgrind.spawn().map_err(checks::valgrind_failure)?;
+        let mut keeper = Keeper { options: ReadOptions::default(), crates: launch.crates };
         self.symbols.apply(&mut keeper.options, Console { quiet: true });
         let mut watch = Watch::new(child.id(), &places, keeper, &options, schedule, console);
         let status = watch.until_exit(child, &mut signals)?;
@@ -140,7 +183,7 @@ impl Record {
             &self.drawing,
             &ReadArgs::for_record(self.symbols.clone(), self.strict),
             &kept,
-            &targets,
+            targets,
             console,
         );
         keep::deliver(&kept, self.massif_out.as_deref(), console).and(answered)?;
@@ -148,14 +191,9 @@ impl Record {
             as u8)
     }
 
-    /// Valgrind's options, and the rest. Those before the program's name are Valgrind's too, as on
-    /// its own command line.
-    fn split_command(&self) -> (Vec<OsString>, &[OsString]) {
-        let is_option = |word: &&OsString| word.to_string_lossy().starts_with('-');
-        let (leading, command) =
-            self.command.split_at(self.command.iter().take_while(is_option).count());
+    fn valgrind_options(&self) -> Vec<OsString> {
         let flags = [(self.children, "--trace-children=yes"), (self.mmap, "--pages-as-heap=yes")];
         let own = flags.into_iter().filter(|&(is_set, _)| is_set).map(|(_, option)| option.into());
-        (own.chain(self.valgrind_arg.iter().chain(leading).cloned()).collect(), command)
+        own.chain(self.valgrind_arg.iter().cloned()).collect()
     }
 }
