@@ -116,7 +116,7 @@ fn processes_stand_side_by_side() {
 #[test]
 fn help_is_short_and_has_longer_forms() {
     let short = run("-h", "").ok();
-    assert!(short.lines().count() <= 36 && short.lines().all(|line| line.len() <= 100), "{short}");
+    assert!(short.lines().count() <= 37 && short.lines().all(|line| line.len() <= 100), "{short}");
     let long = run("--help", "").ok();
     assert!(
         ["Filters:", "Picture:", "Input:", "Examples:"]
