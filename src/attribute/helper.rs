@@ -4,7 +4,7 @@
 use super::{
     containers::{is_operation, names_container},
     evidence::Evidence,
-    paths::{folders, stem},
+    paths::{folders, is_source_file, stem},
     sign::{PREFIX_LETTERS, words},
 };
 
@@ -64,6 +64,12 @@ pub(super) fn is_in_shared_place(frame: &Evidence<'_>) -> bool {
     let places = [Some(stem(frame.file)), folder, frame.name.namespace()];
     let mut words = places.into_iter().flatten().flat_map(words);
     words.any(|word| SHARED_PLACES.contains(&word.as_str()))
+}
+
+/// A template serves any type, so it knows nothing of what the memory is for.
+pub(super) fn is_template_in_header(frame: &Evidence<'_>) -> bool {
+    let name = frame.demangled.name.split('(').next().unwrap_or_default();
+    name.contains('<') && !frame.file.is_empty() && !is_source_file(frame.file)
 }
 
 /// A function that belongs to a module and to no class has no object in which to keep anything.

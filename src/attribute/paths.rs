@@ -104,7 +104,7 @@ impl Project {
         GENERATED_MARKS.iter().any(|mark| name.contains(mark))
             || ((name.starts_with("moc_") || name.starts_with("qrc_")) && name.ends_with(".cpp"))
             || (name.ends_with(".rs") && file.contains("/target/") && is_from_build_script())
-            || (has_folder(&self.main_file)
+            || ((has_folder(&self.main_file) || self.executable.starts_with('/'))
                 && self.unshared_folders(file).any(|folder| GENERATED_FOLDERS.contains(&folder)))
     }
 

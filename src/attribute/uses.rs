@@ -34,6 +34,8 @@ pub(super) struct Use {
     pub is_called_from_afar: bool,
     /// Whether any of them is in its own crate, package or outermost namespace.
     pub is_called_in_package: bool,
+    /// Whether any of them is not in a library.
+    pub is_called_by_program: bool,
     /// At how many lines it allocates.
     pub lines: usize,
     /// Whether only wrappers lie between it and the allocator, and no container.
@@ -130,6 +132,8 @@ impl Uses {
             uses[callee as usize].0.is_called_nearby |= inner.file == outer.file;
             uses[callee as usize].0.is_called_from_afar |=
                 inner.file != outer.file || inner.file.is_empty();
+            uses[callee as usize].0.is_called_by_program |=
+                owners[uses[caller as usize].1] != Owner::Library;
             uses[callee as usize].0.is_called_in_package |=
                 package(outer).is_none_or(|name| package(inner) == Some(name));
             uses[caller as usize].0.has_growth_step |=

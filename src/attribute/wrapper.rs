@@ -94,10 +94,17 @@ impl WrapperClues<'_> {
             && lines == 1
             && is_direct
             && self.frame.name.function_name().is_some();
+        // A library may be given a function of the program's to allocate with.
+        let is_hook = callers > 0
+            && !self.used.is_called_by_program
+            && lines == 1
+            && is_direct
+            && self.frame.name.function_name().is_some();
         match self.frame.signature {
             _ if self.container.is_some() || self.may_be_helper() => true,
             Signature::Other => false,
             Signature::SizeToMemory => true,
+            _ if is_hook => true,
             _ => sign == Sign::Strong || (sign > Sign::None && callers > 1) || is_shared,
         }
     }
@@ -116,7 +123,10 @@ impl WrapperClues<'_> {
         if calls == 0 || lines > 2 || frame.name.function_name().is_none() {
             return false;
         }
-        let has_name = Operation::of(frame).is_some() || helper::is_in_shared_place(frame);
+        let has_name = Operation::of(frame).is_some()
+            || self.used.sign == Sign::Weak
+            || helper::is_template_in_header(frame)
+            || helper::is_in_shared_place(frame);
         let is_only_for_others = !is_called_nearby
             && ((lines == 1 && calls > 1)
                 || (helper::is_free_function(frame) && !is_called_in_package));

@@ -178,3 +178,27 @@ fn a_part_of_a_likely_helper_is_a_guess_whose_flag_passes_over_both() {
     assert!(run("why", &profile).ok().contains("use --alloc-fn '^fifo_write$'"));
     assert_eq!(holders("--alloc-fn ^fifo_write$", &profile), ["log app.c:1 9", "mux app.c:1 9"]);
 }
+
+#[test]
+fn a_hook_a_template_and_an_arenas_front_are_guesses() {
+    for (stack, certain) in [
+        ("track (/w/a/flow.c:2);fit (/w/a/vendor/array.c:3);resize (/w/a/os.c:9)", false),
+        ("track (/w/a/flow.c:2);resize (/w/a/os.c:9)", true),
+        ("Book::rest() (book.cc:2);Recycler<Order>::restock() (recycler.h:9)", false),
+        ("Book::rest() (book.cc:2);Recycler::restock(Order<int>) (recycler.h:9)", true),
+        ("read_body (mbox.c:2);region_text (region.c:9)", false),
+    ] {
+        let profile = peak_of(&[&format!("main (/w/a/main.c:1);{stack} 9")]);
+        let holder = &run("why -f json", profile).json()["holders"][0];
+        assert_eq!((&holder["line"], &holder["certain"]), (&9.into(), &certain.into()), "{stack}");
+    }
+}
+
+#[test]
+fn a_threads_generated_code_is_known_by_the_executables_folder() {
+    let profile =
+        peak_of(&["on_fix (/w/fleet/src/recorder.c:2);add_position (/w/fleet/gen/wire.c:9) 9"]);
+    assert!(
+        holders("", &profile.replace("cmd: ./app", "cmd: /w/fleet/app"))[0].starts_with("on_fix")
+    );
+}
