@@ -13,6 +13,7 @@ pub(crate) enum Upkeep {
     StreamBuffer,
     Loader,
     Goroutines,
+    Backtrace,
 }
 
 impl Upkeep {
@@ -30,6 +31,8 @@ impl Upkeep {
                 (!name.starts_with("__cxa_")).then_some(Self::ExceptionPool)
             } else if name.ends_with("_IO_file_doallocate") {
                 Some(Self::StreamBuffer)
+            } else if site.symbol.name.starts_with("std::backtrace_rs::symbolize::") {
+                Some(Self::Backtrace)
             } else if matches!(name, "runtime.malg" | "runtime.allgadd") {
                 Some(Self::Goroutines)
             } else {

@@ -47,6 +47,7 @@ impl Explanation {
             }
             Upkeep::StreamBuffer => ", which lasts until the stream is closed",
             Upkeep::Loader => ", which lasts while they are loaded or running",
+            Upkeep::Backtrace => ", which RUST_BACKTRACE=0 turns off for a panic",
             Upkeep::Goroutines => {
                 ", so it grows with their number; a goroutine profile shows where they wait"
             }
@@ -308,6 +309,7 @@ pub(super) fn name_of(upkeep: Upkeep) -> &'static str {
         Upkeep::ExceptionPool => "libstdc++'s emergency pool for exceptions",
         Upkeep::StreamBuffer => "stdio's buffer for a stream",
         Upkeep::Loader => "the dynamic loader's memory for libraries and threads",
+        Upkeep::Backtrace => "the debug information that Rust reads to print a backtrace",
         Upkeep::Goroutines => "the Go runtime's record of each goroutine",
     }
 }

@@ -28,6 +28,12 @@ fn the_runtimes_own_memory_is_explained_without_advice_on_symbols() {
         let input = in_libraries.replace("0x4900002: main", "0x109002: main");
         says("", input, &[words], &["debug symbols"]);
     }
+    says(
+        "",
+        "app::main;std::backtrace_rs::symbolize::resolve;alloc::alloc::alloc 9\n",
+        &["to print a backtrace"],
+        &[],
+    );
     says("", "runtime.newproc1;runtime.malg 9\n", &["each goroutine"], &[]);
 }
 
