@@ -102,8 +102,14 @@ impl<'a> Clues<'a> {
     }
 
     pub fn is_in_runtime_namespace(&self) -> bool {
-        self.namespace.is_some_and(|name| self.program.is_runtime_namespace(name, self.frame))
-            || super::allocator::is_rust_shim(self.frame.name.last())
+        // Cargo calls the crate of `tests/core.rs` `core`.
+        let is_own =
+            || self.program.workspace.owner_of_file(self.frame.file) == Some(Owner::Program);
+        let is_own_crate =
+            |name| self.program.workspace.owner_of_crate(name) == Some(Owner::Program) && is_own();
+        self.namespace.is_some_and(|name| {
+            self.program.is_runtime_namespace(name, self.frame) && !is_own_crate(name)
+        }) || super::allocator::is_rust_shim(self.frame.name.last())
     }
 
     /// Without inline information, a function has the file of whatever was inlined there.

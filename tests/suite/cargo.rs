@@ -179,3 +179,15 @@ fn record_sends_cargo_run_here() {
     folder.run("record -- none/cargo +stable -q test").says("`cargo heapflame --test NAME`");
     assert!(folder.names().is_empty());
 }
+
+#[test]
+#[ignore = "needs Valgrind"]
+fn a_test_that_is_named_like_the_runtime_is_the_programs() {
+    let folder = with_main("fn main() {}");
+    let test = "fn make() -> Vec<u8> { vec![1; 5_000_000] }\n#[test]\nfn big() { std::hint::black_box(make()); }";
+    folder.sh(&format!("mkdir tests && printf '%s' '{test}' > tests/test.rs"));
+    cargo_heapflame(&folder, "--test --offline")
+        .says("1. test::make (")
+        .says("called by test::big")
+        .ok();
+}

@@ -50,6 +50,12 @@ pub struct BuildArgs {
     // It is the default, but people type it.
     #[arg(short, long, hide = true, group = "base")]
     release: bool,
+    /// Fail if Cargo.lock would change
+    #[arg(long, hide_short_help = true)]
+    locked: bool,
+    /// Build without the network
+    #[arg(long, hide_short_help = true)]
+    offline: bool,
     /// The Cargo.toml of the package or workspace
     #[arg(long, value_name = "PATH", value_hint = ValueHint::FilePath)]
     manifest_path: Option<PathBuf>,
@@ -136,6 +142,8 @@ impl BuildArgs {
         let switches = [
             (self.all_features, "--all-features"),
             (self.no_default_features, "--no-default-features"),
+            (self.locked, "--locked"),
+            (self.offline, "--offline"),
             (console.quiet, "--quiet"),
         ];
         cargo
