@@ -6,14 +6,13 @@ use heapflame::demangle;
 use memchr::{memchr, memmem, memrchr};
 
 const METHOD: &str = " as core::alloc::global::GlobalAlloc>::alloc";
-const FIX: &str = "Build without it, or pass --mmap to count whole pages";
 
 pub fn warning(program: &Path) -> Option<String> {
     let allocators = allocators(&fs::read(program).ok()?);
     // jemalloc, mimalloc, snmalloc and their kin map their own memory.
     match allocators.iter().find(|name| name.to_lowercase().contains("malloc")) {
         Some(name) => Some(format!(
-            "the program has the allocator {name}, and Massif sees nothing that this gives out. {FIX}"
+            "the program has the allocator {name}, and Massif sees nothing that this gives out. Build without it; it is often behind a feature"
         )),
         None => allocators.first().map(|name| format!(
             "the program has an allocator of its own, {name}, and Massif sees only what that passes on to the system's. If it takes its memory elsewhere, build without it"
