@@ -176,7 +176,7 @@ fn an_allocator_that_massif_cannot_see_is_said_before_the_run() {
 fn record_sends_cargo_run_here() {
     let folder = Folder::with(&[]);
     folder.run("record -- cargo run --release").fails(125, "use `cargo heapflame`");
-    folder.run("record -- none/cargo +stable -q test").says("`cargo heapflame --test NAME`");
+    folder.run("record -- none/cargo +stable -q test").fails(125, "`cargo heapflame --test NAME`");
     assert!(folder.names().is_empty());
 }
 

@@ -5,7 +5,7 @@ use std::{collections::HashSet, env, ffi::OsString, fs, io, path::Path, process:
 use heapflame::Selection;
 
 use crate::cli::{
-    console::{Console, Failure, Outcome},
+    console::{Failure, Outcome},
     export::Drawing,
     format::Format,
     output::{Target, check_writable, is_stream, resolve},
@@ -71,25 +71,19 @@ pub fn valgrind_failure(error: io::Error) -> Failure {
 }
 
 /// Cargo would run the whole program outside Valgrind, unless its children are followed.
-pub fn check_for_cargo(command: &[OsString], options: &[OsString], console: Console) -> Outcome {
+pub fn refuse_cargo(command: &[OsString], options: &[OsString]) -> Outcome {
     let mut words = command.iter().map(|word| word.to_string_lossy());
     let is_cargo = words.next().is_some_and(|program| Path::new(&*program).ends_with("cargo"));
-    if !is_cargo || follows_children(options) {
-        return Ok(());
-    }
-    let advice = |flags: &str| {
-        format!(
-            "Cargo runs your program outside Valgrind; use `cargo heapflame{flags}`, which builds it and then records it"
-        )
+    let flags = match words.find(|word| !word.starts_with(['-', '+'])).as_deref() {
+        _ if !is_cargo || follows_children(options) => return Ok(()),
+        Some("run" | "r") => "",
+        Some("test" | "t") => " --test NAME",
+        Some("bench") => " --bench NAME",
+        _ => return Ok(()),
     };
-    match words.find(|word| !word.starts_with(['-', '+'])).as_deref() {
-        // Cargo replaces itself with the program, so there would not even be a profile of Cargo.
-        Some("run" | "r") => return Err(Failure::usage(advice(""))),
-        Some("test" | "t") => console.warn(advice(" --test NAME")),
-        Some("bench") => console.warn(advice(" --bench NAME")),
-        _ => {}
-    }
-    Ok(())
+    Err(Failure::usage(format!(
+        "Cargo would run your program outside Valgrind; use `cargo heapflame{flags}`, which builds it and then records it"
+    )))
 }
 
 /// Valgrind also takes options from the environment and from two files.

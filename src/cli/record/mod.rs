@@ -128,7 +128,7 @@ impl Record {
         let program = Path::new(
             command.first().ok_or_else(|| Failure::usage("name the program to run after `--`"))?,
         );
-        checks::check_for_cargo(&command, &self.recording.valgrind_options(), console)?;
+        checks::refuse_cargo(&command, &self.recording.valgrind_options())?;
         let targets =
             self.recording.targets(&program.file_name().unwrap_or_default().to_string_lossy())?;
         self.recording.check(Some(program), &targets)?;
