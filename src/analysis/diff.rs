@@ -201,6 +201,8 @@ fn keep_common_names(trees: &mut [Tree; 2]) {
             tree.code = codes[side].with_naming(Some(common));
         }
     }
+    // The runtime holds nothing that its names would explain.
+    dropped.retain(|name| !is_runtime_object(name));
     if !dropped.is_empty() {
         let message = format!(
             "{} could be named on only one side, so neither side takes names from it",
