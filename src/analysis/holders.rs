@@ -117,7 +117,7 @@ impl Stacks {
 }
 
 /// `BTreeMap::insert`, or `tokio::spawn` for a function that is no method.
-pub(super) fn short_call(site: SiteId, tree: &CallTree) -> String {
+pub(crate) fn short_call(site: SiteId, tree: &CallTree) -> String {
     if tree.granularity == Granularity::Module || tree.no_demangle {
         return tree.function(site).to_owned();
     }

@@ -39,6 +39,7 @@ pub(crate) use holder_changes::ChangedRow;
 pub use holder_changes::HolderChange;
 pub(crate) use holder_table::TableRow;
 pub(crate) use holders::MOST_KEYED;
+pub(crate) use holders::short_call;
 pub(crate) use losses::DirectLeak;
 pub(crate) use outline::{Outline, Part, Role};
 pub(crate) use overview::{Course, Overview};

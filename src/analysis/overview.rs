@@ -32,11 +32,13 @@ pub(crate) struct Course {
 pub(crate) struct Overview {
     /// The first is of the chosen metric, and explains the tree that was asked for. All share a call tree.
     pub courses: Vec<Course>,
-    /// Which snapshot that is, in words.
-    pub moment: String,
+
     /// From the first tree to the peak, unless they are the same.
     pub growth: Option<Diff>,
+    /// Those of the whole run, and those of the opening tree.
     pub warnings: Vec<Warning>,
+    /// Those that hold whichever tree is shown.
+    pub run_warnings: Vec<Warning>,
     /// Says so if there are more trees than were taken.
     pub left_out: Option<String>,
 }
@@ -45,7 +47,7 @@ impl Overview {
     pub fn new(profile: &mut Profile, opening: &Selection, transform: &Transform) -> Result<Self> {
         let snapshots = profile.snapshots().to_vec();
         let mut trees = profile.trees(&with_others(opening, &profile.measured[0]))?;
-        let (moment, own_count) = (trees[0].moment(), trees.len());
+        let own_count = trees.len();
         let mut runs = vec![(snapshots, own_count)];
         for index in profile.other_metrics() {
             let selection = with_others(&Selection::default(), &profile.measured[index]);
@@ -64,6 +66,7 @@ impl Overview {
         }
         let damage =
             all.as_slice().iter().flat_map(Stacks::warnings).filter(|warning| warning.is_damage());
+        let run_warnings = Warning::summarise(profile.warnings().iter().chain(damage.clone()));
         let warnings =
             Warning::summarise(profile.warnings().iter().chain(opening.warnings()).chain(damage));
         let stacks = all.as_slice().iter().find(|stacks| stacks.metric.is_at_exit()).cloned();
@@ -78,7 +81,7 @@ impl Overview {
         let count = drawable(profile.snapshots()).count();
         let left_out = (count > MOST_SNAPSHOTS)
             .then(|| format!("Of {} snapshots with a tree, this page has the peak and {MOST_SNAPSHOTS} spread over the run.", with_commas(count as u64)));
-        Ok(Self { courses, moment, growth, warnings, left_out })
+        Ok(Self { courses, growth, warnings, run_warnings, left_out })
     }
 }
 

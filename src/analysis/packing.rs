@@ -23,6 +23,9 @@ pub(crate) struct PackedStack {
     /// Its holder's place, and the line that this holds it at.
     pub holder: u32,
     pub held_at: Line,
+    /// The holder's caller and what it calls there, or 0 if it has none or the stack is not whole.
+    pub caller: Line,
+    pub via: Line,
     /// Its path in the outline: by itself, and in a comparison with another profile.
     pub paths: [StackId; 2],
 }
@@ -80,7 +83,12 @@ impl Packed {
             let (mut weights, mut shortened) = (vec![0; packer.packed.stacks.len()], 0);
             for &Sample { stack, weight } in &stacks.samples {
                 let holding = found.of(stack);
+                let mut beside = |site: Option<SiteId>| {
+                    site.filter(|_| is_whole[stack.index()]).map_or(0, |site| packer.line(site))
+                };
                 let packed = PackedStack {
+                    caller: beside(holding.caller),
+                    via: beside(holding.via),
                     frames: frames_of[stack.index()],
                     holder: shared.table.rows_of(column)[ranks[&holding]],
                     paths: outlines.map(|outline| {

@@ -183,6 +183,7 @@ impl Transform {
             unfiltered,
             metric,
             caption: tree.caption(),
+            moment: tree.moment(),
             about: tree.about.clone(),
             snapshot: tree.snapshot,
             role: tree.role,

@@ -23,6 +23,8 @@ pub struct Stacks {
     pub(crate) unfiltered: u64,
     pub(crate) metric: Metric,
     pub(crate) caption: String,
+    /// Which snapshot it is, in words; empty where the file has only the one.
+    pub(crate) moment: String,
     pub(crate) about: Arc<About>,
     pub(crate) snapshot: Snapshot,
     pub(crate) role: Role,

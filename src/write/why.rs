@@ -111,7 +111,7 @@ impl Explanation {
             let lines: Vec<String> = entry.sentences.iter().map(line).collect();
             let _ = writeln!(
                 html,
-                "<li><strong>{}</strong><br>{}</li>",
+                "<li><strong>{}</strong><div>{}</div></li>",
                 lines[0],
                 lines[1..].join("<br>")
             );

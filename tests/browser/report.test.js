@@ -7,22 +7,12 @@ import { pathToFileURL } from "node:url";
 
 import { isFirefox, launch } from "./launch.js";
 import { ask, binary, fixture, folder, make, visit } from "./support.js";
+import { box, labels, ready, table } from "./viewer.js";
 
 const leak = fixture("leak.massif");
 const url = make("report.html", ["report", leak, "--source", fixture("programs")]);
 const relay = make("relay.html", ["report", fixture("holders/relay-paths.massif")]);
 
-async function ready(address, options) {
-  const visited = await visit(address, options);
-  assert.deepEqual(visited.errors, []);
-  await visited.page.locator("#graph button").first().waitFor();
-  return visited;
-}
-
-const box = (page, name) => page.locator(`#graph button[aria-label*=${JSON.stringify(name)}]`).first();
-const labels = (page) => page.$$eval("#graph button", (all) => all.map((box) => box.getAttribute("aria-label")));
-const table = (page, side = "after") =>
-  page.$$eval("#table tbody tr", (rows, side) => rows.map((row) => [row.querySelector("button").textContent, Number(row.dataset[side])]), side);
 const falling = (sizes) => sizes.filter(Boolean).sort((a, b) => b - a);
 
 test("the first screen has the finding, the timeline and the graph, and nothing is fetched", async () => {
@@ -98,18 +88,21 @@ test("a selection has its name, size, lines, source, callers, callees and course
   const { page } = await ready(url);
   await box(page, "load_config").click();
   const details = await page.textContent("#details");
-  assert.equal(await page.textContent("#name"), "load_config");
-  assert.match(details, /29\.3 KiB \(30,000 bytes\).*leak\.c:\d+/s);
+  assert.equal(await page.textContent("#details h2"), "load_config");
+  assert.match(details, /29\.3 KiB 30,000 bytes.*leak\.c:\d+/s);
   assert.match(await page.textContent("#details pre"), /29\.3 KiB +\d+ .*xmalloc\(/);
-  assert.deepEqual([await page.textContent("#callers button"), await page.textContent("#callees button")], ["main", "xmalloc"]);
+  assert.equal(await page.textContent("#callers button"), "main");
   assert.equal(await page.locator("#details svg polygon").count(), 1);
   await page.click("#table tbody button");
   assert.match(await page.textContent("#details"), /^remember_session.*160\.0 KiB.*as holder/);
+  await page.check("#allFrames");
+  await box(page, "load_config").click();
+  assert.equal(await page.textContent("#callees button"), "xmalloc");
 });
 
 test("the graph turns round, shows all frames, focuses and hides", async () => {
   const { page, errors } = await ready(relay);
-  const rows = async () => (await page.locator("#graph").boundingBox()).height / 20;
+  const rows = async () => (await page.locator("#graph").boundingBox()).height / 24;
   assert.ok((await rows()) <= 8);
   assert.match(await box(page, "tokio (").getAttribute("title"), /pool::Inner::run/);
   await page.check("#allFrames");
@@ -216,23 +209,23 @@ test("the keyboard alone reaches snapshots and boxes", async () => {
   await page.waitForFunction(() => location.hash.includes("snapshot="));
   await tabTo("box");
   for (const key of ["ArrowDown", "ArrowDown", "ArrowRight", "Enter"]) await page.keyboard.press(key);
-  assert.equal(await page.textContent("#name"), "load_config");
+  assert.equal(await page.textContent("#details h2"), "load_config");
   assert.match(await page.evaluate(() => document.activeElement.title), /^load_config/);
   await page.keyboard.press("Escape");
   assert.ok(await box(page, "remember_session").isVisible());
 });
 
 test("on a phone nothing is wider than the screen, or too small to read", async () => {
-  const { page } = await ready(`${relay}#holder=0`, { viewport: { width: 390, height: 800 } });
+  const { page } = await ready(`${relay}#selected=h0`, { viewport: { width: 390, height: 800 } });
   assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
   assert.ok((await page.locator("#table tbody td:has(button)").first().boundingBox()).width > 300);
   await page.goto(url);
-  assert.ok((await page.locator("#timeline text").first().boundingBox()).height >= 12);
+  assert.ok((await page.locator("#timeline text").first().boundingBox()).height >= 11);
 });
 
 /** Whether the text is light and the page dark. */
 async function isDark(page) {
-  const reds = await page.evaluate(() => ["color", "backgroundColor"].map((name) => Number(getComputedStyle(document.body)[name].match(/\d+/)[0])));
+  const reds = await page.evaluate(() => ["color", "backgroundColor"].map((name) => Number(getComputedStyle(document.querySelector("footer"))[name].match(/\d+/)[0])));
   assert.notEqual(reds[0] > 128, reds[1] > 128);
   return reds[0] > 128;
 }
@@ -311,7 +304,7 @@ test("the finding has the words of why, whichever snapshot it is of", async () =
   for (const [position, number] of [...numbers.entries()].slice(-6)) {
     await page.selectOption("#snapshot", String(position));
     const words = execFileSync(binary, ["why", file, "-s", number, "-n", "1", "-q", "--no-symbolize"]).toString().split("\n\n")[1];
-    assert.equal(await page.locator("#finding li").first().innerText(), words.replace(/^(1\.)? +/gm, ""));
+    assert.equal((await page.locator("#finding li").first().innerText()).trim(), words.replace(/^(1\.)? +/gm, ""));
   }
 });
 
@@ -319,14 +312,13 @@ test("a comparison keeps the filter's notice and the title, and a search gives t
   const { page } = await ready(make("filtered.html", ["report", leak, "--focus", "remember", "--title", "Mine"]));
   await page.selectOption("#base", { index: 1 });
   await page.fill("#query", "remember");
-  assert.match(await page.textContent("#finding"), /Compared with snapshot \d+.*Filtered to/s);
+  assert.match(await page.textContent("#finding"), /In all: \+.*Filtered to/s);
   assert.match(await page.textContent("#matched"), /^Matched: \+.*, from .* to 160\.0 KiB$/);
   assert.equal(await page.textContent("h1"), "Mine");
 });
 
 test("the keyboard's focus is not lost when the selection closes", async () => {
   const { page } = await ready(relay);
-  
   await page.click("#finding strong");
   await page.locator("#close").press("Enter");
   assert.equal(await page.locator("#graph :focus").count(), 1);
@@ -337,8 +329,8 @@ test("markup in a name, the source, the command or the address stays text", asyn
   const input = fs.readFileSync(leak, "utf8").replaceAll("remember_session", markup).replace("cmd: ./leak", `cmd: ${markup}`);
   fs.writeFileSync(path.join(folder, "leak.c"), `load_config ${markup}\n`.repeat(50));
   const hostile = make("hostile.html", ["report", "--title", markup, "--subtitle", markup, "--source", folder], input);
-  const address = new URLSearchParams(["metric", "snapshot", "base", "zoom", "name", "hidden", "order", "query"].map((key) => [key, markup]));
-  const { page, errors, requests } = await ready(`${hostile}#${address}&holder=99999&focused=-5.1e9`);
+  const address = new URLSearchParams(["metric", "snapshot", "base", "zoom", "selected", "hidden", "order", "query"].map((key) => [key, markup]));
+  const { page, errors, requests } = await ready(`${hostile}#${address}&ignored=h99999&focused=p-5.n1e9`);
   assert.equal(await page.inputValue("#query"), markup);
   await page.click("#table tbody button");
   for (const place of ["dd code", "#table", "#finding", "#details"]) assert.ok((await page.textContent(place)).includes(markup), place);

@@ -75,7 +75,8 @@ fn every_format_has_a_report() {
     ] {
         let html = run("report", fixture_text(name)).ok();
         assert!(
-            html.contains("<div class=\"finding\"><ol>\n<li>") && html.contains("<figure><svg"),
+            html.contains("<div class=\"finding card\"><ol>\n<li>")
+                && html.contains("<figure class=\"card\"><svg"),
             "{name}"
         );
     }

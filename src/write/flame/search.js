@@ -89,7 +89,7 @@ function describe(found) {
 }
 
 window.search = (query) => {
-    const matches = query === "" ? () => false : matcher(query, false);
+    const matches = query.trim() === "" ? () => false : matcher(query, false);
     const sizes = highlight(matches ?? (() => false));
     byId("matched").textContent = query === "" ? "" : matches ? describe(sizes) : "That is not a valid pattern";
     byId("search").textContent = query === "" ? "Search" : "Reset Search";

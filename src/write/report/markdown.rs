@@ -2,7 +2,10 @@
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-use super::parts::{LEADING_HOLDERS, Report, TABLE_ROWS};
+use super::{
+    about::figures,
+    parts::{LEADING_HOLDERS, Report, TABLE_ROWS},
+};
 use crate::{
     message::Audience,
     write::{
@@ -25,7 +28,9 @@ impl Report {
             link
         };
         let mut blocks = vec![format!("# {}", markdown_text(&self.title))];
-        blocks.extend(self.preface().iter().map(|words| markdown_text(words)));
+        let (course, opening) = (&self.courses[0], self.explanation().stacks());
+        blocks
+            .extend(self.preface(opening, &self.warnings).iter().map(|words| markdown_text(words)));
         let mut growth = self.growth.as_ref().map(|(picture, table)| {
             let link = attach("-growth.svg", picture.static_svg().into());
             format!("{}\n\n![Growth]({link})", table.markdown().trim_end())
@@ -35,18 +40,20 @@ impl Report {
         }
         blocks.push(self.explanation().markdown_holders(LEADING_HOLDERS, Audience::Reader));
         blocks.push("## The run".to_owned());
-        let opening = self.explanation().stacks();
+
         let command = (!opening.about.command.is_empty())
             .then(|| format!("- Command: {}\n", markdown_code(&opening.about.command)));
-        let figures = self
-            .figures
-            .iter()
-            .map(|(name, value)| format!("- {name}: {}\n", markdown_text(value)));
+        let figures = match self.is_diff {
+            true => vec![("Before", course.trees[0].title()), ("After", course.trees[1].title())],
+            false => figures(course, opening),
+        };
+        let figures =
+            figures.iter().map(|(name, value)| format!("- {name}: {}\n", markdown_text(value)));
         blocks.push(command.into_iter().chain(figures).collect());
         blocks.push(format!(
             "[Speedscope file]({}) ({})",
-            attach(".speedscope.json", self.speedscope.clone()),
-            self.speedscope_holds
+            attach(".speedscope.json", self.downloads[0].file.clone()),
+            self.downloads[0].holds.words()
         ));
         if !self.warnings.is_empty() {
             blocks.push("## Warnings".to_owned());

@@ -2,9 +2,10 @@
 
 /**
  * A test for a name, which ignores case. Slashes around the query also make it a pattern. Null if that is not valid.
- * @type {(query: string, isPattern: boolean) => ((name: string) => boolean) | null}
+ * @type {(typed: string, isPattern: boolean) => ((name: string) => boolean) | null}
  */
-export function matcher(query, isPattern) {
+export function matcher(typed, isPattern) {
+    const query = typed.trim();
     // A finding writes tokio::task::spawn as tokio::spawn.
     const abridged = (/** @type {string} */ name) => /^(\w+::)(?:\w+::)+(\w+)/.exec(name)?.slice(1).join("") ?? "";
     const slashed = /^\/(.+)\/$/.exec(query)?.[1];

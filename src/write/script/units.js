@@ -36,5 +36,6 @@ export function percentage(part, whole) {
 
 /** @type {(sizes: { before: number, after: number }, unit: string) => string} */
 export function fromTo({ before, after }, unit) {
+    if (before === after) return `unchanged at ${amount(after, unit)}`;
     return `${signedAmount(after - before, unit)}, from ${amount(before, unit)} to ${amount(after, unit)}`;
 }

@@ -1,12 +1,13 @@
-// The packed call tree, as data.rs writes it, and each snapshot's weights.
+// The packed call tree, as data.rs and series.rs write it, and each snapshot's weights.
 
 /**
- * @typedef {{ id: string, title: string, time: number | null, threshold: number, finding: string, leaders: number[], guesses: Record<number, string | undefined>, changes: number[] }} Snapshot
- * @typedef {{ name: string, unit: string, timeUnit: string, points: [number, number, number][], snapshots: Snapshot[], opening: number }} Metric
+ * @typedef {{ id: string, title: string, label: string, time: number | null, threshold: number, finding: string, preface: string[], about: string, leaders: number[], guesses: Record<number, string | undefined>, changes: number[] }} Snapshot
+ * @typedef {{ name: string, unit: string, timeUnit: string, points: [number, number, number][], snapshots: Snapshot[], opening: number, speedscope: string | null, speedscopeHolds: "everySnapshot" | "openingSnapshot" | "comparison" }} Metric
  * @typedef {{ text: string, label: string[] }} Name
  * @typedef {{ name: number, file: number, line: number, owner: number, isWrapper: boolean }} Site
  * @typedef {{ text: string, label: string, owner: number, isLine: boolean, sites: number[], ownSite: number }} Part
- * @typedef {{ node: number, sites: number[], holder: number, heldAt: number, paths: number[] }} Stack Its sites are outermost first.
+ * @typedef {{ node: number, sites: number[], holder: number, heldAt: number, caller: number, via: number, paths: number[] }} Stack
+ * Its sites are outermost first. `caller` and `via` are the texts of the functions on each side of its holder.
  * @typedef {object} Data
  * @property {string[]} texts
  * @property {Name[]} names
@@ -20,6 +21,8 @@
  * @property {Metric[]} metrics
  * @property {Record<number, Record<number, string> | undefined>} sources
  * @property {number | null} belowThreshold That marker's name.
+ * @property {string} subject
+ * @property {number} shortenedShare
  * @property {boolean} isDiff
  * @property {boolean} keepsTitle Whether the title is the user's, and so for every snapshot.
  * @property {boolean} reversed
@@ -52,10 +55,10 @@ export async function load(packed) {
     /** @type {(fields: number[]) => Site} */
     const site = ([name, file, line, owner, isWrapper]) => ({ name, file, line, owner, isWrapper: isWrapper === 1 });
     /** @type {(fields: number[]) => Stack} */
-    const stack = ([node, holder, heldAt, ...paths]) => {
+    const stack = ([node, holder, heldAt, caller, via, ...paths]) => {
         const sites = [];
         for (let at = node; at > 0; at = calleeOf(data, at)) sites.push(data.nodeSites[at - 1]);
-        return { node, sites, holder, heldAt, paths };
+        return { node, sites, holder, heldAt, caller, via, paths };
     };
     return { ...data, sites: data.sites.map(site), stacks: data.stacks.map(stack) };
 }
@@ -115,4 +118,14 @@ export function firstOnLine(data) {
 export function placeOf(data, site) {
     const { file, line } = data.sites[site];
     return data.texts[file] + (line > 0 ? `:${line}` : "");
+}
+
+/**
+ * The parts of a stack's boxes in the outline, outermost first.
+ * @type {(data: Data, stack: Stack, compares: boolean) => number[]}
+ */
+export function partsOf(data, { paths }, compares) {
+    const parts = [];
+    for (let path = paths[Number(compares)]; path > 0; path = data.paths[path - 1][0]) parts.push(data.paths[path - 1][1]);
+    return parts.reverse();
 }

@@ -5,6 +5,9 @@
 /** @type {(id: string) => HTMLElement} */
 export const part = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
+/** @type {(id: string) => HTMLInputElement} */
+export const field = (id) => /** @type {HTMLInputElement} */ (part(id));
+
 /** @type {(tag: string, attributes: Record<string, string>, ...children: Child[]) => HTMLElement} */
 export function element(tag, attributes, ...children) {
     const made = document.createElement(tag);
@@ -26,13 +29,27 @@ export function shape(tag, attributes, ...children) {
  * @type {(id: string, text: string, act: () => void, className?: string) => HTMLElement}
  */
 export function button(id, text, act, className = "") {
-    const made = element("button", { id, class: className }, text);
+    const made = element("button", { id, class: className }, ...breakable(text));
     made.addEventListener("click", act);
     return made;
 }
 
 /** @type {(fill: string, text: string) => HTMLElement} */
-export const swatch = (fill, text) => element("span", { class: "key", style: `--fill: var(--${fill})` }, text);
+export const swatch = (fill, text) => element("span", { class: "key", style: `--fill: ${fill}` }, text);
 
 /** @type {(text: string) => HTMLElement} */
 export const numberCell = (text) => element("td", { class: "number" }, text);
+
+/**
+ * A name or a path that breaks after its separators, and never inside a line's number.
+ * @type {(text: string) => Child[]}
+ */
+export function breakable(text) {
+    const end = /[^/:]{0,24}:\d+$/.exec(text)?.[0] ?? "";
+    const pieces = text.slice(0, text.length - end.length).split(/(?<=::|\/)/);
+    const parts = [...pieces.filter(Boolean), ...(end ? [element("span", { class: "whole" }, end)] : [])];
+    return parts.flatMap((piece, at) => (at > 0 ? [element("wbr", {}), piece] : [piece]));
+}
+
+/** @type {(text: string) => HTMLElement} */
+export const mark = (text) => element("span", { class: "mark" }, text);

@@ -1,8 +1,8 @@
 // The stacks in view, and their sums by function and by holder.
 
-import { matcher } from "../../script/matching.js";
 import { discountCrossings } from "./crossings.js";
-import { firstOnLine, shortName, weightsAt } from "./data.js";
+import { firstOnLine, weightsAt } from "./data.js";
+import { testFor } from "./subjects.js";
 
 /**
  * @typedef {import("./data.js").Data} Data
@@ -15,12 +15,13 @@ import { firstOnLine, shortName, weightsAt } from "./data.js";
  * @property {State} state
  * @property {import("./data.js").Metric} metric
  * @property {boolean} compares
+ * @property {(stack: Stack) => boolean} isInFocus
  * @property {Row[]} allRows The stacks that have weight, without hidden frames.
  * @property {Row[]} rows Those in focus.
  * @property {Float64Array} earlier The same sizes, for every stack.
  * @property {Float64Array} later
  * @property {Sizes} total Of those.
- * @property {Sizes} whole Of all stacks.
+ * @property {Sizes} whole Of all stacks. Every share on the page is of this.
  * @property {Sizes} below In a comparison, of all stacks whose callers are below the threshold.
  * @property {[number, Sizes][]} leaders The first holders of all stacks, ranked, which the page names and colours.
  */
@@ -54,8 +55,11 @@ export function ranked(sums) {
     return [...sums].filter(([, sizes]) => changeOf(sizes) > 0).sort(([a, ofA], [b, ofB]) => changeOf(ofB) - changeOf(ofA) || a - b);
 }
 
-/** @type {(data: Data, state: State, stack: Stack) => boolean} */
-export const isInFocus = (data, state, stack) => state.focused.every((name) => stack.sites.some((site) => data.sites[site].name === name));
+/**
+ * The same, and then those that are the same on both sides, largest first.
+ * @type {<K>(sums: Map<K, Sizes>) => [K, Sizes][]}
+ */
+export const rankedWithUnchanged = (sums) => [...sums].sort(([, a], [, b]) => changeOf(b) - changeOf(a) || b.after - a.after);
 
 /** @type {(data: Data, state: State, stack: Stack) => Stack} */
 export function withoutHidden(data, { hidden }, stack) {
@@ -70,22 +74,24 @@ export function viewOf(data, state) {
     const metric = data.metrics[state.metric];
     const compares = state.base >= 0 && state.base !== state.snapshot;
     const [earlier, later] = [weightsAt(data, metric, compares ? state.base : -1), weightsAt(data, metric, state.snapshot)];
+    const [focused, ignored] = [state.focused, state.ignored].map((subjects) => subjects.map((subject) => testFor(data, subject, compares)));
+    const isInFocus = (/** @type {Stack} */ stack) => focused.every((has) => has(stack)) && !ignored.some((has) => has(stack));
     if (compares) {
         const thresholds = [state.base, state.snapshot].map((position) => metric.snapshots[position].threshold);
-        discountCrossings(data, [earlier, later], thresholds, (stack) => isInFocus(data, state, data.stacks[stack]));
+        discountCrossings(data, [earlier, later], thresholds, (stack) => isInFocus(data.stacks[stack]));
     }
     const [total, whole, below, holders] = [noSizes(), noSizes(), noSizes(), new Map()];
     /** @type {Row[][]} */
     const [allRows, rows] = [[], []];
     data.stacks.forEach((stack, index) => {
         if (earlier[index] === 0 && later[index] === 0) return;
-        const { node, sites, holder, heldAt, paths } = withoutHidden(data, state, stack);
-        const row = { node, sites, holder, heldAt, paths, before: earlier[index], after: later[index] };
+        const { node, sites, holder, heldAt, caller, via, paths } = withoutHidden(data, state, stack);
+        const row = { node, sites, holder, heldAt, caller, via, paths, before: earlier[index], after: later[index] };
         allRows.push(row);
         addSizes(whole, row);
         addUnder(holders, holder, row);
         if (compares && data.sites[stack.sites[0]].name === data.belowThreshold) addSizes(below, row);
-        if (isInFocus(data, state, stack)) {
+        if (isInFocus(stack)) {
             addSizes(total, row);
             rows.push(row);
         } else {
@@ -93,8 +99,8 @@ export function viewOf(data, state) {
         }
     });
     const numbered = metric.snapshots[state.snapshot].leaders;
-    const leaders = ranked(holders).filter(([holder]) => compares || numbered.includes(holder)).slice(0, LEADERS);
-    return { data, state, metric, compares, allRows, rows, earlier, later, total, whole, below, leaders };
+    const leaders = compares ? ranked(holders).slice(0, LEADERS) : numbered.map((holder) => /** @type {[number, Sizes]} */ ([holder, holders.get(holder)]));
+    return { data, state, metric, compares, isInFocus, allRows, rows, earlier, later, total, whole, below, leaders };
 }
 
 /**
@@ -133,22 +139,4 @@ export function heaviestSites(data, rows) {
         return changeOf(ofB) - changeOf(ofA) || (fileA === fileB ? data.sites[a].line - data.sites[b].line : fileA < fileB ? -1 : 1);
     };
     return new Map([...byHolder].map(([holder, sites]) => [holder, [...sites].sort(heaviestFirst)[0][0]]));
-}
-
-/**
- * Which names the search finds, and the stacks through them. Null if the pattern is not valid.
- * @type {(view: View) => { isFound: boolean[], sizes: Sizes } | null}
- */
-export function searchResult({ data, state, rows }) {
-    const sizes = noSizes();
-    if (state.query === "") return { isFound: data.names.map(() => false), sizes };
-    const matches = matcher(state.query, state.isPattern);
-    if (!matches) return null;
-    const isFound = data.names.map(({ text }, name) => matches(text) || matches(shortName(data, name)));
-    // A holder goes by its function's name, where its frame may be a nameless closure.
-    const isFoundHolder = data.holders.map(({ name }) => matches(name));
-    for (const row of rows) {
-        if (isFoundHolder[row.holder] || row.sites.some((site) => isFound[data.sites[site].name])) addSizes(sizes, row);
-    }
-    return { isFound, sizes };
 }

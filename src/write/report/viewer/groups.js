@@ -1,5 +1,5 @@
 // The stacks that share a box, whichever snapshot has them. Each group is found once.
-import { RUNTIME, UNKNOWN, heldPosition, largestWeights } from "./data.js";
+import { RUNTIME, UNKNOWN, heldPosition, largestWeights, partsOf } from "./data.js";
 import { withoutHidden } from "./figures.js";
 
 /**
@@ -42,13 +42,9 @@ function asFrames({ data, state }, whole) {
 }
 
 /** @type {Spelling} */
-function asOutline({ data, state, compares }, { paths }) {
-    const keys = [];
-    for (let path = paths[Number(compares)]; path > 0; path = data.paths[path - 1][0]) {
-        const key = data.paths[path - 1][1];
-        const { ownSite } = data.parts[key];
-        if (ownSite === 0 || !state.hidden.includes(data.sites[ownSite].name)) keys.unshift(key);
-    }
+function asOutline({ data, state, compares }, stack) {
+    const isHidden = (/** @type {number} */ site) => site > 0 && state.hidden.includes(data.sites[site].name);
+    const keys = partsOf(data, stack, compares).filter((key) => !isHidden(data.parts[key].ownSite));
     const line = keys.findIndex((key) => data.parts[key].isLine);
     // Turned round, the graph starts from the lines, and not from inside the libraries.
     const shown = keys.filter((key, at) => !state.reversed || line < 0 || at <= line || data.parts[key].owner > RUNTIME);

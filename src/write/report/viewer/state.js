@@ -1,6 +1,9 @@
 // The view, which lives in the address so that reloading, going back and links all work.
 
+import { isSubject } from "./subjects.js";
+
 /**
+ * @typedef {import("./subjects.js").Subject} Subject
  * @typedef {import("./data.js").Data} Data
  * @typedef {object} State
  * @property {number} metric
@@ -8,11 +11,11 @@
  * @property {number} base The snapshot that it is compared with, or -1.
  * @property {boolean} reversed
  * @property {boolean} allFrames
- * @property {number[]} focused Names that every stack shown has.
- * @property {number[]} hidden
+ * @property {Subject[]} focused Every stack shown has all of these.
+ * @property {Subject[]} ignored No stack shown has any of these.
+ * @property {number[]} hidden The names of frames that are not drawn.
  * @property {number[]} zoom The keys of the boxes from the root to the one that fills the width.
- * @property {number} name The function that is selected, or -1.
- * @property {number} holder The holder that is selected, or -1.
+ * @property {Subject} selected Empty if nothing is.
  * @property {string} order
  * @property {boolean} allRows
  * @property {string} query
@@ -34,6 +37,7 @@ export function readState(data, address) {
     const metric = Math.max(0, data.metrics.findIndex(({ name }) => name === given.get("metric")));
     const { snapshots, opening } = data.metrics[metric];
     const position = (/** @type {string} */ key) => snapshots.findIndex(({ id }) => id === given.get(key));
+    const subjects = (/** @type {string} */ key) => given.get(key)?.split(".").filter((word) => isSubject(data, word)) ?? [];
     const names = data.names.length;
     return {
         metric,
@@ -41,11 +45,11 @@ export function readState(data, address) {
         base: data.isDiff && !given.has("base") ? 0 : position("base"),
         reversed: flag("reversed", data.reversed),
         allFrames: flag("allFrames", data.allFrames),
-        focused: numbers("focused", 0, names),
+        focused: subjects("focused"),
+        ignored: subjects("ignored"),
         hidden: numbers("hidden", 0, names),
         zoom: numbers("zoom", 0, Math.max(names, data.parts.length)),
-        name: numbers("name", 0, names)[0] ?? -1,
-        holder: numbers("holder", 0, data.holders.length)[0] ?? -1,
+        selected: subjects("selected")[0] ?? "",
         order: ["own", "total"].find((order) => order === given.get("order")) ?? "holder",
         allRows: flag("allRows", false),
         query: given.get("query") ?? "",

@@ -1,17 +1,18 @@
 // Charts of size over time: the whole heap by holder, and one selection.
 
 import { amount } from "../../script/units.js";
+import { coloursOf } from "./colours.js";
 import { UNKNOWN, overTime } from "./data.js";
 import { element, part, shape, swatch } from "./dom.js";
 
 /**
  * @typedef {import("./figures.js").View} View
  * @typedef {import("./state.js").Change} Change
- * @typedef {{ fill: string, sizes: number[] }} Band It has a size for each snapshot.
- * @typedef {Band & { holder: number, name: string }} HolderBand
+ * @typedef {{ name: string, fill: string, sizes: number[] }} Band It has a size for each snapshot.
  */
 
-const MOST_BANDS = 6;
+const MOST_NAME_CHARACTERS = 40;
+const [LEAST_CHART_PIXELS, MOST_CHART_PIXELS] = [160, 300];
 /** @type {Record<string, string | undefined>} */
 const TIME_WORDS = { i: " instructions", B: " allocated and freed", s: " s" };
 
@@ -41,63 +42,79 @@ function columnsOf({ points }, dated, levels) {
 }
 
 /**
- * `lines` are the total and the resident set, at every moment. A click picks the nearest snapshot.
- * @type {(view: View, bands: Band[], lines: number[][], size: [number, number], change: Change) => SVGElement}
+ * `lines` are the total and the resident set, at every moment. Pointing describes the nearest snapshot, and a click picks it.
+ * @type {(view: View, bands: Band[], lines: number[][], size: [number, number], change: Change) => HTMLElement}
  */
 export function chart({ metric, state, compares }, bands, lines, [width, height], change) {
     const dated = metric.snapshots.flatMap(({ time }, position) => (time === null ? [] : [{ time, position }]));
     const times = metric.points.map(([time]) => time).concat(dated.map(({ time }) => time));
-    const [start, end, top, bottom] = [Math.min(...times), Math.max(...times), 18, height - 18];
+    const [start, end, top, bottom] = [Math.min(...times), Math.max(...times), 16, height - 26];
     const levels = [metric.snapshots.map(() => 0)];
     for (const { sizes } of bands) levels.push(levels[levels.length - 1].map((level, position) => level + sizes[position]));
     const most = Math.max(1, ...lines.flat(), ...dated.map(({ position }) => levels[bands.length][position]));
-    const x = (/** @type {number} */ time) => 4 + ((width - 8) * (time - start)) / (end - start || 1);
+    const x = (/** @type {number} */ time) => 5 + ((width - 10) * (time - start)) / (end - start || 1);
     const y = (/** @type {number} */ size) => bottom - ((bottom - top) * size) / most;
     const columns = columnsOf(metric, dated, levels);
     const edge = (/** @type {number} */ level) => columns.map(({ time, heights }) => `${x(time)},${y(heights[level])}`);
-    const svg = shape("svg", { class: "chart", viewBox: `0 0 ${width} ${height}`, height, role: "img", "aria-label": "Size over time" });
-    svg.append(shape("path", { d: `M0 ${top}H${width}M0 ${bottom}H${width}`, stroke: "var(--grid)" }));
+    const svg = shape("svg", { class: "chart", viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": "Size over time" });
+    svg.append(shape("path", { d: `M0 ${top}H${width}M0 ${y(most / 2)}H${width}M0 ${bottom}H${width}`, stroke: "var(--grid)" }));
     bands.forEach(({ fill }, index) => {
-        svg.append(shape("polygon", { points: [...edge(index + 1), ...edge(index).reverse()].join(" "), fill: `var(--${fill})`, stroke: "var(--page)", "stroke-width": 0.75 }));
+        svg.append(shape("polygon", { points: [...edge(index + 1), ...edge(index).reverse()].join(" "), fill, stroke: "var(--page)", "stroke-width": 0.75 }));
     });
     lines.forEach((sizes, index) => {
         const points = metric.points.flatMap(([time], at) => (index > 0 && sizes[at] === 0 ? [] : `${x(time)},${y(sizes[at])}`)).join(" ");
         svg.append(shape("polyline", { points, fill: "none", stroke: "var(--quiet)", "stroke-dasharray": index > 0 ? "6 4" : "none" }));
     });
+    /** @type {(time: number) => string} */
+    const upright = (time) => `M${x(time)} ${top - 2}V${bottom + 6}`;
     for (const { time, position } of dated) {
-        if (position !== state.snapshot && !(compares && position === state.base)) continue;
-        const dashes = position === state.snapshot ? "none" : "3 3";
-        svg.append(shape("path", { d: `M${x(time)} ${top - 2}V${bottom + 2}`, stroke: "var(--text)", "stroke-width": 2, "stroke-dasharray": dashes }));
+        const isChosen = position === state.snapshot || (compares && position === state.base);
+        svg.append(shape("circle", { cx: x(time), cy: bottom + 6, r: isChosen ? 4 : dated.length > 60 ? 1.5 : 2.5, fill: isChosen ? "var(--text)" : "var(--quiet)" }));
+        if (isChosen) svg.append(shape("path", { d: upright(time), stroke: "var(--text)", "stroke-width": 1.5, "stroke-dasharray": position === state.snapshot ? "none" : "3 3" }));
     }
+    const [pointer, tip] = [shape("path", { stroke: "var(--text)", opacity: 0.5 }), element("div", { class: "tip", hidden: "" })];
     svg.append(
+        pointer,
         shape("text", { y: top - 5 }, amount(Math.round(most), metric.unit)),
-        shape("text", { y: height - 3 }, timeLabel(start, metric.timeUnit)),
-        shape("text", { x: width, y: height - 3, "text-anchor": "end" }, timeLabel(end, metric.timeUnit)),
+        shape("text", { y: height - 2 }, timeLabel(start, metric.timeUnit)),
+        shape("text", { x: width, y: height - 2, "text-anchor": "end" }, timeLabel(end, metric.timeUnit)),
     );
-    svg.addEventListener("click", (event) => {
+    const nearest = (/** @type {MouseEvent} */ event) => {
         const frame = svg.getBoundingClientRect();
         const distance = (/** @type {{ time: number }} */ { time }) => Math.abs(x(time) - ((event.clientX - frame.left) * width) / frame.width);
-        change({ snapshot: dated.reduce((nearest, next) => (distance(next) <= distance(nearest) ? next : nearest)).position });
-    });
-    return svg;
+        return dated.reduce((best, next) => (distance(next) <= distance(best) ? next : best));
+    };
+    svg.onclick = (event) => change({ snapshot: nearest(event).position });
+    svg.onpointermove = (event) => {
+        const { time, position } = nearest(event);
+        const present = bands.filter(({ sizes }) => sizes[position] > 0).reverse();
+        const rows = present.map(({ name, fill, sizes }) => swatch(fill, `${amount(sizes[position], metric.unit)} ${name}`));
+        const [{ label }, when] = [metric.snapshots[position], timeLabel(time, metric.timeUnit)];
+        tip.replaceChildren(element("b", {}, label), element("div", { class: "quiet" }, label.includes(when) ? "" : when), ...rows);
+        tip.style.cssText = x(time) > width / 2 ? "left: 0" : "right: 0";
+        tip.hidden = false;
+        pointer.setAttribute("d", upright(time));
+    };
+    svg.onpointerleave = () => {
+        tip.hidden = true;
+        pointer.removeAttribute("d");
+    };
+    return element("div", { class: "plot" }, svg, tip);
 }
 
-/** @type {Map<View["metric"], HolderBand[]>} */
+/** @type {Map<View["metric"], Band[]>} */
 const knownBands = new Map();
 
-/** @type {(view: View) => HolderBand[]} */
+/** @type {(view: View) => Band[]} */
 function bandsOf({ data, metric }) {
     const sizes = overTime(data, metric, data.stacks.map(({ holder }) => holder), data.holders.length);
-    const most = data.holders.map(({ owner }, holder) => (owner === UNKNOWN ? 0 : Math.max(...sizes.map((all) => all[holder]))));
-    const { leaders } = metric.snapshots[metric.opening];
-    const largest = [...most.keys()].filter((holder) => most[holder] > 0).sort((a, b) => most[b] - most[a]);
-    const bands = [...new Set([...leaders, ...largest])].slice(0, MOST_BANDS).map((holder, index) => {
-        const name = data.holders[holder].name;
-        const brief = name.length > 40 ? `…${name.slice(-39)}` : name;
-        return { holder, name: index < leaders.length ? `${index + 1} ${brief}` : brief, fill: `holder${index}`, sizes: sizes.map((all) => all[holder]) };
+    const bands = [...coloursOf(data)].map(([holder, fill]) => {
+        const { name } = data.holders[holder];
+        const brief = name.length > MOST_NAME_CHARACTERS ? `…${name.slice(1 - MOST_NAME_CHARACTERS)}` : name;
+        return { name: brief, fill, sizes: sizes.map((all) => all[holder]) };
     });
     const others = sizes.map((all, position) => all.reduce((sum, size) => sum + size, 0) - bands.reduce((sum, band) => sum + band.sizes[position], 0));
-    return [...bands, { holder: -1, name: "other", fill: `owner${UNKNOWN}`, sizes: others }];
+    return [...bands, { name: "other", fill: `var(--owner${UNKNOWN})`, sizes: others }].filter((band) => band.sizes.some((size) => size > 0));
 }
 
 /** @type {(view: View, change: Change) => void} */
@@ -111,9 +128,12 @@ export function drawTimeline(view, change) {
     const [mostTotal, mostResident] = [Math.max(...totals), Math.max(...resident)];
     // On one scale, a much larger resident set would flatten the heap.
     const factor = mostResident > 3 * mostTotal ? mostTotal / mostResident : 1;
-    const keys = bands.map(({ name, fill }) => swatch(fill, name));
-    if (metric.points.length > metric.snapshots.length) keys.push(swatch("quiet", "line: the total, also between trees"));
-    if (mostResident > 0) keys.push(swatch("quiet", `resident set, dashed (up to ${amount(mostResident, "bytes")}${factor < 1 ? ", on a scale of its own" : ""})`));
-    const lines = [totals, resident.map((size) => size * factor)];
-    section.replaceChildren(chart(view, bands, lines, [section.clientWidth || 600, 170], change), element("div", { class: "keys" }, ...keys));
+    const words = ["The line is the total."];
+    if (mostResident > 0) words.push(`The dashes are the resident set, up to ${amount(mostResident, "bytes")}${factor < 1 ? ", on a scale of its own" : ""}.`);
+    const help = element("span", { class: "screen" }, " Click above a dot to see that snapshot.");
+    const keys = element("div", { class: "keys" }, ...bands.map(({ name, fill }) => swatch(fill, name)), element("div", { class: "quiet" }, words.join(" "), help));
+    section.replaceChildren(keys);
+    // Beside a long finding, the chart takes the room that there is.
+    const height = Math.min(MOST_CHART_PIXELS, Math.max(LEAST_CHART_PIXELS, section.clientHeight - keys.offsetHeight - 40));
+    keys.before(chart(view, bands, [totals, resident.map((size) => size * factor)], [keys.clientWidth || 600, height], change));
 }
