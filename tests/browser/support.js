@@ -12,6 +12,10 @@ import { launch } from "./launch.js";
 const here = path.dirname(fileURLToPath(import.meta.url));
 export const binary = process.env.HEAPFLAME ?? path.join(here, "../../target/debug/heapflame");
 export const fixture = (name) => path.join(here, "../../fixtures", name);
+/** Every fixture that is a profile. */
+export const profiles = ["", "holders", "recorded"].flatMap((inside) =>
+  fs.readdirSync(fixture(inside)).filter((name) => name.includes(".") && name !== "README.md").map((name) => fixture(path.join(inside, name))),
+);
 export const folder = fs.mkdtempSync(path.join(os.tmpdir(), "heapflame-browser-"));
 
 const browser = await launch();
