@@ -8,7 +8,7 @@ use std::{
 };
 
 use clap::Args;
-use heapflame::{Gate, InputFormat, Profile, ReadOptions, Selection, Transform, Unit};
+use heapflame::{Gate, InputFormat, Metric, Profile, ReadOptions, Selection, Transform, Unit};
 
 use super::{
     args::one_of,
@@ -68,24 +68,12 @@ pub struct ReadArgs {
 /// What decides whether an option fits an input.
 pub struct Kind {
     format: InputFormat,
-    metric: String,
+    metric: Metric,
 }
 
 impl Kind {
-    /// Each pprof file names its own default, and Go's `allocs` differs from its `heap` in that alone.
-    fn measures_as(&self, other: &Self) -> bool {
-        match other.format {
-            InputFormat::Pprof => self.metric == other.metric,
-            InputFormat::Folded => true,
-            _ => {
-                self.metric.starts_with("alloc")
-                    == (other.metric.starts_with("alloc") || other.metric.starts_with("tot"))
-            }
-        }
-    }
-
     pub fn of(profile: &Profile) -> Self {
-        Self { format: profile.format(), metric: profile.metric().name().to_owned() }
+        Self { format: profile.format(), metric: profile.metric().clone() }
     }
 }
 
@@ -185,26 +173,20 @@ impl ReadArgs {
         let formats: Vec<InputFormat> = kinds.iter().map(|kind| kind.format).collect();
         self.options().refuse_unfit(&formats)?;
         let unfit = if let Some(name) = &self.metric
-            && kinds.iter().all(|kind| kind.metric != *name)
+            && kinds.iter().all(|kind| kind.metric.name() != name)
         {
             format!("there is no metric `{name}` in any input; `heapflame list` names them")
         } else if let Some(name) = &self.metric
-            && let Some(fitting) = kinds.iter().find(|kind| kind.metric == *name)
-            && kinds.iter().any(|kind| kind.format == fitting.format && kind.metric != *name)
+            && let Some(fitting) = kinds.iter().find(|kind| kind.metric.name() == name)
+            && kinds.iter().any(|kind| kind.format == fitting.format && kind.metric.name() != name)
         {
             format!(
                 "only some of the {} inputs have the metric `{name}`, so they cannot be compared by it",
                 fitting.format
             )
-        } else if let Some(pprof) = kinds.iter().find(|kind| kind.format == InputFormat::Pprof)
-            && let Some(other) = kinds.iter().find(|kind| !pprof.measures_as(kind))
-        {
-            format!(
-                "one input shows `{}` and another `{}`, which cannot be compared; choose with --metric",
-                pprof.metric, other.metric
-            )
         } else {
-            return Ok(());
+            let metrics: Vec<_> = kinds.iter().map(|kind| (kind.format, &kind.metric)).collect();
+            return Ok(Metric::check_comparable(&metrics)?);
         };
         Err(Failure::new(unfit))
     }

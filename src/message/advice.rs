@@ -59,6 +59,7 @@ pub(crate) fn flag(field: &str) -> String {
 pub(crate) const OTHER_SNAPSHOT: Advice = to_user("choose another with --snapshot");
 pub(crate) const OTHER_PROFILE: Advice = to_user("choose with --profile N");
 pub(crate) const COMMON_UNIT: Advice = to_user("choose with --metric or --unit");
+pub(crate) const COMMON_METRIC: Advice = to_user("choose with --metric");
 pub(crate) const IN_BYTES: Advice = to_user("for bytes, pass --unit bytes");
 pub(crate) const DETECT_FORMAT: Advice = to_user("leave out --input-format to detect it");
 pub(crate) const CUMULATIVE: Advice = to_both(

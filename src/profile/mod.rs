@@ -1,6 +1,7 @@
 //! The plain data that every reader fills: snapshots, metrics, locations and stacks.
 
 mod about;
+mod comparable;
 mod format;
 mod interner;
 mod location;
