@@ -43,9 +43,9 @@ function boxesThatShrink() {
   return labels.filter((label) => {
     find(label).click();
     document.querySelector("#focus").click();
+    document.querySelector("#close").click();
     const hasShrunk = !find(label);
     document.querySelector("#narrowing button").click();
-    document.querySelector("#close").click();
     return hasShrunk;
   });
 }
