@@ -24,6 +24,9 @@ impl PlainFile {
             let read = std::os::unix::fs::FileExt::read_at(&*self.file, rest, at);
             #[cfg(windows)]
             let read = std::os::windows::fs::FileExt::seek_read(&*self.file, rest, at);
+            #[cfg(not(any(unix, windows)))]
+            let read = io::Seek::seek(&mut &*self.file, io::SeekFrom::Start(at))
+                .and_then(|_| io::Read::read(&mut &*self.file, rest));
             match read {
                 Ok(0) => return Err(io::Error::other("the file shrank while it was being read")),
                 Ok(count) => filled += count,

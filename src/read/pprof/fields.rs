@@ -1,6 +1,6 @@
 //! Splitting a profile into its top-level fields, so that limits apply before each is decoded.
 
-use prost::decode_length_delimiter as varint;
+use prost::encoding::decode_varint;
 
 pub(super) const SAMPLE: usize = 2;
 const NUMBER: usize = 0;
@@ -25,7 +25,10 @@ pub(super) fn split_off<'a>(data: &mut &'a [u8]) -> Result<Field<'a>, Fault> {
     let mut rest = *data;
     let mut number = || {
         let is_cut = rest.len() < 10 && rest.iter().all(|byte| byte & 0x80 != 0);
-        varint(&mut rest).map_err(|_| if is_cut { Fault::Cut } else { Fault::Foreign })
+        let number = decode_varint(&mut rest)
+            .map_err(|_| if is_cut { Fault::Cut } else { Fault::Foreign })?;
+        // A time in nanoseconds is too large for WebAssembly's `usize`, but only keys and lengths are used.
+        Ok(usize::try_from(number).unwrap_or(usize::MAX))
     };
     let key = number()?;
     let length = match (key >> 3, key & 7) {
