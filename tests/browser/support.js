@@ -50,12 +50,14 @@ export async function visit(url, options = {}) {
 }
 
 /** Serves the npm package's speedscope, and under /made/ what the tests wrote. */
-export async function serveSpeedscope() {
-  const root = path.join(here, "node_modules/speedscope/dist/release");
+export const serveSpeedscope = () => serve((url) => (url.startsWith("/made/") ? folder : path.join(here, "node_modules/speedscope/dist/release")));
+
+/** Serves files on loopback, by their bare names, from the folder that `folderOf` gives for a URL. */
+export async function serve(folderOf) {
   const types = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
   const server = http.createServer((request, response) => {
-    const name = path.basename(new URL(request.url, "http://127.0.0.1").pathname) || "index.html";
-    fs.readFile(path.join(request.url.startsWith("/made/") ? folder : root, name), (error, content) => {
+    const name = new URL(request.url, "http://127.0.0.1").pathname.split("/").pop() || "index.html";
+    fs.readFile(path.join(folderOf(request.url), name), (error, content) => {
       response.writeHead(error ? 404 : 200, { "content-type": types[path.extname(name)] ?? "application/octet-stream" });
       response.end(content);
     });
