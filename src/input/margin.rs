@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::text::pattern;
+
 /// Whether a trimmed line belongs to a format.
 pub(crate) type Signature = fn(&str) -> bool;
 
@@ -14,8 +16,7 @@ static TIMESTAMP: LazyLock<Regex> = LazyLock::new(|| {
         r"(?:\d{4}[-/]\d\d[-/]\d\d[T ]|(?:[A-Z][a-z]{2},? +){1,2}\d\d? +|\d\d?/\d\d?/\d{2,4} +)?";
     let clock = r"\d\d?:\d\d:\d\d(?:[.,:]\d+)?(?:Z| ?[-+]\d\d:?\d\d| UTC| [AP]M)?";
     let seconds = r"\[ *\d+\.\d+s?\]|\d{10}\.\d+";
-    Regex::new(&format!(r"(?-u)^(?:\[{date}{clock}\]|{date}{clock}|{seconds}):?"))
-        .expect("the pattern is valid")
+    pattern(&format!(r"(?-u)^(?:\[{date}{clock}\]|{date}{clock}|{seconds}):?"))
 });
 
 /// A log's name for where the line came from, or a comment or diff mark.
@@ -28,7 +29,7 @@ static TAG: LazyLock<Regex> = LazyLock::new(|| {
         r"[\w.-]+ [\w.-]+\[\d+\]:",
         r"//|\+",
     ];
-    Regex::new(&format!("(?-u)^(?:{})", tags.join("|"))).expect("the pattern is valid")
+    pattern(&format!("(?-u)^(?:{})", tags.join("|")))
 });
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

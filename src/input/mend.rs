@@ -9,10 +9,13 @@ use quoted_printable::ParseMode;
 use regex::Regex;
 
 use super::{Margin, Signature};
-use crate::{Result, message::limits, text::decode};
+use crate::{
+    Result,
+    message::limits,
+    text::{decode, pattern},
+};
 
-static COLOUR: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\x1b(?:\[[0-9;:?]*[A-Za-z]|\(B)").expect("the pattern is valid"));
+static COLOUR: LazyLock<Regex> = LazyLock::new(|| pattern(r"\x1b(?:\[[0-9;:?]*[A-Za-z]|\(B)"));
 
 static TAG: LazyLock<Regex> = LazyLock::new(|| {
     let names =
@@ -20,8 +23,7 @@ static TAG: LazyLock<Regex> = LazyLock::new(|| {
     let upper = "PRE|CODE|BR|BODY|HTML";
     // The page's own text on the same line as the profile's first or last goes too.
     let outside = r"^.*<(?:pre|PRE)(?: [^<>]*)?>|</(?:pre|PRE)>.*$";
-    Regex::new(&format!(r"{outside}|</?(?:{names}|{upper})(?: [^<>]*)?/?>"))
-        .expect("the pattern is valid")
+    pattern(&format!(r"{outside}|</?(?:{names}|{upper})(?: [^<>]*)?/?>"))
 });
 
 /// How the later pieces of a quoted-printable line start.

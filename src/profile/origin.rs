@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::text::pattern;
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Origin {
     /// What the content has that no other process's would, if it has anything.
@@ -32,10 +34,6 @@ pub(crate) struct DumpOrder {
     pub is_named_by_profiler: bool,
     /// Its place among the files as they were given.
     pub arrival: usize,
-}
-
-fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("the pattern is valid")
 }
 
 impl Origin {

@@ -6,7 +6,7 @@ use regex::Regex;
 
 use crate::{
     profile::{FrameLabel, Module},
-    text::is_digits,
+    text::{is_digits, pattern},
 };
 
 /// Splits off the last bracketed group, if a blank or nothing comes before it.
@@ -49,10 +49,8 @@ pub(super) fn has_location(label: &str) -> bool {
 
 /// `load (app.c:5) <-- here`, up to the end of its location.
 fn without_remark(text: &str) -> Option<&str> {
-    static PLACED: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"^(.*? \((?:in /[^()]*|[^() ]+:[0-9]+)\))[ \t<*`|]")
-            .expect("the pattern is valid")
-    });
+    static PLACED: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"^(.*? \((?:in /[^()]*|[^() ]+:[0-9]+)\))[ \t<*`|]"));
     // The pattern is too slow for every label.
     let may_have_one = !text.ends_with(')') || text.matches(" (").nth(1).is_some();
     (may_have_one && text.contains(" (")).then(|| Some(PLACED.captures(text)?.get(1)?.as_str()))?

@@ -18,12 +18,11 @@ use crate::{
     input::{Aside, Lines, Margin, may_be_cut_record},
     message::limits,
     profile::{FrameId, FrameKind, FrameLabel, Module, Sample, SourceFrame},
-    text::{is_digits, parse_count},
+    text::{is_digits, parse_count, pattern},
 };
 
-fn pattern(source: &str) -> Regex {
-    Regex::new(&source.replace(r"\d", "[0-9]").replace(r"\w", "[0-9A-Za-z_]"))
-        .expect("the pattern is valid")
+fn ascii_pattern(source: &str) -> Regex {
+    pattern(&source.replace(r"\d", "[0-9]").replace(r"\w", "[0-9A-Za-z_]"))
 }
 
 const TIMING: &str = r"(?:\d+\.\d{3}|\?) +\( *(?:(?<duration>\d+\.\d{3}) ms)? *\): ";
@@ -36,20 +35,22 @@ static EVENT: LazyLock<Regex> = LazyLock::new(|| {
     let who = r"(?:(?:(?<comm>.{1,14}?)/)?(?<tid>\d+) +)?";
     let call = r"(?:\.\.\. \[continued\]: )?(?<call>[a-z_]\w*)\(";
     let other = r"(?<fault>m(?:in|aj)fault) |(?<tracepoint>\w+:\w+)[:(]";
-    pattern(&format!(r"^(?<timing>{TIMING}|\d+\.\d{{3}} +)? *{who}(?:{call}|{other})"))
+    ascii_pattern(&format!(r"^(?<timing>{TIMING}|\d+\.\d{{3}} +)? *{who}(?:{call}|{other})"))
 });
-static SUMMARY_ROW: LazyLock<Regex> = LazyLock::new(|| pattern(&format!("^{ROW}$")));
+static SUMMARY_ROW: LazyLock<Regex> = LazyLock::new(|| ascii_pattern(&format!("^{ROW}$")));
 static HEADING: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(&format!(r"^(?:(?<comm>.*) \((?<tid>\d+)\)|(?<group>total|cgroup .*)){HEADING_END}$"))
+    ascii_pattern(&format!(
+        r"^(?:(?<comm>.*) \((?<tid>\d+)\)|(?<group>total|cgroup .*)){HEADING_END}$"
+    ))
 });
 
 /// What ends a record, in text that has lost its line ends.
 static RECORD_END: LazyLock<Regex> = LazyLock::new(|| {
     let result = r"\) *= (?:-1 [A-Z]\w+ \([^)]*\)|-?\w+(?: Timeout| \([^)/\[]*\))?|\?)|\) +\.\.\.";
     let object = r" \((?:inlined|/[^)]*|\[[^)]*\])\)";
-    pattern(&format!(r"{result}|{object}|Summary of events:|{HEADING_END}|\d%|-{{6}} "))
+    ascii_pattern(&format!(r"{result}|{object}|Summary of events:|{HEADING_END}|\d%|-{{6}} "))
 });
-static EVENT_START: LazyLock<Regex> = LazyLock::new(|| pattern(TIMING));
+static EVENT_START: LazyLock<Regex> = LazyLock::new(|| ascii_pattern(TIMING));
 
 fn with_spaces(line: &str) -> Cow<'_, str> {
     if line.contains('\t') { line.replace('\t', " ").into() } else { line.into() }

@@ -2,12 +2,14 @@
 
 mod cells;
 mod number;
+mod pattern;
 mod safe;
 mod unit;
 mod words;
 
 pub(crate) use cells::{cells, fitting_length, truncate, truncate_start};
 pub(crate) use number::{from_hex, hex, is_digits, parse_count};
+pub(crate) use pattern::pattern;
 pub use safe::{decode, printable};
 pub use unit::Unit;
 pub(crate) use unit::{name_of, named, percent, rough_share, with_commas};

@@ -29,7 +29,7 @@ use crate::{
         reader::{Reader, Reading, Syntax},
         valgrind,
     },
-    text::is_digits,
+    text::{is_digits, pattern},
 };
 
 pub(super) const SHOW_ALL: &str = "rerun Valgrind with --leak-check=full --show-leak-kinds=all";
@@ -48,12 +48,12 @@ const KINDS: &str = "(definitely lost|indirectly lost|possibly lost|still reacha
 static RECORD: LazyLock<Regex> = LazyLock::new(|| {
     let parts = format!(r"(?:\({NUMBER} direct, {NUMBER} indirect\) )?");
     let place = r"(?: in (?:new )?loss record ([0-9][0-9,]*) of ([0-9][0-9,]*))?";
-    let pattern = format!("{NUMBER} {parts}bytes in {NUMBER} blocks are {KINDS}{place}");
-    Regex::new(&pattern.replace(' ', " +")).expect("the pattern is valid")
+    let source = format!("{NUMBER} {parts}bytes in {NUMBER} blocks are {KINDS}{place}");
+    pattern(&source.replace(' ', " +"))
 });
 static SUMMARY: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = format!(r"{KINDS}: {NUMBER} bytes in {NUMBER} blocks\.?$");
-    Regex::new(&pattern.replace(' ', " +")).expect("the pattern is valid")
+    let source = format!(r"{KINDS}: {NUMBER} bytes in {NUMBER} blocks\.?$");
+    pattern(&source.replace(' ', " +"))
 });
 
 fn is_proof(line: &str) -> bool {

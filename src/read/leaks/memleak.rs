@@ -26,7 +26,7 @@ use crate::{
         reader::{Reader, Reading, Syntax},
         remedy,
     },
-    text::is_digits,
+    text::{is_digits, pattern},
 };
 
 const DAY: u64 = 86_400;
@@ -45,7 +45,7 @@ static FRAME: LazyLock<Regex> = LazyLock::new(|| {
         r"(?:(?<name>.+?)[+@]0x[0-9a-f]+|(?<unknown>\[unknown\]|<null sym>|\([0-9]+ entries\)))?";
     let place =
         r"\s*(?:\[(?<module>[^\[\]]+)\](?: \([0-9a-f]+\))?|(?<file>[^\s\[].*):(?<line>[0-9]+))?";
-    Regex::new(&format!("^{address}{name}{place}$")).expect("the pattern is valid")
+    pattern(&format!("^{address}{name}{place}$"))
 });
 
 fn is_proof(line: &str) -> bool {

@@ -27,7 +27,7 @@ use crate::{
         reader::{Reader, Reading, Syntax},
         remedy,
     },
-    text::{excerpt, from_hex, is_digits},
+    text::{excerpt, from_hex, is_digits, pattern},
 };
 
 pub(in crate::read) const READER: Reader = Reader {
@@ -36,18 +36,17 @@ pub(in crate::read) const READER: Reader = Reader {
 };
 
 static RECORD: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(Direct|Indirect) leak of ([0-9]+) byte\(s\) in ([0-9]+) object\(s\)(?: allocated from:(?:$| )| allocated$|$)")
-        .expect("the pattern is valid")
+    pattern(
+        r"(Direct|Indirect) leak of ([0-9]+) byte\(s\) in ([0-9]+) object\(s\)(?: allocated from:(?:$| )| allocated$|$)",
+    )
 });
 static SUMMARY: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"SUMMARY: \w+Sanitizer: ([0-9]+) byte\(s\) leaked in ([0-9]+) allocation\(s\)")
-        .expect("the pattern is valid")
+    pattern(r"SUMMARY: \w+Sanitizer: ([0-9]+) byte\(s\) leaked in ([0-9]+) allocation\(s\)")
 });
 /// The first line of a report, or of an error that ends the run before its leak check.
 static START: LazyLock<Regex> = LazyLock::new(|| {
     let words = r"ERROR: (?:Leak|Address|HWAddress)Sanitizer: [\w -]+|LeakSanitizer has encountered a fatal error";
-    Regex::new(&format!(r"(?:==(?:([^=\s]+)==)?([0-9]+)== ?)?({words})"))
-        .expect("the pattern is valid")
+    pattern(&format!(r"(?:==(?:([^=\s]+)==)?([0-9]+)== ?)?({words})"))
 });
 
 fn is_proof(line: &str) -> bool {

@@ -9,17 +9,13 @@ use super::line::{Dialect, NodeLine};
 use crate::{
     attribute::is_entry_point,
     read::label,
-    text::{decode, parse_count},
+    text::{decode, parse_count, pattern},
 };
 
 const RAW_NODE: &str = r"n[0-9]+: [0-9]+ ";
 const REPORT_NODE: &str = r"(?:-> ?)?(?:100|[0-9]{1,2})\.[0-9]{2}% \([0-9,]+B\) ";
 const OTHER_LINES: &str = "#-{11}|-{20,}|#heapflame |desc: |cmd: |time_unit: |snapshot=|time=[0-9]|\
     mem_[a-z_]+_B=|heap_tree=|Command: |Massif arguments: |ms_print arguments: |Number of snapshots: |Detailed snapshots: ";
-
-fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("the pattern is valid")
-}
 
 static NODE: LazyLock<Regex> = LazyLock::new(|| pattern(&format!("{RAW_NODE}|{REPORT_NODE}")));
 static LINE_START: LazyLock<Regex> =
