@@ -14,7 +14,7 @@ use crate::{
     input::{Aside, Lines, Margin, may_be_cut_record},
     message::advice,
     profile::{FrameId, FrameKind, Series, StackId, Time, TimeUnit, merge_samples},
-    text::{decode, is_digits, parse_count},
+    text::{decode, is_digits, parse_digits},
 };
 
 const DAY: u64 = 86_400;
@@ -194,10 +194,7 @@ impl Parser {
             let tables = &mut self.reading.tables;
             let values = values.iter().map(|value| tables.intern_named(FrameKind::Event, value));
             let stack = self.probe.map(Ok).into_iter().chain(values).collect::<Result<Vec<_>>>()?;
-            self.current.tally.add(
-                tables.intern_stack(&stack)?,
-                parse_count(count.as_bytes()).unwrap_or(Ok(0))?,
-            )?;
+            self.current.tally.add(tables.intern_stack(&stack)?, parse_digits(count)?)?;
         } else {
             return Ok(false);
         }

@@ -12,7 +12,7 @@ use crate::{
     input::{Aside, Lines, Margin, may_be_cut_record},
     message::advice,
     profile::{FrameId, FrameKind, Marker, SourceFrame, StackId, Tables},
-    text::{END_OF_NAME, is_digits, parse_count},
+    text::{END_OF_NAME, is_digits, parse_digits},
 };
 
 /// The stack and the weight's digits.
@@ -122,7 +122,7 @@ pub(super) fn read(lines: &mut Lines<'_>, options: &ReadOptions) -> Result<Readi
             }
             continue;
         };
-        let weight = parse_count(weight.as_bytes()).unwrap_or(Ok(0)).map_err(at_this_line)?;
+        let weight = parse_digits(weight).map_err(at_this_line)?;
         let shorter = split(stack).filter(|(rest, _)| is_differential && !rest.ends_with("->"));
         is_differential = shorter.is_some();
         if let Some((stack, _)) = shorter {

@@ -6,7 +6,7 @@ use regex::Regex;
 
 use crate::{
     profile::{FrameLabel, Module},
-    text::{is_digits, pattern},
+    text::{is_digits, parse_hex, pattern},
 };
 
 /// Splits off the last bracketed group, if a blank or nothing comes before it.
@@ -61,7 +61,7 @@ fn split_address(label: &str) -> (Option<u64>, &str) {
     // Valgrind's own test results mask addresses with dots.
     match parts.filter(|(hex, _)| hex.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'.'))
     {
-        Some((hex, rest)) => (u64::from_str_radix(hex, 16).ok(), rest.trim_start()),
+        Some((hex, rest)) => (parse_hex(hex), rest.trim_start()),
         // What is left where someone has removed the address.
         None => (None, label.strip_prefix(": ").unwrap_or(label)),
     }

@@ -18,7 +18,7 @@ use crate::{
     input::{Aside, Lines, Margin, may_be_cut_record},
     message::limits,
     profile::{FrameId, FrameKind, FrameLabel, Module, Sample, SourceFrame},
-    text::{is_digits, parse_count, pattern},
+    text::{is_digits, parse_digits, pattern},
 };
 
 fn ascii_pattern(source: &str) -> Regex {
@@ -125,7 +125,7 @@ fn result(line: &str) -> Option<&str> {
 
 /// Milliseconds with three decimals, as whole microseconds.
 fn microseconds(milliseconds: &str) -> Result<u64> {
-    parse_count(milliseconds.replace('.', "").as_bytes()).unwrap_or(Ok(0))
+    parse_digits(&milliseconds.replace('.', ""))
 }
 
 fn frame(line: &str) -> Option<FrameLabel> {
@@ -350,7 +350,7 @@ impl Parser {
     fn take_row(&mut self, row: &regex::Captures<'_>, number: u64) -> Result<()> {
         self.end_event()?;
         self.has_summary = true;
-        let calls = parse_count(row["calls"].as_bytes()).unwrap_or(Ok(0))?;
+        let calls = parse_digits(&row["calls"])?;
         let fields =
             row["fields"].split_whitespace().map(microseconds).collect::<Result<Vec<u64>>>()?;
         let weights = match fields[..] {

@@ -8,7 +8,9 @@ mod unit;
 mod words;
 
 pub(crate) use cells::{cells, fitting_length, truncate, truncate_start};
-pub(crate) use number::{from_hex, hex, is_digits, parse_count};
+pub(crate) use number::{
+    from_hex, hex, is_digits, parse_address, parse_count, parse_digits, parse_hex,
+};
 pub(crate) use pattern::pattern;
 pub use safe::{decode, printable};
 pub use unit::Unit;

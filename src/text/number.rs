@@ -13,6 +13,21 @@ pub(crate) fn parse_count(text: &[u8]) -> Option<Result<u64>> {
     Some(value.ok_or_else(Error::overflow))
 }
 
+/// For text that is known to be digits, so that it can only overflow. Any other counts as 0.
+pub(crate) fn parse_digits(digits: &str) -> Result<u64> {
+    parse_count(digits.as_bytes()).unwrap_or(Ok(0))
+}
+
+/// A hexadecimal number without `0x`.
+pub(crate) fn parse_hex(digits: &str) -> Option<u64> {
+    u64::from_str_radix(digits, 16).ok()
+}
+
+/// A hexadecimal number with `0x`.
+pub(crate) fn parse_address(text: &str) -> Option<u64> {
+    parse_hex(text.strip_prefix("0x")?)
+}
+
 pub(crate) fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -3,7 +3,7 @@
 use crate::{
     InputFormat,
     profile::SourceFrame,
-    text::{is_digits, without_jeprof_suffix},
+    text::{is_digits, parse_address, without_jeprof_suffix},
 };
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -101,14 +101,10 @@ fn counts(text: &str) -> Option<(Counts, &str)> {
     Some((Counts { live: amount(live)?, ever: amount(ever)? }, rest))
 }
 
-fn address(word: &str) -> Option<u64> {
-    u64::from_str_radix(word.strip_prefix("0x")?, 16).ok()
-}
-
 /// `None` for a word that is no address.
 pub(super) fn addresses(text: &str) -> impl Iterator<Item = Option<u64>> {
     // C prints a null pointer in its own ways.
-    text.split_ascii_whitespace().filter(|word| !matches!(*word, "0" | "(nil)")).map(address)
+    text.split_ascii_whitespace().filter(|word| !matches!(*word, "0" | "(nil)")).map(parse_address)
 }
 
 /// `0x4b2c1e  main.load+0x3e  /src/my app/main.go:12`, or the address alone.
@@ -124,7 +120,7 @@ fn go_frame(text: &str) -> Option<Line<'_>> {
             ..SourceFrame::default()
         })
     });
-    Some(Line::GoFrame(address(word)?, frame))
+    Some(Line::GoFrame(parse_address(word)?, frame))
 }
 
 /// `0x55d0c outer--inlined`, with the frames innermost first.
@@ -147,5 +143,5 @@ pub(super) fn symbol(text: &str) -> Option<(u64, Vec<SourceFrame>)> {
         symbol: without_jeprof_suffix(name).into(),
         ..SourceFrame::default()
     };
-    Some((address(word)?, names.iter().rev().map(frame).collect()))
+    Some((parse_address(word)?, names.iter().rev().map(frame).collect()))
 }

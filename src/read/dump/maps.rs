@@ -4,6 +4,7 @@ use crate::{
     Result,
     message::limits,
     profile::{Module, Origin},
+    text::parse_hex,
 };
 
 const MOST_VARIABLES: usize = 16;
@@ -22,10 +23,6 @@ pub(super) struct Maps {
     has_inodes: bool,
 }
 
-fn hex(digits: &str) -> Option<u64> {
-    u64::from_str_radix(digits, 16).ok()
-}
-
 /// The first word, and what follows the blanks after it.
 fn split_word(text: &str) -> (&str, &str) {
     text.split_once([' ', '\t']).map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
@@ -41,7 +38,7 @@ impl Maps {
         let bounds = range
             .trim_end_matches(':')
             .split_once('-')
-            .and_then(|(start, end)| hex(start).zip(hex(end)));
+            .and_then(|(start, end)| parse_hex(start).zip(parse_hex(end)));
         let Some((start, end)) = bounds else {
             let variable = line.split_once('=').filter(|_| self.variables.len() < MOST_VARIABLES);
             self.variables
@@ -58,7 +55,7 @@ impl Maps {
             if path == "[stack]" {
                 self.stack_end = Some(end);
             }
-            (hex(offset).unwrap_or(0), if permissions.contains('x') { path } else { "" })
+            (parse_hex(offset).unwrap_or(0), if permissions.contains('x') { path } else { "" })
         };
         let path = path.trim_end_matches(" (deleted)");
         let expanded = self

@@ -22,7 +22,7 @@ use crate::{
     input::Bytes,
     message::{Advice, Topic, Warnings, limits},
     profile::{DepthLimit, FrameSource, Series, TimeUnit, TreeSlot, TreeState},
-    text::{decode, excerpt},
+    text::{decode, excerpt, parse_hex},
 };
 
 /// heaptrack keeps 64 frames, of which the first two are its own.
@@ -43,7 +43,7 @@ fn is_start(head: &[u8]) -> bool {
 }
 
 fn number(digits: &[u8]) -> Option<u64> {
-    u64::from_str_radix(str::from_utf8(digits).ok()?, 16).ok()
+    parse_hex(str::from_utf8(digits).ok()?)
 }
 
 fn numbers(text: &[u8]) -> Option<Vec<u64>> {

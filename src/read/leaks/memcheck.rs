@@ -17,7 +17,7 @@ use super::{
     log::{Log, is_escaped},
     memcheck_xml::{self, Xml},
     process::{LOST, Process},
-    search::{Amount, Kind, Record, Search, count},
+    search::{Amount, Kind, Record, Search},
 };
 use crate::{
     Error, InputFormat, ReadOptions, Result, Selection, Unit,
@@ -29,7 +29,7 @@ use crate::{
         reader::{Reader, Reading, Syntax},
         valgrind,
     },
-    text::{is_digits, pattern},
+    text::{is_digits, parse_digits, pattern},
 };
 
 pub(super) const SHOW_ALL: &str = "rerun Valgrind with --leak-check=full --show-leak-kinds=all";
@@ -210,10 +210,11 @@ impl Memcheck {
         let record = Record {
             kind: kind_of(&line[5]),
             amount: Amount::parse(group(2).unwrap_or(&line[1]), &line[4])?,
-            behind: count(group(3).unwrap_or_default())?,
+            behind: parse_digits(group(3).unwrap_or_default())?,
         };
         let place = group(6).zip(group(7));
-        let place = place.map(|(x, y)| Ok::<_, Error>((count(x)?, count(y)?))).transpose()?;
+        let place =
+            place.map(|(x, y)| Ok::<_, Error>((parse_digits(x)?, parse_digits(y)?))).transpose()?;
         log.close_record()?;
         let is_new = self.numberings.get(&log.current).zip(place).is_some_and(
             |(known, (position, count))| known.count != count || known.seen.contains(&position),

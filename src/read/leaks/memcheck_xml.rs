@@ -13,6 +13,7 @@ use super::{
 use crate::{
     Result, printable,
     profile::{FrameLabel, Module, SourceFrame},
+    text::parse_hex,
 };
 
 const FRAME_FIELDS: [&str; 6] = ["ip", "obj", "fn", "dir", "file", "line"];
@@ -159,7 +160,7 @@ impl Xml {
                 line,
                 ..SourceFrame::default()
             },
-            address: u64::from_str_radix(address.trim_start_matches("0x"), 16).ok(),
+            address: parse_hex(address.trim_start_matches("0x")),
             module: Module::at(&object),
         }
     }

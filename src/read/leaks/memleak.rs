@@ -14,8 +14,7 @@ use regex::Regex;
 
 use super::{
     log::{Log, is_escaped},
-    sanitizer::hexadecimal,
-    search::{Amount, Kind, Record, count},
+    search::{Amount, Kind, Record},
 };
 use crate::{
     InputFormat, ReadOptions, Result,
@@ -26,7 +25,7 @@ use crate::{
         reader::{Reader, Reading, Syntax},
         remedy,
     },
-    text::{is_digits, pattern},
+    text::{is_digits, parse_digits, parse_hex, pattern},
 };
 
 const DAY: u64 = 86_400;
@@ -124,7 +123,7 @@ impl Parser {
             let later =
                 before.zip(clock).map(|(before, now)| before + (now + DAY - before % DAY) % DAY);
             log.start_search()?.clock = later.or(clock).or(before);
-            self.top = usize::try_from(count(top)?).ok();
+            self.top = usize::try_from(parse_digits(top)?).ok();
         } else if let Some((bytes, blocks)) = record(line) {
             let amount = Amount::parse(bytes, blocks)?;
             log.open_record(Record { kind: Kind::Direct, amount, behind: 0 })?;
@@ -176,8 +175,7 @@ fn parse(line: &str) -> FrameLabel {
     let mut label = FrameLabel::default();
     let Some(found) = FRAME.captures(line) else { return label };
     let group = |name: &str| found.name(name).map(|text| text.as_str());
-    let address =
-        group("listed").or(group("bare")).and_then(|digits| hexadecimal(&format!("0x{digits}")));
+    let address = group("listed").or(group("bare")).and_then(parse_hex);
     // It is a return address, and the call comes just before it.
     label.address = address.and_then(|address| address.checked_sub(1));
     label.frame.symbol = group("name").unwrap_or_default().into();

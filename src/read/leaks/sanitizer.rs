@@ -27,7 +27,7 @@ use crate::{
         reader::{Reader, Reading, Syntax},
         remedy,
     },
-    text::{excerpt, from_hex, is_digits, pattern},
+    text::{excerpt, from_hex, is_digits, parse_address, pattern},
 };
 
 pub(in crate::read) const READER: Reader = Reader {
@@ -278,7 +278,7 @@ fn check_searches(log: &mut Log<'_>, crash: Option<String>) -> Result<()> {
 /// `0x55e8 in NAME FILE:LINE:COLUMN`, or `0x55e8 in NAME (MODULE+0xOFFSET) (BuildId: HEX)`.
 fn parse(label: &str) -> FrameLabel {
     let (address, mut rest) = label.split_once(' ').unwrap_or((label, ""));
-    let mut parsed = FrameLabel { address: hexadecimal(address), ..FrameLabel::default() };
+    let mut parsed = FrameLabel { address: parse_address(address), ..FrameLabel::default() };
     let mut build_id = None;
     if let Some((before, id)) =
         rest.strip_suffix(')').and_then(|rest| rest.rsplit_once("(BuildId: "))
@@ -288,7 +288,7 @@ fn parse(label: &str) -> FrameLabel {
     let rest = rest.trim();
     let rest = rest.strip_prefix("in ").unwrap_or(rest);
     let in_module = split_last_group(rest).and_then(|(name, place)| match place.rsplit_once('+') {
-        Some((path, offset)) => Some((name, path, Some(hexadecimal(offset)?))),
+        Some((path, offset)) => Some((name, path, Some(parse_address(offset)?))),
         None => (place == "<unknown module>").then_some((name, "", None)),
     });
     let name = if let Some((name, path, offset)) = in_module {
@@ -315,13 +315,9 @@ fn parse(label: &str) -> FrameLabel {
         parsed.frame.file = file.into();
         name
     };
-    let bare = name.rsplit_once('+').filter(|(_, offset)| hexadecimal(offset).is_some());
+    let bare = name.rsplit_once('+').filter(|(_, offset)| parse_address(offset).is_some());
     parsed.frame.symbol = bare.map_or(name, |(name, _)| name).trim_start_matches("<null>").into();
     parsed
-}
-
-pub(super) fn hexadecimal(text: &str) -> Option<u64> {
-    u64::from_str_radix(text.strip_prefix("0x")?, 16).ok()
 }
 
 /// Only a blank parts the name from the file, and both can have blanks.

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use crate::{Error, Result, profile::StackId, text::parse_count};
+use crate::{Error, Result, profile::StackId, text::parse_digits};
 
 /// Memcheck's kinds of block. LeakSanitizer has the first two, and memleak's all count as the first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,7 +25,7 @@ pub(super) struct Amount {
 impl Amount {
     /// Of digits that a pattern has matched.
     pub fn parse(bytes: &str, blocks: &str) -> Result<Self> {
-        Ok(Self { bytes: count(bytes)?, blocks: count(blocks)? })
+        Ok(Self { bytes: parse_digits(bytes)?, blocks: parse_digits(blocks)? })
     }
 
     pub fn plus(self, other: Self) -> Result<Self> {
@@ -40,11 +40,7 @@ impl Amount {
     }
 }
 
-pub(super) fn count(digits: &str) -> Result<u64> {
-    parse_count(digits.as_bytes()).unwrap_or(Ok(0))
-}
-
-pub(super) fn add(a: u64, b: u64) -> Result<u64> {
+fn add(a: u64, b: u64) -> Result<u64> {
     a.checked_add(b).ok_or_else(Error::overflow)
 }
 

@@ -12,7 +12,7 @@ use crate::{
         label,
         reader::{Measured, Tally},
     },
-    text::{base_name, from_hex, listed},
+    text::{base_name, from_hex, listed, parse_hex},
 };
 
 pub(super) const PREFIX: &str = "#heapflame ";
@@ -95,8 +95,7 @@ impl Comments {
                 self.recorded.crates.push(Crate { name, folder: value.to_owned(), is_own });
             }
             "module" => {
-                let [start, end, offset] =
-                    [word(), word(), word()].map(|digits| u64::from_str_radix(digits, 16).ok());
+                let [start, end, offset] = [word(), word(), word()].map(parse_hex);
                 let (range, build_id) =
                     (Some(start?..end?).filter(|range| !range.is_empty())?, from_hex(word()));
                 self.modules.push(Module {
@@ -114,7 +113,7 @@ impl Comments {
             }
             "binary-warning" => self.stored.warnings.push(printable(value).into_owned()),
             "frames" => {
-                let address = u64::from_str_radix(word(), 16).ok()?;
+                let address = parse_hex(word())?;
                 self.stored_bytes += value.len();
                 let frames: Vec<StoredFrame> = serde_json::from_str(value).ok()?;
                 limits::DEPTH.check(frames.len()).ok().filter(|()| !frames.is_empty())?;

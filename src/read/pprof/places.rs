@@ -11,7 +11,7 @@ use crate::{
     message::limits,
     printable,
     profile::{FrameKind, LocationId, Marker, Module, SourceFrame, Tables, pprof},
-    text::{decode, from_hex},
+    text::{decode, from_hex, parse_hex},
 };
 
 pub(super) fn malformed(problem: impl std::fmt::Display) -> Error {
@@ -138,8 +138,7 @@ pub(super) fn intern_locations(
 
 /// heapflame writes code without a symbol as `[app]` or `app+0x1f`, which must not pass for one.
 fn without_stand_in(frame: SourceFrame, module: Option<&Module>) -> SourceFrame {
-    let offset =
-        frame.symbol.rsplit_once("0x").and_then(|(_, digits)| u64::from_str_radix(digits, 16).ok());
+    let offset = frame.symbol.rsplit_once("0x").and_then(|(_, digits)| parse_hex(digits));
     let nameless = SourceFrame { symbol: Arc::default(), offset, ..frame.clone() };
     let stand_in = Symbol::of(&nameless, module.map_or("", |module| &module.path)).name;
     if *stand_in == *frame.symbol { nameless } else { frame }
