@@ -1,7 +1,7 @@
 //! Finding the snapshots that a selection means, or saying why there are none.
 
 use super::{
-    About, Measured, Metric, Selection, Series, Snapshot, TimeUnit,
+    About, Measured, Metric, Selection, Series, Snapshot, Time, TimeUnit,
     selection::{self, Choice, Chosen},
 };
 use crate::{
@@ -58,7 +58,7 @@ impl Measured {
     }
 
     fn interpret(&self, choice: Choice, about: &About) -> Choice {
-        const DAY: f64 = 86_400.0;
+        const DAY: f64 = Time::DAY as f64;
         let start = self.snapshots.first().map_or(0.0, Snapshot::time);
         if let Some(&(_, number)) =
             about.moments.iter().find(|&&(time, _)| choice == Choice::Near(time))

@@ -74,6 +74,9 @@ impl Default for Time {
 }
 
 impl Time {
+    /// In seconds, as a clock's times are.
+    pub const DAY: u64 = 86_400;
+
     pub fn parse(text: &str) -> Option<Self> {
         match crate::text::parse_count(text.as_bytes()) {
             Some(whole) => whole.ok().map(Self::Whole),
@@ -87,6 +90,12 @@ impl Time {
         let (minutes, seconds) = rest.split_once(':')?;
         let field = |text: &str, most: u64| text.parse::<u64>().ok().filter(|&value| value <= most);
         Some(field(hours, 23)? * 3600 + field(minutes, 59)? * 60 + field(seconds, 60)?)
+    }
+
+    /// The first time, from `since` on, at which a clock shows `clock`. A clock has no date, and
+    /// wraps at midnight.
+    pub fn next_on_clock(since: u64, clock: u64) -> u64 {
+        since + (clock + Self::DAY - since % Self::DAY) % Self::DAY
     }
 
     pub fn value(self) -> f64 {

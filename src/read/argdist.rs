@@ -17,7 +17,6 @@ use crate::{
     text::{decode, is_digits, parse_digits},
 };
 
-const DAY: u64 = 86_400;
 const UNKNOWN_PROBE: &str = "[unknown probe]";
 
 pub(super) const READER: Reader = Reader {
@@ -299,8 +298,7 @@ fn add_intervals(reading: &mut Reading, intervals: Vec<Interval>) -> Result<()> 
         }
         ever_falls |= interval.tally.samples.len() < latest.len();
         filled += usize::from(interval.tally.total > 0 && !cumulative);
-        // The clock has no date, and wraps at midnight.
-        time += interval.clock.map_or(0, |clock| (clock + DAY - time % DAY) % DAY);
+        time = interval.clock.map_or(time, |clock| Time::next_on_clock(time, clock));
         let time = Time::Whole(if has_clock { time } else { number });
         measured.push(Snapshot { number, time, ..Snapshot::default() }, tally)?;
     }

@@ -28,7 +28,6 @@ use crate::{
     text::{is_digits, parse_digits, parse_hex, pattern},
 };
 
-const DAY: u64 = 86_400;
 /// Without `-T`.
 const DEFAULT_TOP: usize = 10;
 const FIRST_KERNEL_ADDRESS: u64 = 0xffff_0000_0000_0000;
@@ -119,9 +118,7 @@ impl Parser {
         if let Some((clock, top)) = heading(line) {
             self.end_report(log)?;
             let before = log.process().searches.last().and_then(|last| last.clock);
-            // The clock has no date, and wraps at midnight.
-            let later =
-                before.zip(clock).map(|(before, now)| before + (now + DAY - before % DAY) % DAY);
+            let later = before.zip(clock).map(|(before, now)| Time::next_on_clock(before, now));
             log.start_search()?.clock = later.or(clock).or(before);
             self.top = usize::try_from(parse_digits(top)?).ok();
         } else if let Some((bytes, blocks)) = record(line) {
