@@ -101,9 +101,7 @@ fn read(lines: &mut Lines<'_>, _: &ReadOptions) -> Result<Reading> {
                 "a DHAT record lacks one of `gb`, `gbk`, `eb` and `ebk`",
             ));
         }
-        for (tally, weight) in tallies.iter_mut().zip(weights) {
-            tally.add(stack, weight.unwrap_or(0))?;
-        }
+        Tally::add_to_each(&mut tallies, stack, &weights.map(Option::unwrap_or_default))?;
     }
 
     let counts_bytes = file.unit_name.as_deref().is_none_or(|name| name == "bytes");

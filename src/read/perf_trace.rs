@@ -337,10 +337,7 @@ impl Parser {
             self.chain.reverse();
             let stack = self.reading.tables.intern_stack(&self.chain)?;
             let EventWeights { time, calls, failed_calls, events } = self.weights;
-            self.tallies
-                .iter_mut()
-                .zip([time, calls, failed_calls, events])
-                .try_for_each(|(tally, weight)| tally.add(stack, weight))?;
+            Tally::add_to_each(&mut self.tallies, stack, &[time, calls, failed_calls, events])?;
         }
         self.chain.clear();
         Ok(())
@@ -367,10 +364,7 @@ impl Parser {
             .reading
             .tables
             .intern_stack(&self.summary_thread.into_iter().chain([call]).collect::<Vec<_>>())?;
-        self.tallies[EVENT_METRICS..]
-            .iter_mut()
-            .zip(weights)
-            .try_for_each(|(tally, weight)| tally.add(stack, weight))
+        Tally::add_to_each(&mut self.tallies[EVENT_METRICS..], stack, &weights)
     }
 
     fn finish(mut self) -> Result<Reading> {

@@ -82,6 +82,11 @@ impl Tally {
         }
         Ok(())
     }
+
+    /// Adds one weight to each tally, for a record that has a figure for each of several metrics.
+    pub fn add_to_each(tallies: &mut [Self], stack: StackId, weights: &[u64]) -> Result<()> {
+        tallies.iter_mut().zip(weights).try_for_each(|(tally, &weight)| tally.add(stack, weight))
+    }
 }
 
 /// What a reader found.

@@ -75,10 +75,7 @@ impl RawStacks {
 
     fn weigh(&mut self, stack: StackId, Counts { live, ever }: Counts) -> Result<()> {
         let weights = [live.bytes, live.objects, ever.bytes, ever.objects];
-        self.tallies
-            .iter_mut()
-            .zip(weights)
-            .try_for_each(|(tally, weight)| tally.add(stack, weight))
+        Tally::add_to_each(&mut self.tallies, stack, &weights)
     }
 
     /// What the stacks add up to once they are scaled.

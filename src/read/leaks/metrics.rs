@@ -165,10 +165,7 @@ fn add_metric(
                 let [direct, indirect] =
                     [Kind::Direct, Kind::Indirect].map(|kind| losses.of(kind).bytes);
                 let weights = [amount.bytes, amount.blocks, direct, indirect, losses.behind];
-                tallies
-                    .iter_mut()
-                    .zip(weights)
-                    .try_for_each(|(tally, weight)| tally.add(stack, weight))?;
+                Tally::add_to_each(&mut tallies, stack, &weights)?;
             }
             not_listed += settled.not_listed.bytes;
             is_estimated |= settled.is_estimated;
