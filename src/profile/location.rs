@@ -39,6 +39,11 @@ impl Marker {
         }
     }
 
+    /// The marker with this name, as in a file that heapflame wrote.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|marker| marker.name() == name)
+    }
+
     /// Every table starts with the markers, in order.
     pub fn frame(self) -> FrameId {
         FrameId(self as u32)

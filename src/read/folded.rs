@@ -169,7 +169,7 @@ fn intern(stack: &str, tables: &mut Tables, frames: &mut Vec<FrameId>) -> Result
     // heaptrack ends each stack with a semicolon.
     for name in stack.strip_suffix([';', END_OF_NAME]).unwrap_or(stack).split(';') {
         let code = |name: &str| SourceFrame::named(FrameKind::Code, name).into();
-        frames.push(match Marker::ALL.into_iter().find(|marker| marker.name() == name) {
+        frames.push(match Marker::named(name) {
             Some(marker) => marker.frame(),
             None => tables.intern_label(name.as_bytes(), code)?,
         });

@@ -115,9 +115,7 @@ pub(super) fn intern_locations(
         };
         let lines = location.lines.iter().filter(|line| line.function_id != 0);
         let frames = lines.map(frame).collect::<Result<Vec<SourceFrame>>>()?;
-        let marker = Marker::ALL
-            .into_iter()
-            .find(|marker| matches!(&frames[..], [only] if *only.symbol == *marker.name()));
+        let marker = if let [only] = &frames[..] { Marker::named(&only.symbol) } else { None };
         let address = Some(location.address).filter(|&address| address > 0);
         let dropped =
             dropping.and_then(|dropping| frames.iter().rposition(|frame| dropping.drops(frame)));
