@@ -33,7 +33,9 @@ pub(crate) use snapshot::{LossPart, Time, TreeState};
 pub use snapshot::{Metric, Snapshot, TimeUnit};
 pub(crate) use stack_table::{Sample, StackId, StackInterner, StackTable, merge_samples};
 pub use stored::Crate;
-pub(crate) use stored::{DETAIL_WORDS, StoredFrame, StoredNames};
+pub(crate) use stored::{
+    DETAIL_WORDS, OTHER_CALLERS, STORED_PREFIX, STORED_VERSION, StoredFrame, StoredNames,
+};
 pub(crate) use tables::Tables;
 
 pub(crate) use measured::{Measured, Parsing, TreeSamples, TreeSlot, Unparsed, is_small_tree};

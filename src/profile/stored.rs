@@ -7,6 +7,12 @@ use serde::{Deserialize, Serialize};
 use super::{Detail, Module, Signature, SourceFrame};
 use crate::printable;
 
+/// Starts each line that `record` adds. Massif's own tools take such a line for a comment.
+pub(crate) const STORED_PREFIX: &str = "#heapflame ";
+pub(crate) const STORED_VERSION: u64 = 1;
+/// In the tree that was live at exit, the label that stands for the callers that are left out.
+pub(crate) const OTHER_CALLERS: &str = "*";
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct StoredNames {
     pub files: Vec<(Module, Detail)>,

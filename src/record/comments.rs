@@ -10,9 +10,11 @@ use super::{
     exit_tree::ExitNode,
     mapping::{Mapping, overlapped},
 };
-use crate::{printable, profile::Crate, text::hex};
-
-const VERSION: u32 = 1;
+use crate::{
+    printable,
+    profile::{Crate, STORED_PREFIX, STORED_VERSION},
+    text::hex,
+};
 
 #[derive(Default)]
 pub struct Comments {
@@ -54,8 +56,8 @@ impl Comments {
     fn text(&self) -> String {
         let mut text = String::new();
         let mut add =
-            |line: String| _ = writeln!(text, "#heapflame {}", printable(line.trim_end()));
-        add(format!("format {VERSION}"));
+            |line: String| _ = writeln!(text, "{STORED_PREFIX}{}", printable(line.trim_end()));
+        add(format!("format {STORED_VERSION}"));
         if !self.options.is_empty() {
             add(format!("options {}", self.options));
         }

@@ -8,14 +8,13 @@ use std::{
 };
 
 use crate::{
+    profile::OTHER_CALLERS,
     read::{Dialect, NodeLine},
     text::decode,
 };
 
 /// A large program leaves millions of small stacks, which would dwarf the rest of the file.
 const MOST_NODES: usize = 20_000;
-/// Stands for the callers that are left out.
-const REST: &str = "*";
 
 /// Children add up to their parent, unless it has none.
 pub struct ExitNode {
@@ -28,7 +27,7 @@ pub struct ExitNode {
 
 fn parse(line: &[u8]) -> Option<ExitNode> {
     let node = NodeLine::parse(line, Dialect::Raw)?;
-    let label = if node.is_threshold() { REST.into() } else { decode(node.label) };
+    let label = if node.is_threshold() { OTHER_CALLERS.into() } else { decode(node.label) };
     Some(ExitNode {
         depth: node.indent,
         bytes: node.bytes?,
@@ -69,7 +68,7 @@ pub fn read_exit_tree(path: &Path) -> Option<Vec<ExitNode>> {
                 tree.push(ExitNode {
                     depth: open.len() + 1,
                     bytes,
-                    label: REST.to_owned(),
+                    label: OTHER_CALLERS.to_owned(),
                     blocks: None,
                 });
             }
@@ -113,7 +112,7 @@ fn count_blocks(path: &Path, tree: &[ExitNode]) -> Option<Vec<u64>> {
     nodes(path, 1, |node| {
         open.truncate(node.depth);
         let label = if node.depth == 0 { "" } else { &node.label };
-        let found = callers.get(&(open.last().copied(), label)).filter(|_| label != REST);
+        let found = callers.get(&(open.last().copied(), label)).filter(|_| label != OTHER_CALLERS);
         if let Some(&index) = found.filter(|_| open.len() == node.depth) {
             blocks[index] = Some(node.bytes);
             open.push(index);
@@ -123,7 +122,7 @@ fn count_blocks(path: &Path, tree: &[ExitNode]) -> Option<Vec<u64>> {
     for (index, parent) in parents.into_iter().enumerate() {
         let Some(parent) = parent else { continue };
         // It comes after the callers that were kept.
-        if tree[index].label == REST {
+        if tree[index].label == OTHER_CALLERS {
             blocks[index] = left[parent];
         }
         left[parent] = left[parent]?.checked_sub(blocks[index]?);
@@ -156,7 +155,9 @@ mod tests {
         let tree = read_exit_tree(file.path()).unwrap();
         let at_depth = |depth| tree.iter().filter(move |node| node.depth == depth);
         assert_eq!(at_depth(2).map(|node| node.bytes).sum::<u64>(), total);
-        assert!(tree.len() <= MOST_NODES + 1 && at_depth(2).any(|node| node.label == REST));
+        assert!(
+            tree.len() <= MOST_NODES + 1 && at_depth(2).any(|node| node.label == OTHER_CALLERS)
+        );
         assert_eq!(at_depth(3).map(|node| node.bytes).min(), Some(20_002));
         assert!(at_depth(3).all(|node| node.blocks == Some(2)));
         assert_eq!(tree[1..].iter().filter_map(|node| node.blocks).sum::<u64>(), 60_000);

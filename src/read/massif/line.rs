@@ -2,9 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use super::recorded;
 use crate::{
     InputFormat,
+    profile::STORED_PREFIX,
     read::label,
     text::{decode, parse_count},
 };
@@ -226,9 +226,7 @@ impl<'a> Line<'a> {
             "Number of snapshots:" => Self::SnapshotCount(value),
             "Detailed snapshots:" => Self::Detailed(value),
             _ if line == "#-----------" => Self::Rule,
-            _ if line.starts_with(recorded::PREFIX) => {
-                Self::Recorded(&line[recorded::PREFIX.len()..])
-            }
+            _ if line.starts_with(STORED_PREFIX) => Self::Recorded(&line[STORED_PREFIX.len()..]),
             _ if is_filler(bytes) => Self::Filler,
             _ => Self::table_line(line).unwrap_or(Self::Other),
         }

@@ -5,8 +5,8 @@ use crate::{
     message::{Advice, Topic, Warnings, advice, limits},
     printable,
     profile::{
-        About, Crate, DETAIL_WORDS, FrameId, Interner, Marker, Module, Recorded, StoredFrame,
-        StoredNames, Tables,
+        About, Crate, DETAIL_WORDS, FrameId, Interner, Marker, Module, OTHER_CALLERS, Recorded,
+        STORED_VERSION, StoredFrame, StoredNames, Tables,
     },
     read::{
         label,
@@ -14,9 +14,6 @@ use crate::{
     },
     text::{base_name, from_hex, listed, parse_hex},
 };
-
-pub(super) const PREFIX: &str = "#heapflame ";
-const VERSION: u64 = 1;
 
 /// One line of the tree that was live at exit. The root has depth 0.
 struct ExitNode {
@@ -49,7 +46,7 @@ impl Comments {
         if key == "format" {
             self.version = value.parse().ok();
         }
-        if self.version.is_none_or(|version| version == VERSION)
+        if self.version.is_none_or(|version| version == STORED_VERSION)
             && self.take_value(key, value).is_none()
         {
             self.unreadable_line.get_or_insert(line);
@@ -145,9 +142,9 @@ impl Comments {
         warnings: &mut Warnings,
     ) -> Option<(Measured, Option<Measured>)> {
         let version = self.version?;
-        if version != VERSION {
+        if version != STORED_VERSION {
             let message = format!(
-                "what `record` added is of format {version}, and this release reads {VERSION}, so only Massif's own lines are used; upgrade heapflame"
+                "what `record` added is of format {version}, and this release reads {STORED_VERSION}, so only Massif's own lines are used; upgrade heapflame"
             );
             warnings.damage("format", message);
             return None;
@@ -195,7 +192,7 @@ impl Comments {
             }
             frames.truncate(node.depth - 1);
             frames.push(match self.labels.get(node.label) {
-                b"*" => Marker::BelowThreshold.frame(),
+                text if text == OTHER_CALLERS.as_bytes() => Marker::BelowThreshold.frame(),
                 text => tables.intern_label(text, label::parse)?,
             });
             limits::DEPTH.check(frames.len())?;
