@@ -3,6 +3,7 @@
 use super::line::is_threshold;
 use crate::{
     Result,
+    attribute::is_entry_point,
     message::limits,
     profile::{FrameId, Interner, Marker, Tables},
     read::label,
@@ -46,8 +47,13 @@ impl Labels {
         Ok(id)
     }
 
-    pub fn text(&self, id: u32) -> &[u8] {
+    fn text(&self, id: u32) -> &[u8] {
         self.texts.get(id)
+    }
+
+    /// Whether the label names a function at which a program or a thread starts.
+    pub fn is_entry_point(&self, id: u32) -> bool {
+        is_entry_point(&label::parse(&decode(self.text(id))).frame.symbol)
     }
 
     /// Adds the other's labels, and gives the number that each has here.

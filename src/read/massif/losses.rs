@@ -10,12 +10,9 @@ use super::{
 };
 use crate::{
     Snapshot,
-    attribute::is_entry_point,
     message::Warnings,
     parallel,
     profile::{FrameId, Tables, TreeState},
-    read::label,
-    text::decode,
 };
 
 const WRAPPED: &str = "this frame's name is cut short or wrapped onto the next line";
@@ -134,8 +131,7 @@ impl TreeText {
         if nodes.lost_last_line || last.count > 0 || last.after == Separator::MoreSiblings {
             return true;
         }
-        let is_outermost = last.is_threshold()
-            || is_entry_point(&label::parse(&decode(nodes.labels.text(last.label))).frame.symbol);
+        let is_outermost = last.is_threshold() || nodes.labels.is_entry_point(last.label);
         let top_level =
             nodes.list[1..].iter().filter(|node| node.indent == last.indent && node.count == 0);
         let root_is_short = || {

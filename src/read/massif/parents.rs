@@ -12,7 +12,7 @@ use super::{
     shape::{Doubt, Shape},
     text::TreeText,
 };
-use crate::{Result, attribute::is_entry_point, read::label, text::decode};
+use crate::Result;
 
 pub(super) fn find(nodes: &Nodes, text: &TreeText) -> Result<Shape> {
     match text.dialect {
@@ -195,9 +195,7 @@ fn choose(
     let short_by_bars = by_bars.count_short(nodes, text.has_root).unwrap_or(usize::MAX);
     let margin = |node: &Node| i64::from(node.indent) - 2 * i64::from(node.count);
     let has_blanks = nodes[1..].iter().any(|node| margin(node) != margin(&nodes[1]));
-    let is_entry = |node: &Node| {
-        is_entry_point(&label::parse(&decode(all.labels.text(node.label))).frame.symbol)
-    };
+    let is_entry = |node: &Node| all.labels.is_entry_point(node.label);
     let doubt = Some((first, Doubt::Guessed));
     if short < short_by_bars
         || (short == short_by_bars && (has_blanks || !nodes[first..].iter().any(is_entry)))
