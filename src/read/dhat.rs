@@ -187,16 +187,12 @@ fn parse(lines: &mut Lines<'_>, warnings: &mut Warnings) -> Result<File> {
     }
     File::deserialize(&mut serde_json::Deserializer::from_slice(json.trim_ascii_end())).map_err(|error| {
         let line = lines_before + error.line() as u64;
-        let cause = error.to_string();
-        match cause.rsplit_once(" at line ") {
-            _ if error.is_eof() => Error::malformed(
-                line,
-                "the DHAT file is cut short; its frame names come last, so none of it can be drawn",
-            ),
-            Some((cause, _)) => {
-                Error::malformed(line, format!("the DHAT file is malformed: {cause}"))
-            }
-            None => Error::malformed(line, format!("the DHAT file is malformed: {cause}")),
+        if error.is_eof() {
+            let message = "the DHAT file is cut short; its frame names come last, so none of it can be drawn";
+            return Error::malformed(line, message);
         }
+        let words = error.to_string();
+        let cause = words.rsplit_once(" at line ").map_or(&*words, |(cause, _)| cause);
+        Error::malformed(line, format!("the DHAT file is malformed: {cause}"))
     })
 }

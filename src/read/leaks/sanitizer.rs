@@ -262,7 +262,9 @@ fn check_searches(log: &mut Log<'_>, crash: Option<String>) -> Result<()> {
     for process in &log.processes {
         let warnings = &mut log.reading.warnings;
         if process.searches.iter().all(Search::has_summary) {
-        } else if process.has_start {
+            continue;
+        }
+        if process.has_start {
             let words = format!(
                 "the report of {} ends before its summary, so the total may be too low",
                 process.name()

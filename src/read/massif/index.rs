@@ -51,9 +51,7 @@ pub(super) fn index(
                 lines.set_aside();
             }
         }
-        let at_this_line =
-            |error: Error| if error.line().is_none() { error.at(lines.number()) } else { error };
-        let is_node = indexer.take(lines).map_err(at_this_line)?;
+        let is_node = indexer.take(lines).map_err(|error| error.at(lines.number()))?;
         if let State::InTree(tree) = &mut indexer.state
             && is_node
             && tree.is_flush_left()

@@ -49,15 +49,15 @@ impl TreeText {
         let breaks: Vec<usize> =
             (1..list.len()).filter(|&index| list[index].before != Break::None).collect();
         let harmless = if breaks.is_empty() || is_intact() { Break::Fenced } else { Break::None };
-        let mut gaps = breaks
+        let mut gaps: Vec<usize> = breaks
             .iter()
             .filter(|&&index| list[index].before > harmless)
             .chain(&shape.orphans)
-            .peekable();
-        let has_gaps = gaps.peek().is_some();
+            .copied()
+            .collect();
+        let has_gaps = !gaps.is_empty();
         let left_out = "lines of the tree are left out above this one; their bytes stay on the deepest frame known, \
                         and frames after the gap may be joined to the wrong ones";
-        let mut gaps: Vec<usize> = gaps.copied().collect();
         gaps.sort_unstable();
         gaps.dedup();
         gaps.iter().for_each(|&index| warn("elided", self.line_of(&list[index]), left_out));
