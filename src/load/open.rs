@@ -1,4 +1,4 @@
-//! The way in to all the readers.
+//! Opening an input, and making a profile of what its reader found.
 
 use std::{fs::File, io::Read, path::Path, sync::Arc, thread};
 
@@ -58,6 +58,7 @@ fn read(source: Source<'_>, path: Option<&Path>, options: &ReadOptions) -> Resul
     load(detect::read(Bytes::new(source), READERS, options)?, path, options)
 }
 
+/// Chooses the metric, and settles what does not depend on the format.
 pub(super) fn load(
     reading: Reading,
     path: Option<&Path>,
@@ -88,7 +89,8 @@ pub(super) fn load(
         ))
         .advise(could_be_recorded.then_some(advice::RECORD_TO_EXIT))
     })?);
-    // Someone who gave one file and no metric is better served by an error that names the others.
+    // An empty metric is an answer if it was asked for, or is compared with other inputs. Someone who
+    // gave one file and no metric is better served by an error that names the others.
     let is_compared = options.skip_unfit && listed.iter().any(|metric| metric.total > 0);
     if let [only] = &mut chosen.snapshots[..]
         && only.tree == TreeState::Whole
@@ -151,7 +153,7 @@ pub(super) fn load(
 /// Massif looks for a peak only before a free, so it misses what a program allocates last and keeps.
 fn larger_at_exit(about: &About, metrics: &[Measured], options: &ReadOptions) -> Option<Warning> {
     let [heap, at_exit] = metrics else { return None };
-    // Valgrind leaves such functions out of the snapshots alone.
+    // Valgrind leaves ignored functions out of the snapshots, but not out of the tree at exit.
     let is_comparable = !about.recorded.as_ref()?.options.contains("--ignore-fn");
     let peak = heap.snapshots.iter().map(|snapshot| snapshot.heap).max()?;
     let bytes = at_exit.metric.total;

@@ -28,7 +28,7 @@ impl Profile {
         self.trees_in(0, selection)
     }
 
-    /// The same in any of the metrics that were kept.
+    /// [`Self::trees`] for any metric that was kept, by its place in `measured`.
     pub(crate) fn trees_in(&mut self, metric: usize, selection: &Selection) -> Result<Vec<Tree>> {
         let about = self.about_in(metric);
         let all_chosen = self.measured[metric].resolve(selection, &about, &self.metrics)?;
@@ -92,7 +92,8 @@ impl Profile {
         places.into_iter().filter_map(tree_at).collect()
     }
 
-    /// With every tree parsed first, they all share one table, and the binaries are read once.
+    /// Parses these trees and the peak, and gives the code that they share. With every tree parsed
+    /// first, they all have one table, and the binaries are read once.
     fn parse(&mut self, metric: usize, positions: &[usize]) -> Arc<Code> {
         let peak = self.peak_index();
         self.measured[metric].parse(positions, &mut self.tables);
@@ -103,7 +104,7 @@ impl Profile {
         }
         self.code.take_if(|code| code.location_count < self.tables.location_count());
         let code = self.code.get_or_insert_with(|| {
-            // A fault in the peak's tree is reported only if that is asked for.
+            // A fault in the peak's tree is reported only if that tree is asked for.
             let peak = peak.and_then(|index| self.measured[0].samples(index).ok());
             Arc::new(Code::new(&self.tables, peak.map(|peak| peak.samples.as_slice().into())))
         });

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::{Advice, Audience, Error, ErrorKind, Result, Share, Topic};
 
-/// Something the user should know about a result: either damage to the input, or a note on how
+/// Something the user should know about a result, such as damage to the input, or a note on how
 /// to read an intact one.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Warning {

@@ -117,7 +117,7 @@ pub(crate) struct About {
     pub stored: Arc<StoredNames>,
     /// What holds for every tree.
     pub caveats: Vec<Warning>,
-    /// The one that was chosen.
+    /// The metric that the snapshots and trees are in.
     pub metric: Metric,
     /// What of the input was missing or in doubt.
     pub damage: Warnings,

@@ -61,7 +61,7 @@ pub(crate) enum FrameKind {
     Marker(Marker),
     /// A thread or probe that groups the frames above it.
     Group,
-    /// One of several profiles that are shown side by side.
+    /// One of several profiles that are shown side by side, or one of the processes in a leak log.
     Process,
     /// What was counted: a system call, an event or a probe's value.
     Event,

@@ -56,6 +56,7 @@ impl Origin {
                 r"^(|.*?[^0-9])(?:20[0-9]{2}(?:[-_:.T h]?[0-9]{2}){2,5}|[0-9]{2}(?:[-_:.hm][0-9]{2}){1,2}|[0-9]+)[^0-9]*$",
             )
         });
+        // Its digit would pass for the dump's number.
         let name = name.trim_end_matches(".bz2");
         let by_profiler = PROFILERS.captures(name).map(|found| found.extract::<2>().1);
         self.prefix = by_profiler.map(|[prefix, _]| prefix.to_owned());

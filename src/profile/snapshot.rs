@@ -211,6 +211,7 @@ pub struct Metric {
     pub(crate) unit: Unit,
     /// Words that follow an amount in a title: "of heap", "at the peak".
     pub(crate) meaning: String,
+    /// The sum over its snapshots, or the largest of them where they are moments of a run.
     pub(crate) total: u64,
 }
 

@@ -1,4 +1,4 @@
-//! What `record` learnt from the binaries and from Cargo, and how a recording spells it. This is a
+//! What `record` learned from the binaries and from Cargo, and how a recording spells it. This is a
 //! stored format: see `docs/recording.md`.
 
 use foldhash::HashMap;

@@ -1,4 +1,4 @@
-//! The readers, one for each format, and the way in to all of them.
+//! The readers, one for each format, and the table that detects them.
 
 mod argdist;
 pub(crate) mod detect;

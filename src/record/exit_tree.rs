@@ -54,6 +54,7 @@ fn nodes(path: &Path, tree: usize, mut take: impl FnMut(ExitNode)) -> Option<boo
     Some(false)
 }
 
+/// The nodes in preorder. `None` if the file cannot be read, or its tree of bytes is cut short.
 pub fn read_exit_tree(path: &Path) -> Option<Vec<ExitNode>> {
     let mut sizes = vec![];
     nodes(path, 0, |node| sizes.push(node.bytes))?.then_some(())?;

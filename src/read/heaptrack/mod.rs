@@ -267,6 +267,7 @@ impl Parser {
             measured.slots.push(slot(blocks, unit == Unit::Bytes));
             reading.metrics.push(measured);
         }
+        // The last metric, `at-exit-blocks`, only goes with `at-exit`, and is not offered by itself.
         reading.unlisted = reading.metrics.pop().into_iter().chain([live_blocks]).collect();
 
         let about = &mut reading.about;

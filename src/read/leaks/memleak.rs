@@ -104,7 +104,7 @@ fn read(lines: &mut Lines<'_>, options: &ReadOptions) -> Result<Reading> {
             .damage("cut", "the last report is cut short, so its total may be too low");
     }
     parser.end_report(&mut log)?;
-    // Those from before the first heading that has a clock.
+    // Reports from before the first heading with a clock take that heading's time.
     let searches = &mut log.process().searches;
     let start = searches.iter().find_map(|search| search.clock);
     searches.iter_mut().for_each(|search| search.clock = search.clock.or(start));

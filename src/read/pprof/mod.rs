@@ -56,6 +56,7 @@ fn decode(data: &[u8]) -> Result<(pprof::Profile, Vec<Encoded<'_>>)> {
                 .iter()
                 .map(|location| location.lines.len().max(1))
                 .sum::<usize>();
+            // Nothing reads them, and no limit counts them.
             profile.comments.clear();
         }
         limits::RECORDS.check(samples.len().max(profile.strings.len()))?;
