@@ -7,7 +7,7 @@
 //! The inlined `{closure#0}` has no name, but its caller has the closure's type among its generic
 //! arguments, and that type names `app::load`.
 
-use std::{ops::Range, sync::Arc};
+use std::ops::Range;
 
 use foldhash::HashMap;
 
@@ -15,13 +15,10 @@ use super::{
     clues::Told,
     evidence::Evidence,
     program::Program,
-    site::{Site, SiteId, Symbol},
+    site::{Site, SiteId},
     verdict::{Owner, Verdict},
 };
-use crate::{
-    profile::{FrameKind, SourceFrame},
-    symbol::functions_of_closures,
-};
+use crate::{profile::FrameKind, symbol::functions_of_closures};
 
 /// Sets `closure_of` and `written_in` for the program's sites in `range`, and adds the sites that those name.
 pub(crate) fn find_closures(sites: &mut Vec<Site>, range: Range<usize>, program: &Program) {
@@ -30,12 +27,11 @@ pub(crate) fn find_closures(sites: &mut Vec<Site>, range: Range<usize>, program:
         let (symbol, address) = (sites[index].symbol.clone(), sites[index].address);
         let mut own = functions_of_closures(&symbol.name).filter_map(|name| {
             *functions.entry(name.to_owned()).or_insert_with(|| {
-                let frame = SourceFrame::named(FrameKind::Code, name);
-                let site = Site::new(frame.clone(), Arc::new(Symbol::of(&frame, "")));
+                let site = Site::named(FrameKind::Code, name, Owner::Unknown);
                 let owner = program
                     .owners(&[Evidence { address, ..site.evidence() }], |_| Told::default())[0];
                 let is_own = name == "main" || owner.answer == Owner::Program;
-                (is_own && site.symbol.short.function_name().is_some()).then(|| {
+                (is_own && site.is_named()).then(|| {
                     sites.push(Site { owner: Verdict { answer: Owner::Program, ..owner }, ..site });
                     SiteId(sites.len() as u32 - 1)
                 })
@@ -51,7 +47,7 @@ pub(crate) fn find_closures(sites: &mut Vec<Site>, range: Range<usize>, program:
     }
     let mut around = None;
     for site in sites[range.clone()].iter_mut().rev() {
-        let is_named = site.symbol.short.function_name().is_some();
+        let is_named = site.is_named();
         around =
             around.filter(|_| site.is_inlined && !(is_named && site.owner() == Owner::Program));
         site.written_in = around.filter(|_| !is_named);

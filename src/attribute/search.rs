@@ -96,7 +96,7 @@ impl Search {
             Owner::Program => {
                 let doubt = self.passed.or_else(|| doubt_of_main(id, site).filter(|_| !by_module));
                 let mut holding = advance(self.own, Holding { doubt, ..here }, is_named, code);
-                if code.site(holding.function).symbol.short.function_name().is_none() {
+                if !code.site(holding.function).is_named() {
                     holding.function = site.written_in.unwrap_or(holding.function);
                 }
                 if self.own.is_some() && holding.doubt.is_none() && !by_module {

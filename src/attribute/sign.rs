@@ -198,12 +198,10 @@ fn has_only_arena_work(words: &[String]) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use std::sync::Arc;
-
     use super::*;
     use crate::{
-        attribute::{Site, Symbol},
-        profile::{FrameKind, SourceFrame},
+        attribute::{Owner, Site},
+        profile::FrameKind,
     };
 
     #[test]
@@ -225,8 +223,7 @@ mod tests {
             ),
         ] {
             for name in names.split(' ') {
-                let frame = SourceFrame::named(FrameKind::Code, name);
-                let site = Site::new(frame.clone(), Arc::new(Symbol::of(&frame, "")));
+                let site = Site::named(FrameKind::Code, name, Owner::Unknown);
                 assert_eq!(Sign::of(&site.evidence()), expected, "{name}");
             }
         }

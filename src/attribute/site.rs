@@ -93,7 +93,7 @@ pub(crate) struct Site {
 }
 
 impl Site {
-    /// A site that is not code.
+    /// A site that has only a name, such as a marker.
     pub fn named(kind: FrameKind, name: &str, owner: Owner) -> Self {
         let frame = SourceFrame::named(kind, name);
         let symbol = Arc::new(Symbol::of(&frame, ""));
