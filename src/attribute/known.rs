@@ -116,7 +116,7 @@ pub(super) fn is_runtime_function(name: &str) -> bool {
 }
 
 /// Start-up, thread and panic plumbing: never what the program asked for.
-pub(crate) fn is_scaffolding(path: &str, own_name: &str) -> bool {
+pub(super) fn is_scaffolding(path: &str, own_name: &str) -> bool {
     (is_entry_point(path) && path != "main")
         || starts_with_any(SCAFFOLDING_PATHS, path)
         || (SCAFFOLDING_FUNCTIONS.contains(&own_name) && !path.contains("Once::"))

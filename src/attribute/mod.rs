@@ -43,7 +43,7 @@ pub(crate) use evidence::Reference;
 pub use holder::{Caller, HeldLine, Holder};
 pub(crate) use holder::{HolderKey, Namesakes, Ranked, Ranking, place};
 pub(crate) use holding::{Holding, Holdings};
-pub(crate) use known::{is_entry_point, is_runtime_object, is_scaffolding};
+pub(crate) use known::{is_entry_point, is_runtime_object};
 #[cfg(feature = "symbols")]
 pub(crate) use modules::is_in_system_folder;
 pub(crate) use paths::{is_source_file, package};

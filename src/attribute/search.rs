@@ -3,7 +3,6 @@
 use super::{
     doubt::{Assumed, Doubt},
     holding::Holding,
-    known::is_scaffolding,
     site::{Site, SiteId},
     verdict::{Certainty, Owner, Wrapping},
     wrapper::is_part_of,
@@ -147,13 +146,12 @@ impl Search {
 
     /// Takes a frame that has a closure of the program's `function` among its generic arguments.
     fn name_closure(&mut self, function: SiteId, site: &Site, code: &Sites<'_>) {
-        let short = &site.symbol.short;
         match &mut self.own {
             Some(holding) if !code.site(holding.function).is_named() => holding.function = function,
             // Without debug information, a closure has no frame apart from the one that invokes it.
             None if site.frame.file.is_empty()
                 && site.owner() == Owner::Runtime
-                && is_scaffolding(&short.path(), short.last()) =>
+                && site.is_scaffolding() =>
             {
                 self.own = Some(Holding {
                     line: function,
@@ -246,9 +244,8 @@ fn doubt_of_holder(holding: &Holding, other: SiteId, code: &Sites<'_>) -> Option
 }
 
 fn is_in_standard_library(site: &Site) -> bool {
-    let short = &site.symbol.short;
-    (short.namespace().is_some() || site.frame.file.ends_with(".rs"))
-        && !is_scaffolding(&short.path(), short.last())
+    (site.symbol.short.namespace().is_some() || site.frame.file.ends_with(".rs"))
+        && !site.is_scaffolding()
 }
 
 /// Valgrind names a closure's frame in full, and the function that it is inlined into without its path.

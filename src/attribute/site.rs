@@ -7,7 +7,7 @@ use std::{
 
 use super::{
     evidence::Evidence,
-    libraries,
+    known, libraries,
     paths::package,
     verdict::{Owner, Verdict, Wrapping},
 };
@@ -131,6 +131,11 @@ impl Site {
 
     pub fn is_wrapper(&self) -> bool {
         self.wrapping.answer != Wrapping::No
+    }
+
+    /// Whether it only starts the program or a thread, or passes a call on.
+    pub fn is_scaffolding(&self) -> bool {
+        known::is_scaffolding(&self.symbol.short.path(), self.symbol.short.last())
     }
 
     pub fn evidence(&self) -> Evidence<'_> {

@@ -7,7 +7,7 @@
 
 use super::draft::Draft;
 use crate::{
-    attribute::{Owner, Site, SiteId, is_scaffolding},
+    attribute::{Owner, Site, SiteId},
     profile::{StackId, StackTable},
 };
 
@@ -76,9 +76,7 @@ fn worth(site: &Site) -> Option<Worth> {
     let symbol = &*site.frame.symbol;
     if site.owner() != Owner::Runtime {
         None
-    } else if symbol == "main"
-        || is_scaffolding(&site.symbol.short.path(), site.symbol.short.last())
-    {
+    } else if symbol == "main" || site.is_scaffolding() {
         Some(Worth::Scaffolding)
     } else if matches!(symbol, "" | "UnknownInlinedFun") || symbol.starts_with('{') {
         Some(Worth::Nameless)
