@@ -126,13 +126,9 @@ impl Bundled {
                     && !has_folder(frame.file)
                     && normal(stem(frame.file)) == name
             };
-            let is_template = |frame: &&Evidence<'_>| {
-                frame.file.is_empty()
-                    && frame.demangled.name.split('(').next().is_some_and(|path| path.contains('<'))
-            };
             if members.iter().all(is_its_header) {
                 self.add_file(members[0].file, Certainty::Guess);
-            } else if members.iter().all(is_template) {
+            } else if members.iter().all(|frame| frame.file.is_empty() && frame.is_template()) {
                 self.utilities.insert(name.to_owned());
             }
         }

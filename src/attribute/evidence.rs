@@ -31,6 +31,11 @@ impl Evidence<'_> {
     pub(super) fn is_in_rust_file(&self) -> bool {
         self.file.ends_with(".rs")
     }
+
+    /// Whether its name has template arguments. Those in its parameters' types do not count.
+    pub(super) fn is_template(&self) -> bool {
+        self.demangled.name.split('(').next().is_some_and(|path| path.contains('<'))
+    }
 }
 
 /// The stacks that a profile's owners are decided by: those of its peak.

@@ -68,8 +68,7 @@ pub(super) fn is_in_shared_place(frame: &Evidence<'_>) -> bool {
 
 /// A template serves any type, so it knows nothing of what the memory is for.
 pub(super) fn is_template_in_header(frame: &Evidence<'_>) -> bool {
-    let name = frame.demangled.name.split('(').next().unwrap_or_default();
-    name.contains('<') && !frame.file.is_empty() && !is_source_file(frame.file)
+    frame.is_template() && !frame.file.is_empty() && !is_source_file(frame.file)
 }
 
 /// A function that belongs to a module and to no class has no object in which to keep anything.

@@ -94,6 +94,10 @@ fn subjects(words: &[String]) -> impl Iterator<Item = &str> {
     words[usize::from(has_prefix)..].iter().map(String::as_str).filter(|word| is_subject(word))
 }
 
+fn has_subject(words: &[String]) -> bool {
+    subjects(words).next().is_some()
+}
+
 /// Whether the function is named as an arena's step for getting more memory is: `grow`, `new_block`.
 pub(super) fn is_growth_step(frame: &Evidence<'_>) -> bool {
     let words = words(frame.name.scope_and_name().1);
@@ -107,20 +111,17 @@ impl Sign {
         if frame.symbol.is_empty() || frame.name.is_constructor() {
             return Self::None;
         }
-        // An inlined method has lost its class, but `arena.rs` says as much.
-        let file =
-            || Some(words(stem(frame.file))).filter(|words| subjects(words).next().is_none());
-        let name = words(name);
-        if is_plain_taking(&name, &words(stem(frame.file))) {
+        let (name, file) = (words(name), words(stem(frame.file)));
+        if is_plain_taking(&name, &file) {
             return Self::Generic;
         }
+        let if_plain = |words: Vec<String>| if has_subject(&words) { vec![] } else { words };
         let class = match scope {
-            "" => file().unwrap_or_default(),
+            // An inlined method has lost its class, but `arena.rs` says as much.
+            "" => if_plain(file),
             _ if scope.starts_with(char::is_uppercase) => words(scope),
             // A module or namespace says nothing against its functions.
-            _ => Some(words(scope))
-                .filter(|words| subjects(words).next().is_none())
-                .unwrap_or_default(),
+            _ => if_plain(words(scope)),
         };
         // A function that was not inlined has all of its name, so its file says less.
         let most = if scope.is_empty() && !frame.is_inlined { Self::Strong } else { Self::Generic };
@@ -129,17 +130,15 @@ impl Sign {
     }
 
     fn of_allocator(class: &[String], name: &[String]) -> Self {
-        let has_subject = subjects(name).next().is_some();
-        let is_of_thing = subjects(class).next().is_some();
         let last_subject = name.iter().rposition(|word| is_subject(word));
         let ends_plainly = |at: usize| last_subject.is_none_or(|subject| subject < at);
         if let Some(at) = name.iter().position(|word| is_malloc(word)) {
             // Nobody names a function for its purpose with `xmalloc`, as in `ruby_xmalloc`.
             let is_coined = !MALLOC_WORDS.contains(&name[at].as_str()) && ends_plainly(at);
-            return if is_coined || !has_subject { Self::Generic } else { Self::Strong };
+            return if is_coined || !has_subject(name) { Self::Generic } else { Self::Strong };
         }
         match name.iter().position(|word| ALLOC_WORDS.contains(&word.as_str())) {
-            Some(at) if has_subject => {
+            Some(at) if has_subject(name) => {
                 if ends_plainly(at) {
                     Self::Weak
                 } else {
@@ -147,7 +146,9 @@ impl Sign {
                 }
             }
             // A small program's `allocate_memory` is often the very function that is wanted.
-            Some(at) if is_of_thing || (name[at] != "alloc" && has_any(name, MEMORY_WORDS)) => {
+            Some(at)
+                if has_subject(class) || (name[at] != "alloc" && has_any(name, MEMORY_WORDS)) =>
+            {
                 Self::Strong
             }
             Some(_) => Self::Generic,
@@ -189,7 +190,8 @@ impl Sign {
 fn is_plain_taking(name: &[String], file: &[String]) -> bool {
     has_any(name, TAKING_WORDS)
         && [MEMORY_WORDS, ALLOC_WORDS, ARENA_WORDS].iter().any(|list| has_any(file, list))
-        && subjects(name).chain(subjects(file)).next().is_none()
+        && !has_subject(name)
+        && !has_subject(file)
 }
 
 fn has_only_arena_work(words: &[String]) -> bool {

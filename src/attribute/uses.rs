@@ -127,17 +127,16 @@ impl Uses {
         let one_way = calls.iter().filter(|&&(callee, caller)| !calls.contains(&(caller, callee)));
         one_way.for_each(|&(callee, _)| uses[callee as usize].0.callers += 1);
         for (callee, caller) in calls {
-            let (Use { callers, is_direct, .. }, index) = uses[callee as usize];
-            let (inner, outer) = (&frames[index], &frames[uses[caller as usize].1]);
-            uses[callee as usize].0.is_called_nearby |= inner.file == outer.file;
-            uses[callee as usize].0.is_called_from_afar |=
-                inner.file != outer.file || inner.file.is_empty();
-            uses[callee as usize].0.is_called_by_program |=
-                owners[uses[caller as usize].1] != Owner::Library;
-            uses[callee as usize].0.is_called_in_package |=
+            let outer_index = uses[caller as usize].1;
+            let (used, inner_index) = &mut uses[callee as usize];
+            let (inner, outer) = (&frames[*inner_index], &frames[outer_index]);
+            used.is_called_nearby |= inner.file == outer.file;
+            used.is_called_from_afar |= inner.file != outer.file || inner.file.is_empty();
+            used.is_called_by_program |= owners[outer_index] != Owner::Library;
+            used.is_called_in_package |=
                 package(outer).is_none_or(|name| package(inner) == Some(name));
-            uses[caller as usize].0.has_growth_step |=
-                callers == 1 && is_direct && is_growth_step(&frames[index]);
+            let is_step = used.callers == 1 && used.is_direct && is_growth_step(inner);
+            uses[caller as usize].0.has_growth_step |= is_step;
         }
         Self(numbers.into_iter().map(|(key, number)| (key, uses[number as usize].0)).collect())
     }

@@ -90,16 +90,10 @@ impl WrapperClues<'_> {
 
     pub fn may_be_one(&self) -> bool {
         let Use { sign, callers, lines, is_direct, .. } = self.used;
-        let is_shared = callers >= MANY_CALLERS
-            && lines == 1
-            && is_direct
-            && self.frame.name.function_name().is_some();
+        let allocates_once = lines == 1 && is_direct && self.frame.name.function_name().is_some();
+        let is_shared = allocates_once && callers >= MANY_CALLERS;
         // A library may be given a function of the program's to allocate with.
-        let is_hook = callers > 0
-            && !self.used.is_called_by_program
-            && lines == 1
-            && is_direct
-            && self.frame.name.function_name().is_some();
+        let is_hook = allocates_once && callers > 0 && !self.used.is_called_by_program;
         match self.frame.signature {
             _ if self.container.is_some() || self.may_be_helper() => true,
             Signature::Other => false,
