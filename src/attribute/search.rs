@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     profile::FrameKind,
-    symbol::{ShortName, is_closure},
+    symbol::{ShortName, UNKNOWN_INLINED, is_closure},
 };
 
 pub(super) struct Sites<'a> {
@@ -216,7 +216,7 @@ fn doubt_of_holder(holding: &Holding, other: SiteId, code: &Sites<'_>) -> Option
     };
     let is_nameless_function = || {
         let name = line.symbol.short.last();
-        name == "UnknownInlinedFun" || name.starts_with("{async_fn")
+        name == UNKNOWN_INLINED || name.starts_with("{async_fn")
     };
     // If the caller only allocates for others, so do its own parts.
     let is_helper_around = |&caller: &SiteId| {

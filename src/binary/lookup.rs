@@ -1,7 +1,7 @@
 //! The frames that one object has at some addresses, from the best source that it has for each.
 
 use super::{dwarf, functions::is_mangled, object::Object, outcomes::Outcomes, search::Search};
-use crate::{printable, profile::SourceFrame};
+use crate::{printable, profile::SourceFrame, symbol::UNKNOWN_INLINED};
 
 /// For each address, innermost first. None where not even its function is known.
 pub(super) fn frames(
@@ -28,7 +28,7 @@ pub(super) fn frames(
             outermost.offset = object.unwound().start_of(address);
         }
         for nameless in frames.iter_mut().filter(|frame| frame.symbol.is_empty()) {
-            nameless.symbol = "UnknownInlinedFun".into();
+            nameless.symbol = UNKNOWN_INLINED.into();
         }
         if !outermost.symbol.is_empty() || outermost.offset.is_some() || !frames.is_empty() {
             frames.push(outermost);

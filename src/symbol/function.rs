@@ -2,6 +2,9 @@
 
 use super::short::{Segment, ShortName};
 
+/// What Valgrind calls an inlined function that has no name. Names from binaries use it too.
+pub(crate) const UNKNOWN_INLINED: &str = "UnknownInlinedFun";
+
 const CLONE_ENDINGS: [&str; 9] = [
     "@",
     ".part.",
@@ -70,7 +73,7 @@ impl ShortName {
             names.next();
         }
         let (at, name) = names.find(|(_, name)| !is_closure(name))?;
-        (name != "UnknownInlinedFun").then(|| (at as u32, without_endings(name).len() as u32))
+        (name != UNKNOWN_INLINED).then(|| (at as u32, without_endings(name).len() as u32))
     }
 
     /// The class or module that the function is in, and its own name. Either may be empty.

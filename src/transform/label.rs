@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::name::Name;
 use crate::{
     profile::FrameKind,
-    symbol::{ShortName, is_closure},
+    symbol::{ShortName, UNKNOWN_INLINED, is_closure},
     text::{base_name, cells, excerpt, is_digits, truncate},
 };
 
@@ -34,7 +34,7 @@ impl Label {
         if name.kind != FrameKind::Code {
             return Self::whole(&name.text);
         }
-        if function == "UnknownInlinedFun" && !name.file.is_empty() && place.is_empty() {
+        if function == UNKNOWN_INLINED && !name.file.is_empty() && place.is_empty() {
             return Self::whole(&format!("inlined from {}", base_name(&name.file)));
         }
         let place = &place.replacen(&*name.file, base_name(&name.file), 1);

@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::profile::{FrameKind, Interner};
+use crate::{
+    profile::{FrameKind, Interner},
+    symbol::UNKNOWN_INLINED,
+};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct NameId(pub u32);
@@ -33,7 +36,7 @@ impl Name {
 
     /// The text, with the file where the text alone says too little.
     pub fn distinct(&self) -> String {
-        let is_vague = self.has_namesakes || self.text == "UnknownInlinedFun";
+        let is_vague = self.has_namesakes || self.text == UNKNOWN_INLINED;
         match is_vague && !self.file.is_empty() && self.function_length == self.text.len() {
             true => format!("{} ({})", self.text, self.file),
             false => self.text.clone(),

@@ -9,6 +9,7 @@ use super::draft::Draft;
 use crate::{
     attribute::{Owner, Site, SiteId},
     profile::{StackId, StackTable},
+    symbol::UNKNOWN_INLINED,
 };
 
 /// How well a runtime frame says what was called, from worst to best.
@@ -78,7 +79,7 @@ fn worth(site: &Site) -> Option<Worth> {
         None
     } else if symbol == "main" || site.is_scaffolding() {
         Some(Worth::Scaffolding)
-    } else if matches!(symbol, "" | "UnknownInlinedFun") || symbol.starts_with('{') {
+    } else if matches!(symbol, "" | UNKNOWN_INLINED) || symbol.starts_with('{') {
         Some(Worth::Nameless)
     } else {
         Some(Worth::Named)
