@@ -243,7 +243,7 @@ impl Elf {
                 let (mut stream, mut start) = (self.stream(place.bytes.clone()), [0; 12]);
                 stream.read_exact(&mut start).map_err(|_| Flaw::Corrupt)?;
                 let [_, _, _, _, size @ ..] = start;
-                (packed(flate2::read::ZlibDecoder::new(stream)), u64::from_be_bytes(size))
+                (Content::packed(flate2::read::ZlibDecoder::new(stream)), u64::from_be_bytes(size))
             }
             (None, None) => return Ok(Section::empty()),
         };
@@ -261,8 +261,8 @@ impl Elf {
         stream.read_exact(&mut start).map_err(|_| Flaw::Corrupt)?;
         let (header, _) = ::object::from_bytes::<Header>(&start).map_err(|()| Flaw::Corrupt)?;
         let content = match header.ch_type.get(LE) {
-            elf::ELFCOMPRESS_ZLIB => packed(flate2::read::ZlibDecoder::new(stream)),
-            elf::ELFCOMPRESS_ZSTD => packed(zstd::Decoder::new(stream)?),
+            elf::ELFCOMPRESS_ZLIB => Content::packed(flate2::read::ZlibDecoder::new(stream)),
+            elf::ELFCOMPRESS_ZSTD => Content::packed(zstd::Decoder::new(stream)?),
             _ => return Err(Flaw::Corrupt),
         };
         Ok((content, header.ch_size.get(LE)))
@@ -344,10 +344,6 @@ impl Elf {
 
 fn span(start: u64, size: u64) -> Result<Range<u64>, Flaw> {
     Ok(start..start.checked_add(size).ok_or(Flaw::Corrupt)?)
-}
-
-fn packed(decoder: impl Read + 'static) -> Content {
-    Content::Packed((Box::new(decoder) as Box<dyn Read>, 0).into())
 }
 
 struct Stream {

@@ -23,9 +23,14 @@ pub(super) type Budget = Rc<Cell<usize>>;
 pub(super) enum Content {
     /// A file, and the place of the first byte in it.
     Plain(PlainFile, u64),
-    Absent,
     /// A decompressor, and the number of pages that it has given.
     Packed(RefCell<(Box<dyn Read>, usize)>),
+}
+
+impl Content {
+    pub fn packed(decoder: impl Read + 'static) -> Self {
+        Self::Packed(RefCell::new((Box::new(decoder), 0)))
+    }
 }
 
 pub(super) struct Section {
@@ -59,12 +64,11 @@ impl Section {
 
     pub fn of(bytes: Vec<u8>) -> Self {
         let size = bytes.len();
-        let stream: Box<dyn Read> = Box::new(io::Cursor::new(bytes));
-        Self::new(Content::Packed((stream, 0).into()), size, Rc::new(size.into()))
+        Self::new(Content::packed(io::Cursor::new(bytes)), size, Rc::new(size.into()))
     }
 
     pub fn empty() -> Self {
-        Self::new(Content::Absent, 0, Budget::default())
+        Self::of(vec![])
     }
 
     pub fn cursor(&self) -> Cursor<'_> {
@@ -96,7 +100,6 @@ impl Section {
 
     fn load(&self, index: usize) -> io::Result<()> {
         match &self.content {
-            Content::Absent => Ok(()),
             Content::Plain(file, start) => self.fill(index, |page| {
                 let is_whole =
                     file.read_at(start + (index * PAGE_BYTES) as u64, page)? == page.len();
