@@ -88,7 +88,7 @@ pub struct HeldLine {
     pub via: Option<String>,
     /// How much of the size goes that way.
     #[serde(skip)]
-    pub via_size: u64,
+    pub(crate) via_size: u64,
 }
 
 impl HeldLine {

@@ -14,7 +14,7 @@ use crate::{
 
 const PAGE: u64 = 0x1000;
 /// Where the load address is unknown, fewer can fit an unrelated file by chance.
-pub(super) const LEAST_ADDRESSES: usize = 5;
+const LEAST_ADDRESSES: usize = 5;
 /// Where it is known, one is enough for a file of the right name, and so many for another.
 const LEAST_IF_RENAMED: usize = 3;
 /// More say nothing new, and a name such as `new` is shared by thousands of symbols.

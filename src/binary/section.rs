@@ -42,7 +42,7 @@ pub(super) struct Section {
     pub guards_stack: bool,
     /// Whether address 0 reads as DWARF's mark for code that the linker dropped. GNU's linkers leave
     /// such code's debug information at 0, where it can cover live code.
-    pub hides_dead_code: Cell<bool>,
+    hides_dead_code: Cell<bool>,
 }
 
 pub(super) fn with_deep_stack<T>(work: impl FnOnce() -> T) -> T {
