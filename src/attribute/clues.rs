@@ -1,4 +1,4 @@
-//! What one frame shows of whose it is. Each method is the test of one rule in `rules`.
+//! What one frame shows of whose it is. Each public method is the test of one rule in `rules`.
 
 use std::cell::OnceCell;
 
@@ -30,7 +30,7 @@ pub(super) struct Clues<'a> {
     hosts: &'a [Host<'a>],
     pub told: Told,
     namespace: Option<&'a str>,
-    /// Two rules need it, and it is slow to find.
+    /// Several rules need it, and it is slow to find.
     foreign_owner: OnceCell<Option<Owner>>,
 }
 
@@ -241,7 +241,6 @@ impl<'a> Clues<'a> {
                 .find(|(host, _)| host.is_in_rust_file() && !has_folder(host.file));
             return Some(match compiled {
                 Some(&(_, owner)) => owner,
-
                 // One of a dependency's files may have the name of one of the program's.
                 None if hosts[0].1 == Owner::Library
                     && frame.name.function_name().is_some()

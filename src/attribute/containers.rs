@@ -47,7 +47,8 @@ pub(super) enum Container {
 #[derive(Clone)]
 struct Name {
     words: Vec<String>,
-    /// Whether it is a template, or has a header to itself. Several callers or layers do as well.
+    /// Whether it is a template, or has a header to itself. Its use can give a second sign too:
+    /// several functions call it, or a container's function does.
     has_second_sign: bool,
 }
 

@@ -50,7 +50,8 @@ impl Program {
         called
     }
 
-    /// `shop` and `shop_core` are, if `shop` or `shop_cli` has `main` or names the project's folder.
+    /// Crates that start with the same word belong together. So `shop_core` is the program's if
+    /// `shop` or `shop_cli` has `main`, or names the project's folder.
     pub(super) fn is_own_crate(&self, name: &str) -> bool {
         let is_sibling = |own: &String| {
             let is_of_family = own.split('_').next() == name.split('_').next();

@@ -58,7 +58,7 @@ impl Holdings {
         Self { places, list: searches.iter().map(Search::result).collect() }
     }
 
-    /// Of a stack that is not empty.
+    /// The stack must not be empty.
     pub fn of(&self, stack: StackId) -> Holding {
         self.list[self.places[stack.index()] as usize]
     }

@@ -149,7 +149,7 @@ fn shared_folders(file: &str, other: &str) -> usize {
     folders(file).zip(folders(other)).take_while(|(a, b)| a == b).count()
 }
 
-/// The first of a full path's is empty.
+/// The path's folders, outermost first. A full path starts with an empty one.
 pub(super) fn folders(file: &str) -> impl Iterator<Item = &str> {
     file.rsplit_once('/').into_iter().flat_map(|(folder, _)| folder.split('/'))
 }

@@ -12,7 +12,7 @@ use super::{
     full_names::FullNames,
     known,
     modules::is_in_system_folder,
-    paths::{Project, has_folder, stem},
+    paths::{Project, has_folder, is_source_file, stem},
     program_name::ProgramName,
     uses::Uses,
     verdict::Owner,
@@ -118,7 +118,8 @@ impl Program {
         }
     }
 
-    /// Of the full path of a file that is neither a runtime's nor a dependency's.
+    /// Whether a full path shows the frame to be the program's. The caller has ruled out the paths
+    /// of runtimes and dependencies.
     pub(super) fn is_own_path(&self, frame: &Evidence<'_>) -> bool {
         self.project.contains(frame.file)
             || (frame.file.starts_with('/')
@@ -134,7 +135,7 @@ impl Program {
         self.shows_foreign_folders && frame.is_in_rust_file() && frame.file.starts_with("src/")
     }
 
-    /// A crate's code lies together.
+    /// The owner of the nearest Rust function, since a crate's code lies together.
     pub(super) fn nearest_crate(&self, address: u64) -> Option<Owner> {
         let after = self.crate_addresses.partition_point(|&(at, _)| at < address);
         let neighbours = self.crate_addresses.iter().skip(after.saturating_sub(1)).take(2);
@@ -161,14 +162,11 @@ impl Program {
             frames
                 .iter()
                 .map(|frame| frame.file)
-                .filter(|file| stem(file) == "main" && super::is_source_file(file))
+                .filter(|file| stem(file) == "main" && is_source_file(file))
                 .min()
         };
-        let main_file = files
-            .filter(|file| super::is_source_file(file))
-            .min()
-            .or_else(named_main)
-            .unwrap_or_default();
+        let main_file =
+            files.filter(|file| is_source_file(file)).min().or_else(named_main).unwrap_or_default();
         self.shows_foreign_folders = !has_folder(main_file)
             && frames
                 .iter()
@@ -237,7 +235,7 @@ impl Program {
             let vote = match self.project.foreign_owner(frame.file) {
                 Some(Owner::Library) => -1,
                 None if self.is_from_other_package(frame) => -1,
-                None if self.is_own_path(frame) && super::is_source_file(frame.file) => 1,
+                None if self.is_own_path(frame) && is_source_file(frame.file) => 1,
                 _ => continue,
             };
             *votes.entry(namespace).or_default() += vote;

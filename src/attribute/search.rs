@@ -103,7 +103,8 @@ impl Search {
                 }
                 let may_be_doubted =
                     holding.doubt.is_none() && code.site(holding.line).owner.is_guess();
-                // Until then, a wrapper could still show that the holder and its caller are its own parts.
+                // The search goes on one frame past the caller, since a wrapper there could show that
+                // the holder and its caller are its own parts.
                 self.is_over =
                     self.own.is_some_and(|known| known.caller.is_some()) && !may_be_doubted;
                 self.own = Some(holding);

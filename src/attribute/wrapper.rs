@@ -1,4 +1,5 @@
-//! What one frame shows of whether it allocates for others. Each method is the test of one rule in `rules`.
+//! What one frame shows of whether it allocates for others. Each public method is the test of one
+//! rule in `rules`.
 
 use super::{
     allocator,

@@ -24,7 +24,7 @@ use crate::{printable, profile::SourceFrame, text::base_name};
 const LEAST_HIDDEN_UNITS: usize = 64;
 
 /// The frames at each address, innermost first. The addresses are in order.
-/// None where DWARF says nothing.
+/// An address has no frames where DWARF says nothing.
 pub(super) fn frames(
     object: &Object,
     addresses: &[u64],

@@ -3,7 +3,7 @@
 use super::{dwarf, functions::is_mangled, object::Object, outcomes::Outcomes, search::Search};
 use crate::{printable, profile::SourceFrame, symbol::UNKNOWN_INLINED};
 
-/// For each address, innermost first. None where not even its function is known.
+/// The frames at each address, innermost first. It has none if not even its function is known.
 pub(super) fn frames(
     object: &Object,
     addresses: &[u64],

@@ -2,6 +2,7 @@
 //!
 //! `search` finds files, `placing` decides whether one is the file that ran, and `lookup` reads its
 //! names. `finder` and `stage` run these for each module.
+
 mod calls;
 mod choice;
 mod dwarf;

@@ -92,10 +92,11 @@ pub(super) struct Outcomes {
     /// Each with the most telling of its flaws.
     rejected: BTreeMap<PathBuf, Flaw>,
     pub used: BTreeSet<PathBuf>,
-    /// The files that only addresses vouch for, and those of them whose lines are not the profile's.
+    /// The files that only addresses vouch for.
     pub unproven: BTreeSet<String>,
+    /// Files that fit the addresses, but whose lines are not the profile's.
     pub edited: BTreeSet<String>,
-    /// Those of them that were changed after the profile was written.
+    /// Unproven files that were changed after the profile was written.
     pub newer: BTreeSet<String>,
     /// Files whose DWARF could not all be read.
     pub partly_read: BTreeMap<String, Flaw>,

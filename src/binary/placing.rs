@@ -69,7 +69,7 @@ pub(super) fn place<'a>(
 /// A mapping counts from the start of the file, and DWARF from where the linker put each segment.
 pub(super) fn linked_address(file: &Elf, module: &Module, address: u64) -> Option<u64> {
     let range = module.range.as_ref()?;
-    // A pprof file says so with a mapping of every address.
+    // With a mapping of every address, a pprof file says that its addresses are the linker's.
     if *range == (0..u64::MAX) {
         return file.segment_at(address).map(|_| address);
     }

@@ -81,6 +81,7 @@ pub(crate) fn list(tables: &Tables) -> Vec<Wanted<'_>> {
             && handler.is_some_and(|handler| !is_of_runtime(handler) && !is_of_allocator(handler));
         is_alone || &*outermost(stacks.frame(stack)).symbol == "__restore_rt"
     };
+    // For each location, an address that it calls, and whether a signal may have interrupted it.
     let mut callees = vec![(0, false); tables.location_count()];
     for (_, callee, location) in stacks.iter().filter(|&(_, callee, _)| callee != StackId::EMPTY) {
         let (known, address) = (

@@ -95,7 +95,7 @@ impl ShortName {
         (scope, name)
     }
 
-    /// The same with its namespaces, as parts: `store`, `Index`, `add`.
+    /// The function's own name with its namespaces, as parts: `store`, `Index`, `add`.
     pub fn function_parts(&self) -> Vec<String> {
         let mut parts = self.parts();
         let Some(name) = self.function_name() else { return parts };

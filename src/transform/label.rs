@@ -102,7 +102,7 @@ impl Label {
         self.parts.concat() + &self.detail
     }
 
-    /// Leading ones may be left out.
+    /// The name's parts, of which the leading ones may be left out.
     pub fn parts(&self) -> &[String] {
         &self.parts
     }

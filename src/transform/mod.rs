@@ -7,14 +7,11 @@ mod draft;
 mod filter;
 mod frames;
 mod granularity;
-
 mod label;
 mod name;
 mod options;
-
 mod patterns;
 mod side_by_side;
-
 mod spread;
 mod stacks;
 mod threshold;
@@ -22,10 +19,8 @@ mod tidy;
 
 pub(crate) use call_tree::{CallTree, Subtree};
 pub use frames::Frame;
-
 pub(crate) use label::Label;
 pub(crate) use name::{Name, NameId, Names};
 pub use options::{Granularity, Pattern, Transform};
-
 pub(crate) use stacks::Losses;
 pub use stacks::Stacks;
