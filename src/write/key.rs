@@ -9,33 +9,25 @@ pub(super) struct Keyed {
     pub ranks: Vec<(usize, usize)>,
 }
 
-impl Keyed {
-    /// `main.rs:10`
-    pub fn place(&self) -> Option<String> {
-        Some(place(base_name(self.holder.file.as_deref()?), self.holder.line))
-    }
+/// `main.rs:10`, or `None` if the holder's line is not known.
+pub(super) fn heaviest_line(holder: &Holder) -> Option<String> {
+    Some(place(base_name(holder.file.as_deref()?), Some(holder.line?)))
+}
 
-    /// `, most at main.rs:10`, or nothing if it has no line.
-    pub fn lines(&self) -> String {
-        let Holder { lines, size, line: Some(_), .. } = &self.holder else { return String::new() };
-        let at = match lines[0].size {
-            heaviest if heaviest == *size => "at".to_owned(),
-            heaviest if heaviest > size / 2 => "most at".to_owned(),
-            _ => format!("at {} lines, led by", lines.len()),
-        };
-        self.place().map(|place| format!(", {at} {place}")).unwrap_or_default()
+/// `, most at main.rs:10`, or nothing if the holder's line is not known.
+pub(super) fn lines(holder: &Holder) -> String {
+    let Some(place) = heaviest_line(holder) else { return String::new() };
+    match holder.lines[0].size {
+        heaviest if heaviest == holder.size => format!(", at {place}"),
+        heaviest if heaviest > holder.size / 2 => format!(", most at {place}"),
+        _ => format!(", at {} lines, led by {place}", holder.lines.len()),
     }
+}
 
-    pub fn add_to(&self, page: &mut Page, rank: usize, fill: &str, words: &str) {
-        let mark = if self.holder.certain { "" } else { " (a guess)" };
-        page.add_key(
-            rank,
-            fill,
-            !self.holder.certain,
-            &self.holder.name,
-            &format!("{mark} {words}"),
-        );
-    }
+/// Adds the holder to the key, with the words after its name.
+pub(super) fn add(page: &mut Page, holder: &Holder, rank: usize, fill: &str, words: &str) {
+    let mark = if holder.certain { "" } else { " (a guess)" };
+    page.add_key(rank, fill, !holder.certain, &holder.name, &format!("{mark} {words}"));
 }
 
 /// What else each guessed holder could be.

@@ -43,18 +43,11 @@ pub(in crate::write) fn draw_diff(diff: &Diff, style: &Style) -> Result<(Page, G
     let subject = if is_one_profile { diff.caption.clone() } else { diff.after.about.subject() };
     warnings.splice(..0, (!is_one_profile).then(|| format!("From {}", diff.caption)));
     let mut page = Page::new(format!("{subject}: {}", diff.summary()), &warnings, style);
-    for (rank, (keyed, row)) in keyed.iter().zip(&changed).enumerate() {
-        let place = keyed
-            .place()
-            .filter(|_| keyed.holder.line.is_some())
-            .map(|place| format!(", at {place}"))
-            .unwrap_or_default();
-        keyed.add_to(
-            &mut page,
-            rank,
-            ink.leading_changes[usize::from(row.after > row.before)],
-            &(change(row, unit) + &place),
-        );
+    for (rank, (Keyed { holder, .. }, row)) in keyed.iter().zip(&changed).enumerate() {
+        let place = key::heaviest_line(holder).map(|place| format!(", at {place}"));
+        let words = change(row, unit) + &place.unwrap_or_default();
+        let fill = ink.leading_changes[usize::from(row.after > row.before)];
+        key::add(&mut page, holder, rank, fill, &words);
     }
 
     let remark = outline_remark(&chart);

@@ -7,7 +7,7 @@ use super::{
     layout,
 };
 use crate::{
-    Result, Stacks, Style,
+    Holder, Result, Stacks, Style,
     analysis::MOST_KEYED,
     attribute::Owner,
     message::{Audience, advice},
@@ -33,10 +33,10 @@ pub(in crate::write) fn draw_stacks(
 
     let (warnings, notes) = caveats(stacks);
     let mut page = Page::new(stacks.title(), &warnings, style);
-    for (rank, keyed) in keyed.iter().enumerate() {
+    for (rank, Keyed { holder, .. }) in keyed.iter().enumerate() {
         // A palette's colours go by name, so there only the number is the key.
         let fill = if style.colors.0.is_some() { ink.page } else { ink.holders[rank] };
-        keyed.add_to(&mut page, rank, fill, &key_words(keyed, stacks));
+        key::add(&mut page, holder, rank, fill, &key_words(holder, stacks));
     }
 
     let palette = style
@@ -103,17 +103,15 @@ fn scattered(keyed: &[Keyed], chart: &Chart) -> Option<String> {
 }
 
 /// `holds 13.1 MiB, 74%, most at main.rs:10`
-fn key_words(keyed: &Keyed, stacks: &Stacks) -> String {
-    let (holder, unit) = (&keyed.holder, stacks.unit());
-
+fn key_words(holder: &Holder, stacks: &Stacks) -> String {
     let place = match stacks.upkeep(holder.rank).filter(|_| holder.owner != Owner::Program) {
         Some(upkeep) => format!(", as {}", name_of(upkeep)),
-        None => keyed.lines(),
+        None => key::lines(holder),
     };
     format!(
         "{} {}, {}{place}",
         stacks.metric.verb(),
-        unit.format(holder.size),
+        stacks.unit().format(holder.size),
         rough_share(holder.size, stacks.total)
     )
 }

@@ -12,7 +12,7 @@ use plot::{Plot, Point};
 use resident::Resident;
 
 use super::{
-    key::Keyed,
+    key,
     page::{MARGIN, Page},
     style::{Ink, Style},
 };
@@ -47,14 +47,8 @@ pub(super) fn draw(history: &History<'_>, style: &Style) -> Result<Page> {
         let mark = if band.holder.certain { "" } else { ", a guess" };
         layers.push((index, ink.holders[index], format!("{name} (up to {most}{mark})")));
         if index < history.keyed {
-            let keyed = Keyed { holder: band.holder.clone(), ranks: vec![] };
-            let place = keyed.lines();
-            keyed.add_to(
-                &mut page,
-                index,
-                ink.holders[index],
-                &format!("{} up to {most}{place}", about.metric.verb()),
-            );
+            let words = format!("{} up to {most}{}", about.metric.verb(), key::lines(&band.holder));
+            key::add(&mut page, &band.holder, index, ink.holders[index], &words);
         }
     }
     layers.push((
