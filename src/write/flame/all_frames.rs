@@ -4,12 +4,12 @@ use foldhash::HashMap;
 
 use super::{
     boxes::{self, Block, Boxes},
-    chart::{Chart, Words, weights},
+    chart::{Chart, Words, place, weights},
 };
 use crate::{
-    Granularity, Result, Stacks, Style,
+    Result, Stacks, Style,
     attribute::{Owner, SiteId},
-    transform::{CallTree, Label},
+    transform::Label,
     write::key::Keyed,
 };
 
@@ -39,7 +39,7 @@ pub(super) fn chart(
         Words {
             label: labels.entry(id).or_insert_with(|| Label::of(name)).clone(),
             name: name.text.clone(),
-            rest: place(block, tree),
+            rest: place(tree, block.site, if block.has_one_line { "at" } else { "chiefly at" }),
             rank,
             is_line: false,
             is_guess: rank.is_some_and(|rank| !keyed[rank].holder.certain),
@@ -67,15 +67,4 @@ fn holding_sites(sides: &[&Stacks], keyed: &[Keyed]) -> HashMap<SiteId, usize> {
         holdings.for_each(|(holding, _)| _ = sites.entry(holding.line).or_insert(place));
     }
     sites
-}
-
-/// ` at app.c:12`, unless the name has that already.
-fn place(block: &Block, tree: &CallTree) -> String {
-    let frame = &tree.site(block.site).frame;
-    let at = if block.has_one_line { "at" } else { "chiefly at" };
-    match frame.line {
-        _ if frame.file.is_empty() || tree.granularity != Granularity::Function => String::new(),
-        Some(line) => format!(" {at} {}:{line}", frame.file),
-        None => format!(" in {}", frame.file),
-    }
 }

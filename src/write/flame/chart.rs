@@ -12,6 +12,7 @@ use super::{
 use crate::{
     Error, Granularity, Result, Stacks, Style,
     analysis::rows_of_both,
+    attribute::SiteId,
     profile::{Sample, StackId},
     transform::{CallTree, Label},
     write::key::Keyed,
@@ -68,6 +69,17 @@ impl Chart {
             true => all_frames::chart(sides, keyed, style, budget),
             false => outline::chart(sides, keyed, style, budget),
         }
+    }
+}
+
+/// For a tooltip: ` at app.c:12` with `at` as its first word, or ` in app.c`. It is empty if the
+/// file is not known, or if the granularity has put the place in the name or left it out.
+pub(super) fn place(tree: &CallTree, site: SiteId, at: &str) -> String {
+    let frame = &tree.site(site).frame;
+    match frame.line {
+        _ if frame.file.is_empty() || tree.granularity != Granularity::Function => String::new(),
+        Some(line) => format!(" {at} {}:{line}", frame.file),
+        None => format!(" in {}", frame.file),
     }
 }
 

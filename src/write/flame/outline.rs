@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::{
     boxes::{self, Block, Boxes},
-    chart::{Chart, Words, weights},
+    chart::{Chart, Words, place, weights},
     members::Members,
 };
 use crate::{
@@ -90,14 +90,6 @@ fn list_frames(
     is_function: bool,
     tree: &CallTree,
 ) {
-    let add_place = |site: SiteId, text: &mut String| {
-        let frame = &tree.site(site).frame;
-        let _ = match frame.line {
-            _ if frame.file.is_empty() || tree.is_by_line() => Ok(()),
-            Some(line) => write!(text, " at {}:{line}", frame.file),
-            None => write!(text, " in {}", frame.file),
-        };
-    };
     match *sites {
         [] => {}
         [site]
@@ -105,14 +97,13 @@ fn list_frames(
                 || (is_function && tree.function(site) == words.name) =>
         {
             words.name.clone_from(&tree.name(site).text);
-            add_place(site, &mut words.rest);
+            words.rest += &place(tree, site, "at");
             words.rest.extend(has_more_lines.then_some(" and other lines"));
         }
         _ => {
             words.rest.push(':');
             for &site in sites.iter().take(MOST_LISTED) {
-                words.rest.extend(["\n", &tree.name(site).text]);
-                add_place(site, &mut words.rest);
+                words.rest.extend(["\n", &tree.name(site).text, &place(tree, site, "at")]);
             }
             if let more @ 1.. = sites.len().saturating_sub(MOST_LISTED) {
                 let _ = write!(words.rest, "\n… and {more} more");
