@@ -4,10 +4,7 @@ use std::{cmp::Reverse, collections::BTreeMap};
 
 use crate::{
     Stacks,
-    attribute::{
-        Assumed, Doubt, Guess, Holding, Owner, Ranking, Site, SiteId, function_pattern, place,
-    },
-    text::base_name,
+    attribute::{Assumed, Doubt, Guess, Holding, Owner, Ranking, Site, SiteId, function_pattern},
     transform::CallTree,
 };
 
@@ -51,11 +48,7 @@ impl Stacks {
             Assumed::Own => self.guessed_units(rank).unwrap_or_else(function),
             _ => function(),
         };
-        let (file, line) = tree.place(other);
-        let other = (
-            tree.function(other).to_owned(),
-            (!file.is_empty()).then(|| place(base_name(file), line)),
-        );
+        let other = (tree.function(other).to_owned(), tree.short_place(other));
         Some(Guess { assumed, subject, pattern, other: assumed.option().and(Some(other)) })
     }
 

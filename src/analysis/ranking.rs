@@ -13,8 +13,11 @@ use std::{cmp::Reverse, collections::BTreeMap};
 use super::guesses::{doubt_first_place, main_doubt};
 use crate::{
     Granularity, Stacks,
-    attribute::{HolderKey, Holding, Namesakes, Owner, Ranked, Ranking, SiteId, is_source_file},
+    attribute::{
+        HolderKey, Holding, Namesakes, Owner, Ranked, Ranking, SiteId, is_source_file, place,
+    },
     symbol::is_go_file,
+    text::base_name,
     transform::CallTree,
 };
 
@@ -44,6 +47,12 @@ impl CallTree {
     pub(crate) fn place(&self, site: SiteId) -> (&str, Option<u32>) {
         let frame = &self.site(site).frame;
         if self.granularity == Granularity::Module { ("", None) } else { (&frame.file, frame.line) }
+    }
+
+    /// `main.rs:10`, without the folders, unless the file is not known.
+    pub(crate) fn short_place(&self, site: SiteId) -> Option<String> {
+        let (file, line) = self.place(site);
+        (!file.is_empty()).then(|| place(base_name(file), line))
     }
 
     /// Without inline information, one function's calls lie in headers too, which tell nothing.

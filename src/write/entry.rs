@@ -8,8 +8,8 @@ use super::{
 use crate::{
     Caller, Explanation, HeldLine, Holder, Unit,
     analysis::{DirectLeak, Point, Quote, Step, Trend, Wanted},
-    attribute::{Owner, Upkeep, place},
-    text::{base_name, percent, rough_share},
+    attribute::{Owner, Upkeep},
+    text::{percent, rough_share},
 };
 
 /// Of a holder's other lines and of its callers, the few that matter.
@@ -214,12 +214,8 @@ impl Explanation {
         let share = |size: u64| words(format!(" for {}", rough_share(size, holder.size)));
         let (mut along, mut before) = (vec![], holder.size);
         for &Step { function, line, size } in path.iter().take(MOST_STEPS) {
-            let (file, line) = tree.place(line);
             along.push(words(if along.is_empty() { "called by " } else { ", from " }));
-            along.extend(placed(
-                tree.function(function),
-                (!file.is_empty()).then(|| place(base_name(file), line)).as_deref(),
-            ));
+            along.extend(placed(tree.function(function), tree.short_place(line).as_deref()));
             if percent(before - size, holder.size) >= LEAST_DETAIL_PERCENT {
                 along.push(share(size));
                 before = size;
