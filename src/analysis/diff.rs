@@ -118,6 +118,16 @@ impl Diff {
         changes
     }
 
+    /// Whether the sides are two moments of one run, and not two runs.
+    pub(crate) fn is_of_one_profile(&self) -> bool {
+        self.before.about.id == self.after.about.id
+    }
+
+    /// What is compared, and how its total changed.
+    pub(crate) fn title(&self) -> String {
+        format!("{}: {}", self.caption, self.summary())
+    }
+
     /// `1.0 MiB to 3.0 MiB (+2.0 MiB, +200.0%)`
     pub(crate) fn summary(&self) -> String {
         let (unit, before, after) = (self.after.unit(), self.before.total, self.after.total);

@@ -41,9 +41,7 @@ impl Diff {
         let mut left: Vec<u64> = shrunk.iter().map(|row| row.before - row.after).collect();
         let mut losses = BTreeMap::<Place<'_>, BTreeSet<(u64, usize)>>::new();
         // Nothing is renamed within one run.
-        for (index, row) in
-            shrunk.iter().enumerate().filter(|_| self.before.about.id != self.after.about.id)
-        {
+        for (index, row) in shrunk.iter().enumerate().filter(|_| !self.is_of_one_profile()) {
             for (place, [before, after]) in self.sizes_by_place(row, &common) {
                 losses.entry(place).or_default().insert((before.saturating_sub(after), index));
             }

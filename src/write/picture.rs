@@ -47,8 +47,7 @@ impl Picture {
     pub fn diff(diff: &Diff, style: &Style) -> Result<Self> {
         style.validate()?;
         if diff.before.is_zero() && diff.after.is_zero() {
-            let title = format!("{}: {}", diff.caption, diff.summary());
-            return Ok(Self::of_zero(title, &diff.after, style));
+            return Ok(Self::of_zero(diff.title(), &diff.after, style));
         }
         flame::draw_diff(diff, style).map(Self::with_graph)
     }

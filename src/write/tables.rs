@@ -228,7 +228,7 @@ impl Table {
         };
         let number = Cell::Number;
         Self {
-            heading: format!("{}: {}", diff.caption, diff.summary()),
+            heading: diff.title(),
             columns: columns(&[
                 ("change", number),
                 ("before", number),

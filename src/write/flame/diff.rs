@@ -38,11 +38,14 @@ pub(in crate::write) fn draw_diff(diff: &Diff, style: &Style) -> Result<(Page, G
         warnings.extend(first.iter().map(|caveat| format!("{side}: {caveat}")));
         notes.extend(last.iter().map(|caveat| format!("{side}: {caveat}")));
     }
-    // Two files' names would push the figures to a second line.
-    let is_one_profile = diff.before.about.id == diff.after.about.id;
-    let subject = if is_one_profile { diff.caption.clone() } else { diff.after.about.subject() };
-    warnings.splice(..0, (!is_one_profile).then(|| format!("From {}", diff.caption)));
-    let mut page = Page::new(format!("{subject}: {}", diff.summary()), &warnings, style);
+    let title = if diff.is_of_one_profile() {
+        diff.title()
+    } else {
+        // Two files' names would push the figures to a second line, so they go under the title.
+        warnings.insert(0, format!("From {}", diff.caption));
+        format!("{}: {}", diff.after.about.subject(), diff.summary())
+    };
+    let mut page = Page::new(title, &warnings, style);
     for (rank, (Keyed { holder, .. }, row)) in keyed.iter().zip(&changed).enumerate() {
         let place = key::heaviest_line(holder).map(|place| format!(", at {place}"));
         let words = change(row, unit) + &place.unwrap_or_default();
