@@ -4,6 +4,7 @@ use std::{collections::HashSet, env, ffi::OsString, fs, io, path::Path, process:
 
 use heapflame::Selection;
 
+use super::TRACE_CHILDREN;
 use crate::cli::{
     console::{Failure, Outcome},
     export::Drawing,
@@ -29,11 +30,7 @@ pub fn before_run(
         ));
     }
     drawing.picture.style()?;
-    check_selection(
-        &drawing.snapshot.selection(),
-        has_option(options, "--trace-children=yes"),
-        targets,
-    )?;
+    check_selection(&drawing.snapshot.selection(), has_option(options, TRACE_CHILDREN), targets)?;
     let mut places = HashSet::new();
     for path in targets.iter().filter_map(|target| target.path.as_deref()).chain(massif_out) {
         check_writable(path)?;
@@ -88,11 +85,10 @@ pub fn refuse_cargo(command: &[OsString], options: &[OsString]) -> Outcome {
 
 /// Valgrind also takes options from the environment and from two files.
 fn follows_children(options: &[OsString]) -> bool {
-    let follow = "--trace-children=yes";
     let folders = [env::home_dir(), Some(".".into())].into_iter().flatten();
     let files = folders.filter_map(|folder| fs::read_to_string(folder.join(".valgrindrc")).ok());
-    has_option(options, follow)
-        || files.chain(env::var("VALGRIND_OPTS")).any(|text| text.contains(follow))
+    has_option(options, TRACE_CHILDREN)
+        || files.chain(env::var("VALGRIND_OPTS")).any(|text| text.contains(TRACE_CHILDREN))
 }
 
 pub fn has_option(options: &[OsString], start: &str) -> bool {

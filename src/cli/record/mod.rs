@@ -51,6 +51,9 @@ Examples:
 Without -o the picture goes to heapflame-<program>.svg. The exit status is the program's, or 125 if
 record itself fails.";
 
+/// Valgrind's option for `--children`.
+const TRACE_CHILDREN: &str = "--trace-children=yes";
+
 /// `docs/recording.md` has the reasons for these.
 const MASSIF_OPTIONS: [&str; 8] = [
     "--tool=massif",
@@ -192,7 +195,7 @@ impl Recording {
     }
 
     fn valgrind_options(&self) -> Vec<OsString> {
-        let flags = [(self.children, "--trace-children=yes"), (self.mmap, "--pages-as-heap=yes")];
+        let flags = [(self.children, TRACE_CHILDREN), (self.mmap, "--pages-as-heap=yes")];
         let own = flags.into_iter().filter(|&(is_set, _)| is_set).map(|(_, option)| option.into());
         own.chain(self.valgrind_arg.iter().cloned()).collect()
     }

@@ -13,6 +13,7 @@ use std::{
 use heapflame::record::{Comments, Mapping, read_exit_tree};
 
 use super::{
+    TRACE_CHILDREN,
     checkpoint::{Checkpoints, Schedule, peak_if_whole},
     keep::{self, Kept, Places},
     keeper::Keeper,
@@ -24,7 +25,6 @@ use super::{
 };
 use crate::cli::console::{Console, Failure, Outcome};
 
-const FOLLOW: &str = "--trace-children=yes";
 /// Between looks for a signal or the end, and between looks at the logs and checkpoints.
 const TICK: Duration = Duration::from_millis(10);
 const LOOK: Duration = Duration::from_millis(100);
@@ -217,8 +217,8 @@ impl<'a> Watch<'a> {
         let mut options: Vec<_> =
             self.options.iter().map(|option| option.to_string_lossy()).collect();
         // `VALGRIND_OPTS` or `.valgrindrc` may have set it.
-        if self.follows_children() && !options.contains(&FOLLOW.into()) {
-            options.push(FOLLOW.into());
+        if self.follows_children() && !options.contains(&TRACE_CHILDREN.into()) {
+            options.push(TRACE_CHILDREN.into());
         }
         Comments { options: options.join(" "), is_static, outside, mappings, ..Comments::default() }
     }
