@@ -13,7 +13,7 @@ use super::{
 use crate::{
     Explanation,
     attribute::{Owner, Ranked},
-    message::{Audience, advice},
+    message::{Advice, Audience, advice},
     text::{excerpt, listed},
 };
 
@@ -177,8 +177,7 @@ impl Explanation {
         }
         let amounts = listed(self.other_kinds.iter().map(|kind| kind.describe(kind.total)));
         let advice = advice::see_metrics(self.other_kinds.iter().map(|kind| kind.name()));
-        let advice = advice.words(audience).map(|words| format!(" ({words})")).unwrap_or_default();
-        Some(format!("The report also counts {amounts}{advice}."))
+        Some(format!("The report also counts {amounts}{}.", in_brackets(&advice, audience)))
     }
 
     fn exit_note(&self, audience: Audience) -> Option<String> {
@@ -214,10 +213,7 @@ impl Explanation {
         Some(format!(
             "{amount} was still allocated {when}{}. That need not be a leak: a program may keep memory to the end on purpose{}.",
             largest.unwrap_or_default(),
-            advice::SEE_AT_EXIT
-                .words(audience)
-                .map(|words| format!(" ({words})"))
-                .unwrap_or_default()
+            in_brackets(&advice::SEE_AT_EXIT, audience)
         ))
     }
 
@@ -229,4 +225,9 @@ impl Explanation {
             self.entry(&holder, first.filter(|&first| first < number))
         })
     }
+}
+
+/// The advice in brackets, or nothing if this audience could not follow it.
+fn in_brackets(advice: &Advice, audience: Audience) -> String {
+    advice.words(audience).map(|words| format!(" ({words})")).unwrap_or_default()
 }
