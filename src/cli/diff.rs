@@ -118,8 +118,11 @@ impl Compare {
                         .encode_picture(&Picture::diff(for_holders, &style)?, self.picture.scale)?,
                 ),
                 format => {
-                    let table = Table::changes_with_holders(diff, for_holders, self.rows.most());
-                    let table = gate.iter().cloned().fold(table, Table::with_gate);
+                    let mut table =
+                        Table::changes_with_holders(diff, for_holders, self.rows.most());
+                    if let Some(gate) = &gate {
+                        table = table.with_gate(gate.clone());
+                    }
                     outputs.write_bytes(target, format.encode_table(&table))
                 }
             }?;
@@ -130,18 +133,16 @@ impl Compare {
     }
 
     fn gate(&self, diff: &Diff, for_holders: &Diff) -> Outcome<Option<Gate>> {
-        let (mut gate, unit) = (None, diff.after().unit());
-        if let Some(allowance) = gate::allowance("--fail-above", &self.fail_above, unit)? {
-            gate = Some(self.read.gate().total_growth(diff, allowance));
+        let (mut gate, unit) = (self.read.gate(), diff.after().unit());
+        let of_total = gate::allowance("--fail-above", &self.fail_above, unit)?;
+        let of_holder = gate::allowance("--fail-holder-above", &self.fail_holder_above, unit)?;
+        if let Some(allowance) = of_total {
+            gate = gate.total_growth(diff, allowance);
         }
-        if let Some(allowance) =
-            gate::allowance("--fail-holder-above", &self.fail_holder_above, unit)?
-        {
-            gate = Some(
-                gate.unwrap_or_else(|| self.read.gate()).holder_growth(for_holders, allowance),
-            );
+        if let Some(allowance) = of_holder {
+            gate = gate.holder_growth(for_holders, allowance);
         }
-        Ok(gate)
+        Ok((of_total.is_some() || of_holder.is_some()).then_some(gate))
     }
 
     fn compare(&self, inputs: &[Input], console: Console) -> Outcome<Compared> {

@@ -86,7 +86,6 @@ impl Why {
         if let Some(folder) = &self.source {
             explanation = explanation.with_source(folder)?;
         }
-
         if self.explain {
             explanation = explanation.with_verdicts();
         }
@@ -95,7 +94,9 @@ impl Why {
         let gate = budget
             .and_then(|budget| budget.amount)
             .map(|most| self.read.gate().budget(stacks, most));
-        let explanation = gate.iter().cloned().fold(explanation, Explanation::with_gate);
+        if let Some(gate) = &gate {
+            explanation = explanation.with_gate(gate.clone());
+        }
         let most = self.rows.most();
         let mut outputs = Outputs::sparing(&inputs);
         for target in &targets {
