@@ -9,11 +9,8 @@ use super::{
     holders::MOST_KEYED,
 };
 use crate::{
-    Error, Holder, InputFormat, Profile, Result, Stacks, Warning,
-    load::Role,
-    message::advice,
-    profile::Series,
-    transform::{CallTree, Label},
+    Error, Holder, InputFormat, Profile, Result, Stacks, Warning, load::Role, message::advice,
+    profile::Series, transform::Label,
 };
 
 pub(crate) const MOST_BANDS: usize = 6;
@@ -73,13 +70,15 @@ impl<'a> History<'a> {
             is_incomplete: about.is_damaged()
                 || trees.iter().flat_map(Stacks::warnings).any(Warning::is_damage),
         };
-        if let Some(first) = trees.first() {
-            history.split(&first.tree, trees);
+        if !trees.is_empty() {
+            history.split(trees);
         }
         Ok(history)
     }
 
-    fn split(&mut self, tree: &CallTree, trees: &[Stacks]) {
+    /// Chooses the holders that get a band, and notes their sizes in each tree.
+    fn split(&mut self, trees: &[Stacks]) {
+        let tree = &*trees[0].tree;
         let table = HolderTable::new(&trees.iter().collect::<Vec<_>>());
         let (mut most, mut largest) = (vec![0; table.rows.len()], vec![(0, 0); table.rows.len()]);
         for (column, stacks) in trees.iter().enumerate() {
