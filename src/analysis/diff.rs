@@ -165,7 +165,7 @@ impl Diff {
     }
 }
 
-/// The two share a call tree.
+/// As [`Diff::rows`], for any two sides that share a call tree.
 pub(crate) fn rows_of_both(before: &Stacks, after: &Stacks) -> Vec<(StackId, [u64; 2])> {
     let [before, after] = [before, after].map(|side| side.tree.merge_by_name(&side.samples));
     let before = before.iter().map(|sample| (sample.stack, [sample.weight, 0]));

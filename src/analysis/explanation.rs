@@ -184,8 +184,8 @@ impl Stacks {
     }
 }
 
-/// Finds something where over a tenth of the weight has a holder without a name, a line or a
-/// certain owner.
+/// Warns of holders without a name, without a line or without a certain owner, for each kind that
+/// has over a tenth of the weight.
 pub(super) fn missing_names(stacks: &Stacks) -> Vec<Warning> {
     let (mut without_lines, mut guessed) = (0, 0);
     let mut without_symbols: HashMap<&str, u64> = HashMap::default();

@@ -55,7 +55,7 @@ pub(crate) enum Finding {
         before: u64,
         after: u64,
     },
-    /// The holders that grew too much, and those that would have if their renaming had counted.
+    /// The holders that grew too much, and those that pass only because they count as renamed.
     Holders {
         grown: Vec<Grown>,
         renamed: Vec<Grown>,
@@ -65,9 +65,10 @@ pub(crate) enum Finding {
 #[derive(Clone, Debug)]
 pub(crate) struct Grown {
     pub holder: Holder,
-    /// With what it took over from the holder that is named here.
+    /// This includes the bytes that it took over by a renaming.
     pub before: u64,
     pub after: u64,
+    /// The first holder that it took bytes over from.
     pub formerly: Option<String>,
 }
 

@@ -18,7 +18,7 @@ pub(crate) const MOST_BANDS: usize = 6;
 /// One holder's part of the heap.
 pub(crate) struct Band {
     pub label: Label,
-    /// In any tree.
+    /// The most that it holds in any tree.
     pub most: u64,
     /// As it is at the peak if the key names it, and else where it is largest.
     pub holder: Holder,
@@ -28,7 +28,7 @@ pub(crate) struct History<'a> {
     pub profile: &'a Profile,
     /// Those that the peak's key names come first, and then the largest others.
     pub bands: Vec<Band>,
-    /// How many that key names.
+    /// How many of the bands the peak's key names.
     pub keyed: usize,
     /// By the number of each snapshot with a tree, what each band holds.
     pub sizes: HashMap<u64, [f64; MOST_BANDS]>,

@@ -23,7 +23,7 @@ pub(super) struct HolderGrowth {
     pub row: ChangedRow,
     /// The part of its growth that other holders lost at the same places.
     pub taken_over: u64,
-    /// The first of those.
+    /// The name of the first of those other holders.
     pub formerly: Option<String>,
 }
 
@@ -98,7 +98,7 @@ impl Diff {
 }
 
 impl Stacks {
-    /// Of every frame in its stacks.
+    /// The name of every function in its stacks.
     fn function_names(&self) -> HashSet<&str> {
         let is_used = self.tree.stacks.reach(self.samples.iter().map(|sample| sample.stack));
         let used = self.tree.stacks.iter().filter(|(stack, ..)| is_used[stack.index()]);

@@ -43,7 +43,7 @@ struct Column {
     sizes: Vec<(u32, u64)>,
 }
 
-/// A holder as some columns know it, and whether those are of another profile than the first.
+/// A holder as a snapshot knows it, and whether that snapshot is of another profile than the first.
 type Sighting<'a> = (Identity<'a>, bool);
 /// Among the sightings of one name, those with the same file, line's file and number share a row.
 type RowKey<'a> = (&'a str, &'a str, Option<u32>);

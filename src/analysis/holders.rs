@@ -12,6 +12,7 @@ use crate::{
 
 /// A picture's key names and numbers so many holders.
 pub(crate) const MOST_KEYED: usize = 3;
+/// Only so many of a holder's heaviest stacks are searched for the runtime's upkeep.
 const MOST_STACKS_FOR_UPKEEP: usize = 50;
 
 impl Stacks {

@@ -3,7 +3,6 @@
 mod companions;
 mod diff;
 mod explanation;
-
 mod gate;
 mod guesses;
 mod history;
@@ -13,19 +12,16 @@ mod holder_table;
 mod holders;
 mod launcher;
 mod losses;
-mod path;
-mod ranking;
-mod run;
-
 mod outline;
 mod overview;
 mod packed_outline;
 mod packing;
+mod path;
+mod ranking;
+mod run;
 mod source_folder;
 mod symbol_hint;
-
 mod top;
-
 mod trend;
 mod walk;
 

@@ -25,7 +25,7 @@ pub(crate) struct Course {
     pub snapshots: Vec<Snapshot>,
     /// The trees that have any weight, in order, and then any sum of intervals.
     pub trees: Vec<Stacks>,
-    /// Of the tree that comes first.
+    /// It explains the tree that the page opens on.
     pub explanation: Explanation,
 }
 
@@ -105,6 +105,7 @@ impl Course {
     }
 }
 
+/// The opening selection, with the peak and other trees spread over the run.
 fn with_others(opening: &Selection, measured: &Measured) -> Selection {
     let all: Vec<usize> = drawable(&measured.snapshots).collect();
     let positions =

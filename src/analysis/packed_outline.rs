@@ -11,11 +11,11 @@ use crate::{
 
 #[derive(Default)]
 pub(crate) struct PackedOutline {
-    /// Each with one site for each name among the frames that it stands for.
+    /// Each part comes with the frames that it stands for, as one site for each name.
     pub parts: Vec<(Part, Vec<SiteId>)>,
-    /// Each starts at its outermost box, and has places among the parts.
+    /// A path starts at its outermost box, and its frames are indices into `parts`.
     pub paths: StackInterner<u32>,
-    /// By the number of an outline, and a part or a stack of its own.
+    /// Each outline numbers its parts in its own way, so these two keys have its number too.
     places: HashMap<(usize, PartId), u32>,
     known_paths: HashMap<(usize, StackId), StackId>,
     members: HashSet<(u32, NameId)>,

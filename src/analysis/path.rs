@@ -14,6 +14,7 @@ use crate::{
 /// A library is followed no further in than this.
 const MOST_LIBRARY_FRAMES: usize = 200;
 
+/// So many of the innermost functions name a place deep in a library.
 const DEEP_STEPS: usize = 3;
 
 /// One function on the way.

@@ -45,7 +45,7 @@ impl FollowedRun {
         self.trees.iter().position(|tree| std::sync::Arc::ptr_eq(&tree.memo, &stacks.memo))
     }
 
-    /// Of the holder with that rank in one of the trees.
+    /// The trend of the holder that has this rank in `stacks`, which is one of the trees.
     pub fn trend(&self, stacks: &Stacks, rank: usize) -> Option<Trend> {
         let own = self.column(stacks).filter(|_| stacks.about.series == Series::Moments)?;
         let point = |column: usize| {

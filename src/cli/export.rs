@@ -1,4 +1,4 @@
-//! `heapflame export`: flame graphs, speedscope files and folded stacks.
+//! `heapflame export`: flame graphs, speedscope files, pprof files and folded stacks.
 
 use std::path::PathBuf;
 

@@ -16,7 +16,8 @@ pub struct Picture {
 }
 
 impl Picture {
-    /// A flame graph, coloured by whose code each frame is.
+    /// A flame graph of the [outline](Stacks::outline), unless the style asks for every frame. The
+    /// largest holders are numbered, and the other boxes are coloured by whose code they are.
     pub fn flame_graph(stacks: &Stacks, style: &Style) -> Result<Self> {
         style.validate()?;
         Self::flame_graph_within(stacks, style, flame::FILE_BUDGET)
@@ -54,7 +55,7 @@ impl Picture {
 
     /// The heap, overhead and stacks over time. `trees`, which may be empty, are the profile's
     /// stacks from one call of [`Transform::apply_all`](crate::Transform::apply_all); they split
-    /// the heap by function.
+    /// the heap by holder.
     pub fn timeline(profile: &Profile, trees: &[Stacks], style: &Style) -> Result<Self> {
         let history = History::new(profile, trees)?;
         Ok(Self { page: timeline::draw(&history, style)?, graph: None })

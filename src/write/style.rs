@@ -56,7 +56,7 @@ pub struct Style {
     /// In pixels, from 200 to 100,000.
     pub width: u32,
     /// Boxes narrower than this percentage are left out. By default that happens only as far as it
-    /// takes to keep the SVG under 4 MB, and with `all_frames` under 0.01.
+    /// takes to keep the SVG under 4 MB. With `all_frames`, boxes under 0.01% are left out too.
     pub min_width: Option<f64>,
     /// In pixels, from 4 to 100.
     pub font_size: u32,

@@ -154,7 +154,7 @@ impl<'a> Parts<'a> {
         })
     }
 
-    /// Of a site that has been through [`Self::step`].
+    /// What [`Self::step`] has found for the site, or nothing if it was never asked.
     pub fn known_step(&self, id: SiteId) -> Step {
         self.steps[id.index()].unwrap_or(Step::Nothing)
     }

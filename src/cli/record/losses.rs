@@ -36,9 +36,9 @@ pub fn replaced(programs: &[String]) -> Option<String> {
 pub fn unprofiled(count: usize, follows_children: bool) -> Option<String> {
     let processes = if count == 1 { "a process".to_owned() } else { format!("{count} processes") };
     (count > 0).then(|| match follows_children {
-true => format!("{count} of the processes left no profile, as when SIGKILL ends one before any checkpoint"),
-false => format!("{processes} that the program forked left no profile, as when one is killed or runs another program; to follow them, record with --children"),
-})
+        true => format!("{count} of the processes left no profile, as when SIGKILL ends one before any checkpoint"),
+        false => format!("{processes} that the program forked left no profile, as when one is killed or runs another program; to follow them, record with --children"),
+    })
 }
 
 /// What is known of a first process that left no profile.

@@ -288,7 +288,7 @@ impl<'a> Watch<'a> {
         if !raw.exists() {
             return Ok(None);
         }
-        let is_cut = |cause: &dyn std::fmt::Display| {
+        let words = |cause: &str| {
             let earlier = self.processes[&pid]
                 .path
                 .as_ref()
@@ -299,8 +299,8 @@ impl<'a> Watch<'a> {
                 earlier.unwrap_or_default()
             )
         };
-        let (cut, unwritten) =
-            (is_cut(&"is cut short, as on a full disk"), is_cut(&"may be cut short"));
+        let (cut, maybe_cut) =
+            (words("is cut short, as on a full disk"), words("may be cut short"));
         let peak = peak.ok_or_else(|| Failure::new(cut))?;
         let mut comments = self.comments(pid, peak);
         comments.larger_fork = self.largest_fork(pid).filter(|&fork| fork / 2 > peak);
@@ -309,7 +309,7 @@ impl<'a> Watch<'a> {
         (comments.signal, comments.exit_tree) = (signal, exit_tree.unwrap_or_default());
         let path = self
             .keep(pid, &raw, comments, true)
-            .map_err(|error| Failure::new(unwritten).about(error))?;
+            .map_err(|error| Failure::new(maybe_cut).about(error))?;
         fs::remove_file(raw)?;
         Ok(Some(path))
     }

@@ -33,7 +33,7 @@ pub(super) struct Members {
 
 #[derive(Clone, Default)]
 struct OfBox {
-    /// One for each name, with that name's place.
+    /// One site for each name in the box, and in step with those, each name's index in the whole list.
     sites: Vec<SiteId>,
     names: Vec<u32>,
     /// Whether any of those names is there at several lines.

@@ -68,7 +68,7 @@ pub(super) fn chart(
     })
 }
 
-/// `rows` has the key's holders.
+/// `rows` are those of the key's holders in the table of holders, in the key's order.
 fn of_part(part: &Part, rows: &[u32], outline: &Outline<'_>, tree: &CallTree) -> Words {
     let mut words =
         Words { label: part.label.clone(), name: part.text.clone(), ..Words::default() };
