@@ -27,7 +27,7 @@ pub(super) fn align_names(draft: &mut Draft, has_folded: bool) {
         }
         if name != old {
             let symbol = aligned.entry(name.into()).or_insert_with_key(|name| {
-                Arc::new(Symbol::new(name.clone(), ShortName::new(name)))
+                Arc::new(Symbol::new(name.clone(), ShortName::in_file(name, &site.frame.file)))
             });
             site.frame.symbol = without_jeprof_suffix(&site.frame.symbol).into();
             site.symbol = symbol.clone();

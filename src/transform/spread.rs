@@ -11,6 +11,7 @@ use crate::{
     load::Role,
     parallel,
     profile::{FrameKind, LocationId, Marker, Sample, SourceFrame, StackId, StackTable, Tables},
+    symbol::is_go_file,
 };
 
 /// By the symbol as it was read, the module and offset where there is none, and whether it is code.
@@ -137,6 +138,10 @@ impl Draft {
             let symbol = symbols
                 .entry((&frame.symbol, object, frame.offset, frame.kind == FrameKind::Code))
                 .or_insert_with(|| Arc::new(Symbol::of(frame, object)));
+            // Only its file shows that a name is Go's, and the name may have come first without one.
+            if !symbol.short.is_go && !frame.symbol.is_empty() && is_go_file(&frame.file) {
+                *symbol = Arc::new(Symbol::of(frame, object));
+            }
             let mut site = Site {
                 address: location.address,
                 module: module.cloned(),

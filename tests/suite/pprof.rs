@@ -180,3 +180,14 @@ fn the_frames_that_a_file_names_are_dropped_with_all_that_they_call() {
     assert!(folded("fill", "").ok().ends_with(";refill 64\n"));
     assert!(folded("(", "").says("is not valid").ok().ends_with(";refill 64\n"));
 }
+
+#[test]
+fn a_go_profile_keeps_its_holder_beside_folded_stacks_without_files() {
+    let folder = Folder::with(&[]);
+    std::fs::copy(fixture("carts.pprof"), folder.path("new")).unwrap();
+    folder.run("new -f folded -o old").ok();
+    for order in ["old new", "new old"] {
+        let diff = folder.run(&format!("diff {order} --unit bytes -f json")).json();
+        assert_eq!(diff["holders"], serde_json::json!([]), "{order}");
+    }
+}
