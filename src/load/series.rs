@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{order, profile::Profile};
 use crate::{
     Result,
-    message::limits,
+    message::{Topic, limits},
     profile::{
         DumpOrder, Measured, Series, Snapshot, StackId, Time, TimeUnit, TreeSlot, merge_samples,
     },
@@ -65,7 +65,14 @@ impl Profile {
         if !origin.stem.is_empty() && origin.stem == theirs.stem {
             about.name = format!("{}*", crate::printable(&origin.stem));
         }
-        about.caveats = order::caveats(origin).collect();
+        let goroutines = about.caveats.iter().chain(&dump.about.caveats).filter_map(|caveat| {
+            match caveat.topic {
+                Topic::GoroutineStacks { bytes } => Some((bytes, caveat.clone())),
+                _ => None,
+            }
+        });
+        let most_goroutines = goroutines.max_by_key(|&(bytes, _)| bytes).map(|(_, caveat)| caveat);
+        about.caveats = order::caveats(origin).chain(most_goroutines).collect();
         about.damage.extend(&dump.about.damage.0);
         about.sample_period = about.sample_period.max(dump.about.sample_period);
         for metric in self.metrics.iter_mut().chain([&mut about.metric]) {

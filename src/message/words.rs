@@ -78,7 +78,7 @@ impl Topic {
                 size(heap)
             ),
             Self::GoroutineStacks { bytes } => format!(
-                "the goroutines' stacks take another {}, which is not in this profile",
+                "the goroutines' stacks take up to another {}, which is not in this profile",
                 size(bytes)
             ),
             Self::Launcher(name) => {

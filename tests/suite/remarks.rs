@@ -83,8 +83,12 @@ fn goroutines_stacks_are_mentioned_when_they_outweigh_the_heap() {
             "heap profile: 1: 64 [1: 64] @ heap/2\n1: 64 [1: 64] @ 0x10\n#\t0xf\tmain.main+0x1\tmain.go:3\n\n# runtime.MemStats\n# Stack = {bytes} / {bytes}\n"
         )
     };
-    says("", dump(8 << 20), &["goroutines' stacks take another 8.0 MiB"], &[]);
+    says("", dump(8 << 20), &["goroutines' stacks take up to another 8.0 MiB"], &[]);
     says("", dump(1 << 19), &["main.main"], &["goroutine"]);
+    let dumps = [dump(4 << 20), dump(8 << 20), dump(0)];
+    let series = Folder::with(&[("h.1", &dumps[0]), ("h.2", &dumps[1]), ("h.3", &dumps[2])]);
+    let words = series.run("why h.1 h.2 h.3").ok();
+    assert!(words.contains("goroutines' stacks take up to another 8.0 MiB"), "{words}");
 }
 
 #[test]
