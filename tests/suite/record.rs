@@ -418,3 +418,12 @@ fn a_recording_is_compressed_as_its_name_says() {
         assert_eq!(folder.run("child --metric at-exit -f folded").ok(), "main 57000\n");
     }
 }
+
+#[test]
+fn the_last_word_on_children_counts_before_the_run() {
+    let folder = Folder::with(&[(".valgrindrc", "--trace-children=yes")]);
+    folder.run("record -o x{n}.svg -- true").fails(125, "all share one picture");
+    folder
+        .run("record --valgrind-arg=--trace-children=no -- cargo run")
+        .fails(125, "cargo heapflame");
+}

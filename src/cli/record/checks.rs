@@ -1,10 +1,16 @@
 //! Finding mistakes before a long run rather than after it.
 
-use std::{collections::HashSet, env, ffi::OsString, fs, io, path::Path, process::Command};
+use std::{
+    collections::HashSet,
+    env,
+    ffi::OsString,
+    fs, io,
+    path::{Path, PathBuf},
+    process::Command,
+};
 
 use heapflame::Selection;
 
-use super::TRACE_CHILDREN;
 use crate::cli::{
     console::{Failure, Outcome},
     export::Drawing,
@@ -30,7 +36,7 @@ pub fn before_run(
         ));
     }
     drawing.picture.style()?;
-    check_selection(&drawing.snapshot.selection(), has_option(options, TRACE_CHILDREN), targets)?;
+    check_selection(&drawing.snapshot.selection(), follows_children(options), targets)?;
     let mut places = HashSet::new();
     for path in targets.iter().filter_map(|target| target.path.as_deref()).chain(massif_out) {
         check_writable(path)?;
@@ -83,12 +89,14 @@ pub fn refuse_cargo(command: &[OsString], options: &[OsString]) -> Outcome {
     )))
 }
 
-/// Valgrind also takes options from the environment and from two files.
+/// Valgrind also takes options from two files and from the environment, and the last one counts.
 fn follows_children(options: &[OsString]) -> bool {
-    let folders = [env::home_dir(), Some(".".into())].into_iter().flatten();
-    let files = folders.filter_map(|folder| fs::read_to_string(folder.join(".valgrindrc")).ok());
-    has_option(options, TRACE_CHILDREN)
-        || files.chain(env::var("VALGRIND_OPTS")).any(|text| text.contains(TRACE_CHILDREN))
+    let in_file = |folder: PathBuf| fs::read_to_string(folder.join(".valgrindrc")).ok();
+    let defaults =
+        [env::home_dir().and_then(in_file), env::var("VALGRIND_OPTS").ok(), in_file(".".into())];
+    let words = defaults.iter().flatten().flat_map(|text| text.split_whitespace());
+    let words = words.chain(options.iter().filter_map(|option| option.to_str()));
+    words.rev().find_map(|word| word.strip_prefix("--trace-children=")) == Some("yes")
 }
 
 pub fn has_option(options: &[OsString], start: &str) -> bool {
