@@ -168,3 +168,12 @@ test("a reload stays where the page was", async () => {
     assert.equal(await page.evaluate(() => scrollY), top);
   }
 });
+
+test("a comparison numbers neither a marker nor a change too small to matter", async () => {
+  const file = massif("small", [["load", 5000], ["parse", 3000]], [["load", 905000], ["parse", 3100]]);
+  const withBelow = (bytes) => `n3: ${905000 + 3100 + bytes} (heap allocation functions)\n n0: ${bytes} in 9 places, all below massif's threshold (1.00%)\n`;
+  fs.writeFileSync(file, fs.readFileSync(file, "utf8").replace(/n2: 908100 .*\n/, withBelow(50000)).replace("B=908100", "B=958100"));
+  const { page } = await ready(`${make("small.html", ["report", file])}#base=0`);
+  assert.deepEqual(await page.locator("#finding li code:first-child").allTextContents(), ["load"]);
+  assert.match(await page.textContent("#finding"), /Below the threshold.*\+48\.8 KiB/);
+});

@@ -92,9 +92,11 @@ impl Part {
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 struct Holder {
     name: String,
     owner: u32,
+    is_marker: bool,
 }
 
 #[derive(Default)]
@@ -125,6 +127,7 @@ impl Data {
         let holder = |row: &TableRow| Holder {
             name: tree.function(row.key.function).to_owned(),
             owner: row.owner as u32,
+            is_marker: matches!(tree.site(row.key.function).frame.kind, FrameKind::Marker(_)),
         };
         let mut data = Self {
             texts: vec![],

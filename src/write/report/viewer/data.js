@@ -17,7 +17,7 @@
  * @property {Stack[]} stacks
  * @property {Part[]} parts
  * @property {[number, number][]} paths For each path of the outline from 1, the path before its last box, and that box's part.
- * @property {{ name: string, owner: number }[]} holders
+ * @property {{ name: string, owner: number, isMarker: boolean }[]} holders
  * @property {Metric[]} metrics
  * @property {Record<number, Record<number, string> | undefined>} sources
  * @property {number | null} belowThreshold That marker's name.

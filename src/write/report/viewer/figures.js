@@ -69,6 +69,15 @@ export function withoutHidden(data, { hidden }, stack) {
     return { ...stack, sites: sites.length > 0 ? sites : [0] };
 }
 
+/**
+ * As in a diff's picture, a marker gets no number, nor does a holder that changed a hundredth as much as the first.
+ * @type {(data: Data, holders: Map<number, Sizes>) => [number, Sizes][]}
+ */
+function changedMost(data, holders) {
+    const first = ranked(holders).filter(([holder]) => !data.holders[holder].isMarker).slice(0, LEADERS);
+    return first.filter(([, sizes]) => changeOf(sizes) >= Math.floor(changeOf(first[0][1]) / 100));
+}
+
 /** @type {(data: Data, state: State) => View} */
 export function viewOf(data, state) {
     const metric = data.metrics[state.metric];
@@ -99,7 +108,7 @@ export function viewOf(data, state) {
         }
     });
     const numbered = metric.snapshots[state.snapshot].leaders;
-    const leaders = compares ? ranked(holders).slice(0, LEADERS) : numbered.map((holder) => /** @type {[number, Sizes]} */ ([holder, holders.get(holder)]));
+    const leaders = compares ? changedMost(data, holders) : numbered.map((holder) => /** @type {[number, Sizes]} */ ([holder, holders.get(holder)]));
     return { data, state, metric, compares, isInFocus, allRows, rows, earlier, later, total, whole, below, leaders };
 }
 
