@@ -143,7 +143,6 @@ impl Ink {
             ("root", self.root),
             ("found", self.found),
             ("line", self.line),
-            ("on-holder", self.page),
         ];
         let lists: [(&str, &[&str]); 4] = [
             ("owner", &self.owners),

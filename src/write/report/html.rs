@@ -108,6 +108,7 @@ impl Report {
     fn add_without_script(&self, html: &mut String) {
         let finding = match &self.growth {
             Some((_, table)) if self.is_diff => table.html(),
+            // `of_other` leaves out the quoted source, which only the details show.
             _ => self
                 .explanation()
                 .of_other(self.explanation().stacks())

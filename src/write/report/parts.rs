@@ -114,7 +114,7 @@ impl Report {
         }
         let plain = untitled(style, style.theme);
         Ok(Self {
-            title: title(style, format!("{}: {}", diff.caption, diff.summary())),
+            title: title(style, diff.title()),
             style: style.clone(),
             is_diff: true,
 

@@ -58,8 +58,8 @@ function keepAmountsWhole({ lastChild }) {
 export function drawFinding(view, change) {
     const [{ data, state, metric, compares }, finding] = [view, part("finding")];
     const snapshot = metric.snapshots[state.snapshot];
-    // write/why.rs wrote this, and escaped every name in it.
     if (compares) finding.replaceChildren(...comparison(view));
+    // write/why.rs wrote this, and escaped every name in it.
     else finding.innerHTML = snapshot.finding;
     finding.querySelectorAll("code").forEach((code) => code.replaceChildren(...breakable(code.textContent ?? "")));
     const changes = view.leaders.map(([, { before, after }]) => Math.abs(after - before));
