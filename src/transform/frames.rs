@@ -1,7 +1,7 @@
 //! Stacks with all that is known of each frame, for users of the library.
 
 use super::stacks::Stacks;
-use crate::attribute::{Certainty, Owner, Site};
+use crate::attribute::{Owner, Site};
 
 /// One call in a stack.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,8 +21,7 @@ pub struct Frame<'a> {
     pub owner: Owner,
     /// The name of the rule that decided whose it is. `docs/holders.md` lists the rules, which may change.
     pub owner_rule: &'static str,
-    /// Whether that rule goes by its module, its path or the user's word, rather than by inference.
-    pub is_owner_certain: bool,
+
     /// Whether its name or its use suggests that it allocates on its callers' behalf.
     pub is_wrapper: bool,
     /// The name of the rule that decided that.
@@ -40,7 +39,7 @@ impl<'a> Frame<'a> {
             module: known(site.object()),
             owner: site.owner(),
             owner_rule: site.owner.rule,
-            is_owner_certain: site.owner.certainty == Certainty::Certain,
+
             is_wrapper: site.is_wrapper(),
             wrapper_rule: site.wrapping.rule,
         }

@@ -40,17 +40,14 @@ fn a_frame_says_which_rule_judged_it() {
     transform.own = vec!["^xmalloc$".parse().unwrap()];
     let stacks = transform.apply(&profile.tree(&Selection::peak()).unwrap()).unwrap();
     let (frames, _) = stacks.frames().next().unwrap();
-    let rules: Vec<_> = frames
-        .iter()
-        .map(|frame| (frame.owner_rule, frame.is_owner_certain, frame.wrapper_rule))
-        .collect();
+    let rules: Vec<_> = frames.iter().map(|frame| (frame.owner_rule, frame.wrapper_rule)).collect();
     assert_eq!(
         rules,
         [
-            ("main", true, "no sign"),
-            ("own path", true, "no sign"),
-            ("told", true, "name and use"),
-            ("module", true, "no sign")
+            ("main", "no sign"),
+            ("own path", "no sign"),
+            ("told", "name and use"),
+            ("module", "no sign")
         ]
     );
 }
