@@ -98,7 +98,7 @@ test("a search in a diff gives both sizes, for frames that the outline leaves ou
   });
   const { page, errors } = await visit(make("d.svg", ["diff", "--unit", "bytes", ...sides]));
   const matched = await page.evaluate(() => ["step30", "shrink", "same", "main"].map((query) => (window.search(query), document.getElementById("matched").textContent)));
-  const expected = ["+800 B, from 100 B to 900 B", "-500 B, from 700 B to 200 B", "0 B, from 50 B to 50 B", "+300 B, from 850 B to 1.1 KiB"];
+  const expected = ["+800 B, from 100 B to 900 B", "-500 B, from 700 B to 200 B", "unchanged at 50 B", "+300 B, from 850 B to 1.1 KiB"];
   assert.deepEqual([matched, errors], [expected.map((text) => `Matched: ${text}`), []]);
 });
 
