@@ -48,7 +48,7 @@ pub(in crate::write) fn draw_diff(diff: &Diff, style: &Style) -> Result<(Page, G
     let mut page = Page::new(title, &warnings, style);
     for (rank, (Keyed { holder, .. }, row)) in keyed.iter().zip(&changed).enumerate() {
         let place = key::heaviest_line(holder).map(|place| format!(", at {place}"));
-        let words = change(row, unit) + &place.unwrap_or_default();
+        let words = change(row, diff) + &place.unwrap_or_default();
         let fill = ink.leading_changes[usize::from(row.after > row.before)];
         key::add(&mut page, holder, rank, fill, &words);
     }
@@ -104,10 +104,14 @@ fn leaders(diff: &Diff) -> Vec<ChangedRow> {
     rows
 }
 
-fn change(&ChangedRow { before, after, .. }: &ChangedRow, unit: Unit) -> String {
+fn change(&ChangedRow { before, after, .. }: &ChangedRow, diff: &Diff) -> String {
     let [change, before_size, size] =
-        [before.abs_diff(after), before, after].map(|amount| unit.format(amount));
+        [before.abs_diff(after), before, after].map(|amount| diff.after.unit().format(amount));
+    // A holder with nothing on one side may still have bytes below the threshold there.
+    let may_be_hidden = diff.below_threshold.map(|below| below > before.max(after) / 100);
     match (before, after) {
+        (0, _) if may_be_hidden[0] => format!("grew by {change}, in stacks that are new"),
+        (_, 0) if may_be_hidden[1] => format!("shrank by {change}, in stacks that are gone"),
         (0, _) => format!("is new, with {size}"),
         (_, 0) => format!("is gone, and had {before_size}"),
         _ if after > before => format!("grew by {change}, to {size}"),

@@ -23,6 +23,7 @@ import { testFor } from "./subjects.js";
  * @property {Sizes} total Of those.
  * @property {Sizes} whole Of all stacks. Every share on the page is of this.
  * @property {Sizes} below In a comparison, of all stacks whose callers are below the threshold.
+ * @property {Map<number, Sizes>} recorded In a comparison, each holder's sizes before the threshold was allowed for.
  * @property {[number, Sizes][]} leaders The first holders of all stacks, ranked, which the page names and colours.
  */
 
@@ -85,7 +86,9 @@ export function viewOf(data, state) {
     const [earlier, later] = [weightsAt(data, metric, compares ? state.base : -1), weightsAt(data, metric, state.snapshot)];
     const [focused, ignored] = [state.focused, state.ignored].map((subjects) => subjects.map((subject) => testFor(data, subject, compares)));
     const isInFocus = (/** @type {Stack} */ stack) => focused.every((has) => has(stack)) && !ignored.some((has) => has(stack));
+    const recorded = new Map();
     if (compares) {
+        data.stacks.forEach(({ holder }, index) => addUnder(recorded, holder, { before: earlier[index], after: later[index] }));
         const thresholds = [state.base, state.snapshot].map((position) => metric.snapshots[position].threshold);
         discountCrossings(data, [earlier, later], thresholds, (stack) => isInFocus(data.stacks[stack]));
     }
@@ -109,7 +112,7 @@ export function viewOf(data, state) {
     });
     const numbered = metric.snapshots[state.snapshot].leaders;
     const leaders = compares ? changedMost(data, holders) : numbered.map((holder) => /** @type {[number, Sizes]} */ ([holder, holders.get(holder)]));
-    return { data, state, metric, compares, isInFocus, allRows, rows, earlier, later, total, whole, below, leaders };
+    return { data, state, metric, compares, isInFocus, allRows, rows, earlier, later, total, whole, below, recorded, leaders };
 }
 
 /**

@@ -1,6 +1,6 @@
 // The heading and the finding: `why`'s words for one snapshot, or what changed between two.
 
-import { fromTo } from "../../script/units.js";
+import { amount, fromTo } from "../../script/units.js";
 import { colourOf, colourOfChange } from "./colours.js";
 import { placeOf } from "./data.js";
 import { breakable, element, mark, part } from "./dom.js";
@@ -36,7 +36,13 @@ function comparison(view) {
     const items = view.leaders.map(([holder, sizes]) => {
         const place = briefPlace(placeOf(data, sites.get(holder) ?? 0));
         const placed = place ? [" (", element("code", {}, place), ")"] : [];
-        return element("li", {}, element("strong", {}, element("code", {}, data.holders[holder].name), ...placed, ` ${fromTo(sizes, metric.unit)}`));
+        const item = element("li", {}, element("strong", {}, element("code", {}, data.holders[holder].name), ...placed, ` ${fromTo(sizes, metric.unit)}`));
+        const recorded = view.recorded.get(holder) ?? sizes;
+        if (recorded.before !== sizes.before || recorded.after !== sizes.after) {
+            const [before, after] = [recorded.before, recorded.after].map((size) => amount(size, metric.unit));
+            item.append(element("p", { class: "recorded" }, `This allows for stacks that may only have crossed the threshold. Each snapshot alone gives ${before} and ${after}.`));
+        }
+        return item;
     });
     const [changeBelow, changeInAll] = [view.below, whole].map(({ before, after }) => Math.abs(after - before));
     const crossing = `Below the threshold, with any stacks that only crossed it: ${fromTo(view.below, metric.unit)}.`;
