@@ -109,6 +109,8 @@ test("a holder has one colour in the finding, the graph and the timeline, whatev
     const places = [page.locator("#finding li", { hasText: "load" }), box(page, "load.c:7"), page.locator("#timeline .key", { hasText: "load" })];
     assert.deepEqual(await Promise.all(places.map(fill)), Array(3).fill("var(--holder1)"));
   }
+  await page.selectOption("#base", "1");
+  assert.deepEqual(await page.locator("#timeline .key").allTextContents(), ["all holders"]);
 });
 
 test("the details come into view when they are asked for, at any width", async () => {

@@ -108,7 +108,7 @@ function courseOf(view, width, change) {
     if (!metric.snapshots.some(({ time }) => time !== null)) return [];
     const has = testFor(data, state.selected, view.compares);
     const sizes = overTime(data, metric, data.stacks.map((stack) => (has(stack) && view.isInFocus(stack) ? 0 : -1)), 1).map(([size]) => size);
-    const band = { name: "in the selection", fill: colourOf(data, numberAs(state.selected, "h")), sizes };
+    const band = { name: "in the selection", fill: colourOf(data, view.compares ? -1 : numberAs(state.selected, "h")), sizes };
     return [element("h3", {}, "Over time"), chart(view, [band], [], [width, 100], change)];
 }
 

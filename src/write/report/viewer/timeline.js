@@ -122,8 +122,11 @@ export function drawTimeline(view, change) {
     const [section, { metric }] = [part("timeline"), view];
     section.hidden = !metric.snapshots.some(({ time }) => time !== null);
     if (section.hidden) return;
-    const bands = knownBands.get(metric) ?? bandsOf(view);
-    knownBands.set(metric, bands);
+    const ofHolders = knownBands.get(metric) ?? bandsOf(view);
+    knownBands.set(metric, ofHolders);
+    // In a comparison red and blue mean grew and shrank, so they cannot also mean two holders.
+    const whole = () => metric.snapshots.map((_, position) => ofHolders.reduce((sum, { sizes }) => sum + sizes[position], 0));
+    const bands = view.compares ? [{ name: "all holders", fill: `var(--owner${UNKNOWN})`, sizes: whole() }] : ofHolders;
     const [totals, resident] = [1, 2].map((column) => metric.points.map((point) => point[column]));
     const [mostTotal, mostResident] = [Math.max(...totals), Math.max(...resident)];
     // On one scale, a much larger resident set would flatten the heap.
