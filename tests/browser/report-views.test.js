@@ -179,3 +179,14 @@ test("a comparison numbers neither a marker nor a change too small to matter", a
   assert.deepEqual(await page.locator("#finding li code:first-child").allTextContents(), ["load"]);
   assert.match(await page.textContent("#finding"), /Below the threshold.*\+48\.8 KiB/);
 });
+
+test("a click on a box leaves the graph in its place, and the other holders' words come on request", async () => {
+  const { page } = await ready(leak);
+  const top = () => page.$eval("#graph", (graph) => graph.getBoundingClientRect().top + scrollY);
+  const before = await top();
+  await box(page, "leak.c:12").click();
+  assert.equal(await top(), before);
+  assert.doesNotMatch(await page.innerText("#finding"), /inside xmalloc/);
+  await page.click("#expand");
+  assert.match(await page.innerText("#finding"), /inside xmalloc/);
+});

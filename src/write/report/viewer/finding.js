@@ -60,6 +60,17 @@ function keepAmountsWhole({ lastChild }) {
     lastChild?.replaceWith(...pieces.map((piece, at) => (at % 2 === 1 ? element("span", { class: "whole" }, piece) : piece)));
 }
 
+/** @type {(finding: HTMLElement) => HTMLElement} */
+function expander(finding) {
+    const words = () => (finding.classList.contains("expanded") ? "Less about the others" : "More about the others");
+    const button = element("button", { id: "expand", class: "screen" }, words());
+    button.onclick = () => {
+        finding.classList.toggle("expanded");
+        button.textContent = words();
+    };
+    return button;
+}
+
 /** @type {(view: View, change: import("./state.js").Change) => void} */
 export function drawFinding(view, change) {
     const [{ data, state, metric, compares }, finding] = [view, part("finding")];
@@ -73,13 +84,13 @@ export function drawFinding(view, change) {
         const [[holder, sizes], headline] = [view.leaders[rank], /** @type {HTMLElement} */ (item.firstElementChild)];
         const share = changes[rank] / (compares ? changes[0] : view.whole.after);
         item.style.cssText = `--fill: ${compares ? colourOfChange(sizes) : colourOf(data, holder)}; --share: ${100 * share}%`;
-        item.classList.toggle("selected", state.selected === `h${holder}`);
         keepAmountsWhole(headline);
         if (snapshot.guesses[holder]) headline.append(mark("a guess"));
         Object.assign(headline, { id: `leader${rank}`, tabIndex: 0, role: "button" });
         headline.onclick = () => change({ selected: `h${holder}` });
         headline.onkeydown = ({ key }) => key === "Enter" ? headline.click() : undefined;
     });
+    if (finding.querySelector("li + li > div")) finding.querySelector("ol")?.after(expander(finding));
 }
 
 /**
