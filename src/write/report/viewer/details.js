@@ -115,10 +115,10 @@ function courseOf(view, width, change) {
 /** @type {(view: View, total: Sizes, own: Sizes) => HTMLElement} */
 function sizeOf(view, total, own) {
     const { state, metric: { unit } } = view;
-    const role = { h: "as holder", p: "with all that it calls", n: `with all that it calls; ${view.compares ? fromTo(own, unit) : amount(own.after, unit)} in its own allocations` };
+    const role = { h: "as holder, in all its boxes", p: "with all that it calls", n: `with all that it calls; ${view.compares ? fromTo(own, unit) : amount(own.after, unit)} in its own allocations` };
     const [rounded, exact] = [sizeText(view, total), exactAmount(total.after, unit)];
     const share = `${rounded.replace(/ B$/, " bytes") === exact ? "" : `${exact}, `}${percentage(total.after, view.whole.after)} of the total`;
-    const inFocus = state.focused.length + state.ignored.length > 0 ? ", of what is in focus" : "";
+    const inFocus = state.focused.length + state.ignored.length > 0 ? ". Only the stacks in focus count." : "";
     const words = `${view.compares ? fromTo(total, unit).replace(/^[+-].*?, from/, "from") : share}, ${role[/** @type {"h"} */ (state.selected[0])]}${inFocus}`;
     return element("p", { id: "size", "data-after": String(total.after) }, element("b", {}, rounded), " ", element("span", { class: "quiet" }, words));
 }

@@ -124,6 +124,7 @@ export function drawGraph(view, found, pixels, change) {
     const keys = view.compares
         ? [swatch("var(--change6)", "grew"), swatch("var(--change3)", "unchanged"), swatch("var(--change0)", "shrank")]
         : OWNER_WORDS.flatMap((words, owner) => (owners.has(owner) ? [swatch(`var(--owner${owner})`, words)] : []));
+    if (!view.compares && graph.querySelector(".line:not(.holder)")) keys.push(swatch("var(--line)", "another holder's line"));
     const more = rows - zoomed.group.depth > MOST_ROWS ? "Zoom in to see deeper frames. " : "";
     const help = element("span", { class: "screen" }, "Click a box to zoom in and see its details.");
     part("legend").replaceChildren(...keys, more, help);

@@ -21,7 +21,7 @@ function timeLabel(time, unit) {
     if (unit === "ms") return `${(time / 1000).toFixed(2)} s`;
     if (unit === "clock") return new Date(time * 1000).toISOString().slice(11, 19);
     if (["dump", "interval", "search", "snapshot"].includes(unit)) return `${unit} ${time}`;
-    const number = unit === "B" ? amount(time, "bytes") : new Intl.NumberFormat("en-US", { notation: "compact" }).format(time);
+    const number = unit === "B" ? amount(time, "bytes") : new Intl.NumberFormat("en-US", { notation: "compact", compactDisplay: "long" }).format(time);
     return number + (TIME_WORDS[unit] ?? "");
 }
 
