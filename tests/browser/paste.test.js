@@ -146,3 +146,20 @@ test("on paper the first page has the report, without the page's buttons, and th
   assert.doesNotMatch(pages.join(""), /Another profile/);
   assert.match(pages.join(""), /Snapshots/);
 });
+
+test("Back leads to the form with its text, and Forward to the report", async () => {
+  const { page } = await visit(address);
+  await page.fill("#text", "main;load 300");
+  await page.click("#read");
+  await shown(page);
+  await page.evaluate(() => history.back());
+  await page.locator("#text").waitFor();
+  assert.equal(await page.inputValue("#text"), "main;load 300");
+  await page.evaluate(() => history.forward());
+  await shown(page);
+});
+
+test("opened as a file, the page says how to serve it", async () => {
+  const { page } = await visit(`file://${built}/index.html`);
+  assert.match(await page.innerText("#error"), /only from a web server/);
+});

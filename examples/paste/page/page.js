@@ -11,7 +11,7 @@ const MOST_SHOWN_CHARACTERS = 200_000;
 const DOWNLOADS = { html: ["text/html", ".html"], svg: ["image/svg+xml", ".svg"], speedscope: ["application/json", ".speedscope.json"] };
 
 const part = (/** @type {string} */ id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
-const frame = /** @type {HTMLIFrameElement} */ (document.querySelector("iframe"));
+let frame = /** @type {HTMLIFrameElement} */ (document.querySelector("iframe"));
 
 /** @type {() => Promise<WebAssembly.Module>} */
 async function compile() {
@@ -47,6 +47,14 @@ function commandFor(files) {
     return `heapflame report ${files.length > 1 ? "--base " : ""}${names.join(" ")} -o report.html`;
 }
 
+/** A new frame leaves no earlier report in the browser's history, so Back leads to the form. */
+function openReport(/** @type {string} */ address) {
+    const old = frame;
+    frame = Object.assign(document.createElement("iframe"), { title: old.title, src: address });
+    old.replaceWith(frame);
+    if (history.state === null) history.pushState("report", "");
+}
+
 /** @type {(files: File[], made: Files, warnings: string[]) => void} */
 function show(files, made, warnings) {
     reset();
@@ -56,7 +64,7 @@ function show(files, made, warnings) {
         URL.revokeObjectURL(link.href);
         link.href = URL.createObjectURL(new Blob([made[/** @type {keyof Files} */ (kind)]], { type }));
         link.download = `heapflame-${files[files.length - 1].name}${ending}`;
-        if (kind === "html") frame.src = link.href;
+        if (kind === "html") openReport(link.href);
     }
     part("names").textContent = files.length > 1 ? `From ${files[0].name} to ${files[1].name}` : files[0].name;
     part("swap").hidden = files.length < 2;
@@ -105,6 +113,10 @@ part("files").onchange = () => {
 };
 part("cancel").onclick = part("again").onclick = () => reset();
 part("swap").onclick = () => read([shown[1], shown[0]]);
+addEventListener("popstate", () => {
+    reset();
+    if (history.state !== null && shown.length > 0) [part("start").hidden, part("result").hidden] = [true, false];
+});
 addEventListener("paste", (event) => {
     const text = event.clipboardData?.getData("text/plain") ?? "";
     if (event.clipboardData?.files.length) readFiles(event.clipboardData.files);
