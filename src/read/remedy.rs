@@ -10,9 +10,9 @@ use crate::{
 pub(super) fn of_dump(about: &About, topic: &Topic) -> Option<Advice> {
     let remedy = of_build(about, topic)?;
     Some(match (topic, about.format) {
-        (Topic::NoSymbols { .. }, InputFormat::Jemalloc) => {
-            remedy.and(". Without them, a jemalloc that is linked in passes for the holder")
-        }
+        (Topic::NoSymbols { .. }, InputFormat::Jemalloc) => remedy.and(
+            ". If jemalloc is linked into the program, the holder shown may be jemalloc's own code",
+        ),
         _ => remedy,
     })
 }
