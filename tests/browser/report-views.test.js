@@ -190,3 +190,11 @@ test("a click on a box leaves the graph in its place, and the other holders' wor
   await page.click("#expand");
   assert.match(await page.innerText("#finding"), /inside xmalloc/);
 });
+
+test("a comparison gives a holder's own figures too, where it has allowed for the threshold", async () => {
+  const file = massif("crossed", [["xmalloc", 900]], [["cache", 200000], ["small", 3000]]);
+  const text = fs.readFileSync(file, "utf8").replace("900 0x2000: main (app.c:1)", "900 0x3000: cache (cache.c:3)");
+  fs.writeFileSync(file, text.replace(/ n1: 3000 [^]*/, " n0: 3000 in 9 places, all below massif's threshold (1.00%)\n"));
+  const { page } = await ready(`${make("crossed.html", ["report", file])}#base=0`);
+  assert.match(await page.textContent("#finding li"), /^cache .*from 0 B.*Each snapshot alone gives 900 B and 195\.3 KiB/);
+});

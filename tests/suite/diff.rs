@@ -295,7 +295,7 @@ mod properties {
 
 #[test]
 fn a_holder_whose_old_stack_fell_below_the_threshold_is_not_called_new() {
-    let folder = pair(&["main;start;cache 900"], &["main;serve;cache 200000", "* 3000"]);
+    let folder = pair(&["main;cache;xmalloc 900"], &["main;cache 200000", "* 3000"]);
     for (order, words) in [
         ("old new", "cache grew by 195.3 KiB, in stacks that are new"),
         ("new old", "cache shrank by 195.3 KiB, in stacks that are gone"),

@@ -7,7 +7,7 @@ use super::{
     stacks::{caveats, outline_remark},
 };
 use crate::{
-    Diff, Result, Style, Unit,
+    Diff, Result, Style,
     analysis::{ChangedRow, MOST_KEYED},
     write::{
         key::{self, Keyed},
@@ -108,7 +108,7 @@ fn change(&ChangedRow { before, after, .. }: &ChangedRow, diff: &Diff) -> String
     let [change, before_size, size] =
         [before.abs_diff(after), before, after].map(|amount| diff.after.unit().format(amount));
     // A holder with nothing on one side may still have bytes below the threshold there.
-    let may_be_hidden = diff.below_threshold.map(|below| below > before.max(after) / 100);
+    let may_be_hidden = diff.below_threshold.map(|below| below > 0);
     match (before, after) {
         (0, _) if may_be_hidden[0] => format!("grew by {change}, in stacks that are new"),
         (_, 0) if may_be_hidden[1] => format!("shrank by {change}, in stacks that are gone"),
