@@ -17,7 +17,10 @@ pub fn assert_kept(list: &str, offered: impl IntoIterator<Item = String>) {
     let broken: Vec<&str> = released.lines().filter(|line| !is_kept(line)).collect();
     assert!(broken.is_empty(), "released, and now gone or changed:\n{}", broken.join("\n"));
     if std::env::var_os("RELEASE").is_some() {
-        fs::write(&path, offered.into_iter().map(|line| line + "\n").collect::<String>()).unwrap();
+        let all: BTreeSet<&str> =
+            released.lines().chain(offered.iter().map(String::as_str)).collect();
+        fs::write(&path, all.into_iter().flat_map(|line| [line, "\n"]).collect::<String>())
+            .unwrap();
     } else {
         assert!(!released.is_empty(), "{list} is empty");
     }

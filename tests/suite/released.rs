@@ -42,6 +42,9 @@ fn no_released_json_field_goes_or_changes() {
         "diff leak.massif -f json",
         "export leak.massif -f speedscope",
         "diff leak.massif -f speedscope",
+        "why holders/pools.massif --explain -f json",
+        "why inbox.memcheck.txt --fail-above 1GiB -f json",
+        "diff leak.massif --fail-above 1GiB --fail-holder-above 9000% -f json",
     ] {
         let output = finish(command().current_dir(fixture("")).args(arguments.split(' ')));
         add_fields(format!("{arguments}: "), &output.json(), &mut fields);
@@ -62,6 +65,10 @@ fn no_released_exit_status_changes() {
         "diff whole --fail-above 1KiB",
         "diff whole --fail-above 1GiB",
         "diff whole --fail-above lots",
+        "diff whole --fail-holder-above 1KiB",
+        "why whole --fail-above 1KiB",
+        "why whole --fail-above 1GiB",
+        "cargo --no-such-flag",
         "export whole -s 999",
         "export whole -s all",
         "export whole --focus nothing",
