@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use crate::{
     Caller, Granularity, HeldLine, Holder, Stacks,
     attribute::{Holding, SiteId, Upkeep},
-    profile::{FrameKind, Sample},
+    profile::Sample,
     text::base_name,
     transform::CallTree,
 };
@@ -44,8 +44,7 @@ impl Stacks {
     }
 
     pub(crate) fn is_marker(&self, rank: usize) -> bool {
-        let function = self.tree.site(self.ranking().holders[rank].key.function);
-        matches!(function.frame.kind, FrameKind::Marker(_))
+        self.tree.site(self.ranking().holders[rank].key.function).is_marker()
     }
 
     /// How many holders come after the first `most`, and what they hold, unless there are none.

@@ -129,6 +129,10 @@ impl Site {
         self.symbol.short.function_name().is_some()
     }
 
+    pub fn is_marker(&self) -> bool {
+        matches!(self.frame.kind, FrameKind::Marker(_))
+    }
+
     pub fn is_wrapper(&self) -> bool {
         self.wrapping.answer != Wrapping::No
     }

@@ -127,7 +127,7 @@ impl Data {
         let holder = |row: &TableRow| Holder {
             name: tree.function(row.key.function).to_owned(),
             owner: row.owner as u32,
-            is_marker: matches!(tree.site(row.key.function).frame.kind, FrameKind::Marker(_)),
+            is_marker: tree.site(row.key.function).is_marker(),
         };
         let mut data = Self {
             texts: vec![],
