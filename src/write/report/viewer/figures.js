@@ -46,7 +46,7 @@ export function addUnder(sums, key, more) {
 }
 
 /** @type {(sizes: Sizes) => number} */
-const changeOf = ({ before, after }) => Math.abs(after - before);
+export const changeOf = ({ before, after }) => Math.abs(after - before);
 
 /**
  * The largest size or change first, and none that is zero.

@@ -4,7 +4,7 @@ import { amount, fromTo } from "../../script/units.js";
 import { colourOf, colourOfChange } from "./colours.js";
 import { placeOf } from "./data.js";
 import { breakable, element, mark, part } from "./dom.js";
-import { heaviestSites } from "./figures.js";
+import { changeOf, heaviestSites } from "./figures.js";
 import { briefPlace } from "./table.js";
 
 /** @typedef {import("./figures.js").View} View */
@@ -44,7 +44,7 @@ function comparison(view) {
         }
         return item;
     });
-    const [changeBelow, changeInAll] = [view.below, whole].map(({ before, after }) => Math.abs(after - before));
+    const [changeBelow, changeInAll] = [view.below, whole].map(changeOf);
     const crossing = `Below the threshold, with any stacks that only crossed it: ${fromTo(view.below, metric.unit)}.`;
     const caveats = [...(changeBelow > 0 && changeBelow * 100 >= changeInAll ? [crossing] : []), ...ofBothSides(view, caveatsOf)];
     return [
@@ -79,7 +79,7 @@ export function drawFinding(view, change) {
     // write/why.rs wrote this, and escaped every name in it.
     else finding.innerHTML = snapshot.finding;
     finding.querySelectorAll("code").forEach((code) => code.replaceChildren(...breakable(code.textContent ?? "")));
-    const changes = view.leaders.map(([, { before, after }]) => Math.abs(after - before));
+    const changes = view.leaders.map(([, sizes]) => changeOf(sizes));
     finding.querySelectorAll("li").forEach((item, rank) => {
         const [[holder, sizes], headline] = [view.leaders[rank], /** @type {HTMLElement} */ (item.firstElementChild)];
         const share = changes[rank] / (compares ? changes[0] : view.whole.after);
