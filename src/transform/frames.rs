@@ -21,7 +21,6 @@ pub struct Frame<'a> {
     pub owner: Owner,
     /// The name of the rule that decided whose it is. `docs/holders.md` lists the rules, which may change.
     pub owner_rule: &'static str,
-
     /// Whether its name or its use suggests that it allocates on its callers' behalf.
     pub is_wrapper: bool,
     /// The name of the rule that decided that.
@@ -39,7 +38,6 @@ impl<'a> Frame<'a> {
             module: known(site.object()),
             owner: site.owner(),
             owner_rule: site.owner.rule,
-
             is_wrapper: site.is_wrapper(),
             wrapper_rule: site.wrapping.rule,
         }
