@@ -47,14 +47,18 @@ impl Stacks {
     pub(crate) fn path(&self, rank: usize) -> Vec<Step> {
         let tree = &*self.tree;
         self.follow(rank, |stack| {
-            let mut seen = vec![tree.function(tree.holdings().of(stack).function)];
+            let holder = tree.holdings().of(stack).function;
+            let mut seen = vec![tree.function(holder)];
             let mut closure = None;
             tree.trails().own_frames(stack).into_iter().filter_map(move |id| {
                 let (site, line) = (tree.site(id), *closure.get_or_insert(id));
                 let function = site.is_named().then_some(id).or(site.written_in)?;
                 closure = None;
                 let name = tree.function(function);
-                (!seen.contains(&name)).then(|| seen.push(name)).map(|()| (function, line))
+                let is_holder = tree.site(function).is_typeless_form_of(tree.site(holder));
+                (!is_holder && !seen.contains(&name))
+                    .then(|| seen.push(name))
+                    .map(|()| (function, line))
             })
         })
     }

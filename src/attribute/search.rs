@@ -272,7 +272,9 @@ fn advance(
     };
     let (function, next) =
         (&code.site(holding.function).whole_symbol().short, &code.site(named).whole_symbol().short);
-    if is_unnamed(holding.function) {
+    if is_unnamed(holding.function)
+        || code.site(holding.function).is_typeless_form_of(code.site(named))
+    {
         holding.function = named;
     } else if code.by_module || !(function.is_same_function(next) || is_bare_form(next, function)) {
         holding.caller = Some(named);

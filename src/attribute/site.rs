@@ -129,6 +129,14 @@ impl Site {
         self.symbol.short.function_name().is_some()
     }
 
+    /// A closure's type names its method as `app::{impl#0}::load`, where a frame has `app::Store::load`.
+    pub fn is_typeless_form_of(&self, other: &Self) -> bool {
+        let name = &self.symbol.short;
+        self.frame.file.is_empty()
+            && name.is_in_nameless_impl()
+            && name.function_name() == other.symbol.short.function_name()
+    }
+
     pub fn is_marker(&self) -> bool {
         matches!(self.frame.kind, FrameKind::Marker(_))
     }

@@ -89,6 +89,14 @@ fn a_closure_keeps_its_own_line() {
 }
 
 #[test]
+fn a_methods_closure_has_the_methods_name_and_is_not_its_own_caller() {
+    let stack = "app::main@109100 (main.rs:3);app::Room::send@109200 (room.rs:8);\
+                 call_once<app::{impl#0}::send::{closure_env#0}>@109200 (function.rs:1);{closure#0}@109200 (room.rs:9) 5";
+    let holder = &run("why -f json", massif(&[("peak", &placed(&[stack]))])).json()["holders"][0];
+    assert_eq!([&holder["name"], &holder["path"][0]["name"]], ["app::Room::send", "app::main"]);
+}
+
+#[test]
 fn without_the_programs_code_a_library_or_a_marker_or_the_leaf_holds() {
     let text = peak_of(&[
         "run (in /lib/libz.so);grow (in /lib/libz.so);zcalloc (in /lib/libz.so) 8",
