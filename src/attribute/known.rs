@@ -75,7 +75,7 @@ const RUNTIME_FUNCTIONS: &[&str] = &[
 ];
 #[rustfmt::skip]
 const RUNTIME_FILES: &[&str] = &[
-    "new_allocator.h", "alloc_traits.h", "allocator.h", "allocated_ptr.h", "hashtable.h",
+    "stdio.h", "stdio2.h", "new_allocator.h", "alloc_traits.h", "allocator.h", "allocated_ptr.h", "hashtable.h",
     "unordered_map.h", "unordered_set.h", "unique_ptr.h", "invoke.h", "vector.tcc", "deque.tcc",
     "list.tcc", "fstream.tcc", "sstream.tcc", "ostream.tcc", "istream.tcc", "streambuf.tcc",
     "forward_list.h", "forward_list.tcc", "uses_allocator.h", "uses_allocator_args.h",

@@ -97,6 +97,12 @@ fn a_methods_closure_has_the_methods_name_and_is_not_its_own_caller() {
 }
 
 #[test]
+fn a_function_inlined_from_a_header_of_the_c_library_is_the_runtimes() {
+    let stack = "main@109100 (a.c:3);getline@109100 (stdio.h:120) 5";
+    assert_eq!(holders("", &massif(&[("peak", &placed(&[stack]))])), ["main a.c:3 5"]);
+}
+
+#[test]
 fn without_the_programs_code_a_library_or_a_marker_or_the_leaf_holds() {
     let text = peak_of(&[
         "run (in /lib/libz.so);grow (in /lib/libz.so);zcalloc (in /lib/libz.so) 8",
