@@ -153,7 +153,7 @@ impl ShortName {
 
     pub fn is_constructor(&self) -> bool {
         let mut names = self.segments.iter().rev().filter_map(Segment::name);
-        names.next().is_some_and(|last| names.next() == Some(last))
+        names.next().is_some_and(|last| !is_closure(last) && names.next() == Some(last))
     }
 }
 
