@@ -227,7 +227,7 @@ fn doubt_of_holder(holding: &Holding, other: SiteId, code: &Sites<'_>) -> Option
             && is_part_of(&line.evidence(), &site.evidence())
     };
     let (assumed, frame) =
-        if line.is_inlined && other.0 == holding.line.0 + 1 && is_nameless_function() {
+        if line.is_inlined && next.address == line.address && is_nameless_function() {
             (Assumed::Name, holding.line)
         } else if holding.caller == Some(other) && function.wrapping.is_guess() {
             (Assumed::NoWrapper, holding.function)
