@@ -28,7 +28,7 @@ impl Program {
                     callees.entry(caller).or_default().extend(crates[callee]);
                 }
                 // Without lines, all that sets a library apart is that it is more often generic.
-                if frame.file.is_empty() && is_generic(&frame.demangled.name) {
+                if frame.file.is_empty() && frame.is_template() {
                     generic.extend(crates[callee]);
                 }
             }
@@ -59,9 +59,4 @@ impl Program {
         };
         self.own_crate.iter().chain(&self.package).any(is_sibling)
     }
-}
-
-/// `Tree<K,V>::insert` is, and `<Tree as Clone>::clone` is not.
-fn is_generic(name: &str) -> bool {
-    name.match_indices('<').any(|(at, _)| name[..at].ends_with(char::is_alphanumeric))
 }

@@ -32,9 +32,12 @@ impl Evidence<'_> {
         self.file.ends_with(".rs")
     }
 
-    /// Whether its name has template arguments. Those in its parameters' types do not count.
+    /// `Tree<K>::insert` is, but not `<Tree as Clone>::clone`, `operator<<` or `insert(Tree<int>)`.
     pub(super) fn is_template(&self) -> bool {
-        self.demangled.name.split('(').next().is_some_and(|path| path.contains('<'))
+        let path = self.demangled.name.split('(').next().unwrap_or_default();
+        path.match_indices('<').any(|(at, _)| {
+            path[..at].ends_with(char::is_alphanumeric) && !path[..at].ends_with("operator")
+        })
     }
 }
 
