@@ -70,6 +70,13 @@ impl<'a> Clues<'a> {
         }
     }
 
+    pub fn seems_generated(&self) -> bool {
+        let Self { program, frame, .. } = *self;
+        program.project.seems_generated(frame.file)
+            && !program.is_main_file(frame.file)
+            && self.foreign_owner().is_none()
+    }
+
     pub fn is_interpreter(&self) -> bool {
         let Self { program, frame, .. } = *self;
         program.project.name.is_interpreter()

@@ -33,8 +33,10 @@ const DEPENDENCY_FOLDERS: &[&str] = &[
 const OUTSIDE_FOLDERS: &[&str] = &["ext", "externals", "contrib", "submodules"];
 #[rustfmt::skip]
 const GENERATED_MARKS: &[&str] = &[
-    ".pb.", ".pb-c.", ".capnp.", ".gen.", "_gen.go", "_generated.", ".generated.", "zz_generated", ".tab.c", "lex.yy.",
+    ".pb.", ".pb-c.", ".capnp.", ".gen.", "_gen.go", "_generated.", ".generated.", "zz_generated", ".tab.c", "_xdr.c", "lex.yy.",
 ];
+/// People write files with these second endings, as in `cart.test.cpp`.
+const OWN_ENDINGS: &[&str] = &["bench", "impl", "linux", "posix", "spec", "t", "test", "tests"];
 const GENERATED_FOLDERS: &[&str] = &["gen", "generated", "gen-cpp"];
 
 pub(crate) fn is_source_file(file: &str) -> bool {
@@ -105,7 +107,21 @@ impl Project {
             || ((name.starts_with("moc_") || name.starts_with("qrc_")) && name.ends_with(".cpp"))
             || (name.ends_with(".rs") && file.contains("/target/") && is_from_build_script())
             || ((has_folder(&self.main_file) || self.executable.starts_with('/'))
-                && self.unshared_folders(file).any(|folder| GENERATED_FOLDERS.contains(&folder)))
+                && self.is_in_generated_folder(file))
+    }
+
+    fn is_in_generated_folder(&self, file: &str) -> bool {
+        self.unshared_folders(file).any(|folder| GENERATED_FOLDERS.contains(&folder))
+    }
+
+    /// Tools add an ending of their own, as in `trip.msg.cpp`, or write to a folder such as `gen/`.
+    pub fn seems_generated(&self, file: &str) -> bool {
+        let mut endings = base_name(file).split('.').skip(1);
+        let is_tools = |ending: &str| {
+            ending.bytes().all(|byte| byte.is_ascii_lowercase()) && !OWN_ENDINGS.contains(&ending)
+        };
+        (is_source_file(file) && endings.next().is_some_and(is_tools) && endings.next().is_some())
+            || self.is_in_generated_folder(file)
     }
 
     /// Whether a full path lies in the same tree, taking `main` to be at most two folders down.

@@ -23,6 +23,7 @@ const OWNER_RULES: &[OwnerRule] = &[
     ("told",              Certain, |frame| frame.told.owner),
     ("nothing known",     Certain, |frame| frame.is_blank().then_some(Unknown)),
     ("generated",         Likely,  |frame| frame.is_generated().then_some(Library)),
+    ("seems generated",   Guess,   |frame| frame.seems_generated().then_some(Library)),
     ("interpreter",       Likely,  |frame| frame.is_interpreter().then_some(Library)),
     ("Go package",        Likely,  |frame| frame.owner_of_go_package()),
     ("main",              Certain, |frame| frame.owner_of_main()),
