@@ -2,11 +2,11 @@
 
 use super::{
     clues::{Clues, Host, Told},
-    containers::Containers,
     evidence::{Evidence, Reference},
     full_names::FullNames,
     program::Program,
     rules,
+    signs::Signs,
     site::Site,
     uses::Uses,
     verdict::{Certainty, Owner, Verdict},
@@ -31,8 +31,8 @@ impl Program {
         if program.has_inlined_frames {
             owners = owners_by(&program);
         }
-        program.uses = Uses::find(reference, &owners);
-        program.containers = Containers::find(reference, &owners);
+        program.uses = Uses::find(reference, &owners, &program.project);
+
         let own = frames.iter().zip(&owners).filter(|(_, owner)| **owner == Owner::Program);
         program.full_names = FullNames::find(own.map(|(frame, _)| frame));
         program
@@ -43,20 +43,20 @@ impl Program {
         let frames: Vec<Evidence<'_>> = sites.iter().map(Site::evidence).collect();
         for (index, owner) in self.owners(&frames, &told).into_iter().enumerate() {
             let frame = &sites[index].evidence();
-            let (used, told) = (self.uses.of(frame), told(index).wrapping);
-            let container = Some(frame)
-                .filter(|_| owner.answer == Owner::Program)
-                .and_then(|frame| self.containers.of(frame));
+            let used = self.uses.of(frame, &self.project);
+            let is_own = owner.answer == Owner::Program;
+            let signs = if is_own { Signs::of(frame, &used) } else { Signs::default() };
             let wrapping = rules::wrapping(&WrapperClues {
                 frame,
                 owner: owner.answer,
                 used,
-                container,
-                told,
+                signs,
+                told: told(index).wrapping,
             });
             let full_name = self.full_names.of(frame);
             let site = &mut sites[index];
-            (site.owner, site.wrapping, site.full_name) = (owner, wrapping, full_name);
+            (site.owner, site.wrapping, site.signs, site.full_name) =
+                (owner, wrapping, signs, full_name);
         }
     }
 

@@ -47,6 +47,10 @@ pub(crate) fn is_source_file(file: &str) -> bool {
     )
 }
 
+pub(super) fn is_in_header(file: &str) -> bool {
+    !file.is_empty() && !is_source_file(file)
+}
+
 pub(super) fn has_folder(file: &str) -> bool {
     file.contains('/')
 }

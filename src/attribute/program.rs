@@ -6,7 +6,6 @@ use foldhash::{HashMap, HashSet};
 use super::{
     addresses::Addresses,
     bundled::Bundled,
-    containers::Containers,
     crates::package_of,
     evidence::{Evidence, Reference},
     full_names::FullNames,
@@ -50,7 +49,7 @@ pub(crate) struct Program {
     /// The addresses of Rust functions in their own crate's files, in order.
     pub(super) crate_addresses: Vec<(u64, Owner)>,
     pub(super) uses: Uses,
-    pub(super) containers: Containers,
+
     pub(super) full_names: FullNames,
 }
 
@@ -89,7 +88,6 @@ impl Program {
         self.bundled.files.extend(other.bundled.files.clone());
         self.likely_own_crates.extend(other.likely_own_crates.iter().cloned());
         self.uses.learn_from(&other.uses);
-        self.containers.learn_from(&other.containers);
     }
 
     /// Whether the name is that of a function in a Rust crate.

@@ -3,7 +3,6 @@
 
 use super::{
     clues::Clues,
-    helper::Operation,
     verdict::{
         Certainty::{self, Certain, Guess, Likely},
         Owner::{self, Library, Program, Runtime, Unknown},
@@ -59,13 +58,10 @@ const WRAPPER_RULES: &[WrapperRule] = &[
     ("not code",     Certain, |frame| frame.is_not_code().then_some(No)),
     ("told",         Certain, |frame| frame.told),
     ("allocator",    Certain, |frame| frame.is_allocator().then_some(Allocator)),
-    ("many lines",   Likely,  |frame| frame.has_work_of_its_own().then_some(No)),
-    ("signature",    Likely,  |frame| frame.has_allocators_signature().then_some(Yes)),
-    ("name and use", Likely,  |frame| frame.is_named_and_used_as_one().then_some(Yes)),
-    ("container",    Likely,  |frame| frame.is_in_container().then_some(Yes)),
-    ("copy",         Likely,  |frame| frame.serves(Operation::Copies).then_some(Yes)),
-    ("shape",        Guess,   |frame| frame.seems_to_be_one().then_some(Yes)),
-    ("half a sign",  Guess,   |frame| frame.may_be_one().then_some(No)),
+    ("name",         Likely,  |frame| frame.is_named_as_one().then_some(Yes)),
+    ("many signs",   Likely,  |frame| frame.signs.are_many().then_some(Yes)),
+    ("some signs",   Guess,   |frame| frame.signs.are_some().then_some(Yes)),
+    ("few signs",    Guess,   |frame| frame.signs.are_few().then_some(No)),
     ("no sign",      Likely,  |_| Some(No)),
 ];
 

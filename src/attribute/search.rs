@@ -130,19 +130,26 @@ impl Search {
         if wrapper.wrapping.answer == Wrapping::Allocator {
             *self = Self { leaf: self.leaf, ..Self::default() };
         }
+        let is_programs = wrapper.owner() == Owner::Program;
         let is_part = |id: SiteId| {
             let site = code.site(id);
             let is_told_otherwise =
                 site.wrapping.certainty == Certainty::Certain && !site.is_wrapper();
             !is_told_otherwise
                 && (site.frame.symbol.is_empty()
+                    || (is_programs && site.signs.has_hint_of_kind())
                     || is_part_of(&site.evidence(), &wrapper.evidence()))
         };
         let is_inside =
             |holding: &mut Holding| is_part(holding.line) && holding.caller.is_none_or(is_part);
         self.own.take_if(is_inside);
         self.library.take_if(is_inside);
-        self.passed.take_if(|doubt| !wrapper.wrapping.is_guess() && is_part(doubt.frame));
+        // What seems to be a wrapper is one, if a sure wrapper calls it.
+        let is_settled = |doubt: &mut Doubt| {
+            is_part(doubt.frame)
+                || (is_programs && doubt.assumed == Assumed::Wrapper && doubt.other == doubt.frame)
+        };
+        self.passed.take_if(|doubt| !wrapper.wrapping.is_guess() && is_settled(doubt));
     }
 
     /// Takes a frame that has a closure of the program's `function` among its generic arguments.
@@ -224,6 +231,7 @@ fn doubt_of_holder(holding: &Holding, other: SiteId, code: &Sites<'_>) -> Option
         let site = code.site(caller);
         caller != other
             && site.wrapping.is_guess()
+            && site.signs.are_nearly_some()
             && is_part_of(&line.evidence(), &site.evidence())
     };
     let (assumed, frame) =

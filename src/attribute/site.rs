@@ -9,6 +9,7 @@ use super::{
     evidence::Evidence,
     known, libraries,
     paths::package,
+    signs::Signs,
     verdict::{Owner, Verdict, Wrapping},
 };
 use crate::{
@@ -90,6 +91,8 @@ pub(crate) struct Site {
     pub written_in: Option<SiteId>,
     pub owner: Verdict<Owner>,
     pub wrapping: Verdict<Wrapping>,
+    /// What the last of the wrapper rules weigh.
+    pub signs: Signs,
 }
 
 impl Site {
@@ -113,6 +116,7 @@ impl Site {
             written_in: None,
             owner: Verdict::of_non_code(Owner::Unknown),
             wrapping: Verdict::of_non_code(Wrapping::No),
+            signs: Signs::default(),
         }
     }
 

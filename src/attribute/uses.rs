@@ -10,40 +10,80 @@
 use foldhash::{HashMap, HashSet};
 
 use super::{
+    allocating::{Allocating, is_growth_step},
+    bundled::c_prefix,
     evidence::{Evidence, Reference},
-    helper::package,
-    sign::{Sign, is_growth_step},
+    names::{Names, is_class},
+    paths::{Project, folders},
     verdict::Owner,
 };
 use crate::{profile::FrameKind, text::base_name};
 
-/// The search goes on past so many functions whose names give no sign: a helper, its arena's front,
+/// The search goes on past so many functions whose names are not general: a helper, its arena's front,
 /// and that one's caller.
 const MOST_UNSIGNED: u8 = 4;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Use {
-    pub sign: Sign,
+    pub names: Names,
+
     /// How many functions call it. All that are below the threshold count as one.
     pub callers: usize,
     /// At how many lines they call it.
     pub calls: usize,
-    /// Whether any of them is in its own file.
-    pub is_called_nearby: bool,
-    /// Whether any of them is in another file, or may be.
+
+    /// Whether any of them is in another file.
     pub is_called_from_afar: bool,
     /// Whether any of them is in its own crate, package or outermost namespace.
     pub is_called_in_package: bool,
     /// Whether any of them is not in a library.
     pub is_called_by_program: bool,
+    /// Whether any of them is code that a tool wrote.
+    pub is_called_by_generated: bool,
     /// At how many lines it allocates.
     pub lines: usize,
     /// Whether only wrappers lie between it and the allocator, and no container.
     pub is_direct: bool,
     /// Whether a function that is plainly named as an allocator calls it.
     pub serves_allocator: bool,
-    /// Whether it is the only caller of a direct function that is named as an arena's growth is.
+    /// Whether it is the only caller of a function that is named as an arena's growth is.
     pub has_growth_step: bool,
+    /// Whether one macro wrote it and a function that it calls.
+    pub is_from_macro: bool,
+}
+
+impl Use {
+    fn of_name(frame: &Evidence<'_>, project: &Project) -> Self {
+        Self { names: Names::of(frame, project), ..Self::default() }
+    }
+
+    /// A library may be given a function of the program's to allocate with, and generated code
+    /// comes with functions of its own to do so.
+    pub fn is_hook(&self) -> bool {
+        self.callers > 0
+            && !self.is_called_by_program
+            && (self.is_direct || self.is_called_by_generated)
+    }
+}
+
+/// Without files, a class stands for one.
+fn is_afar(callee: &Evidence<'_>, caller: &Evidence<'_>) -> bool {
+    let class = callee.name.scope_and_name().0;
+    let is_other_class = is_class(class) && class != caller.name.scope_and_name().0;
+    caller.kind == FrameKind::Code
+        && (callee.file != caller.file || (callee.file.is_empty() && is_other_class))
+}
+
+/// Only a macro writes two functions on one line, as khash does `kh_put` and `kh_resize`.
+fn are_from_one_macro(callee: &Evidence<'_>, caller: &Evidence<'_>) -> bool {
+    callee.line.is_some()
+        && (callee.file, callee.line) == (caller.file, caller.line)
+        && c_prefix(callee).is_some_and(|prefix| c_prefix(caller) == Some(prefix))
+}
+
+/// Its Go package, crate or outermost namespace.
+fn package<'a>(frame: &Evidence<'a>) -> Option<&'a str> {
+    if frame.name.is_go { folders(frame.file).last() } else { frame.name.namespace() }
 }
 
 /// By [`key`].
@@ -78,10 +118,10 @@ struct Met {
 }
 
 impl Met {
-    fn number(&mut self, frames: &[Evidence<'_>], index: usize) -> u32 {
+    fn number(&mut self, frames: &[Evidence<'_>], index: usize, project: &Project) -> u32 {
         *self.number_of[index].get_or_insert_with(|| {
             *self.numbers.entry(key(&frames[index])).or_insert_with(|| {
-                self.uses.push((Use { sign: Sign::of(&frames[index]), ..Use::default() }, index));
+                self.uses.push((Use::of_name(&frames[index], project), index));
                 self.uses.len() as u32 - 1
             })
         })
@@ -89,20 +129,21 @@ impl Met {
 }
 
 impl Uses {
-    pub fn find(reference: &Reference<'_>, owners: &[Owner]) -> Self {
+    pub fn find(reference: &Reference<'_>, owners: &[Owner], project: &Project) -> Self {
         let frames = &reference.frames;
         let mut met = Met { number_of: vec![None; frames.len()], ..Met::default() };
         let (mut calls, mut lines) = (HashSet::default(), HashSet::default());
         let mut calling_lines = HashSet::default();
         let start = Search { callee: None, unsigned: 0, is_direct: true };
         reference.walk(start, |mut search, index| {
-            let (frame, number) = (&frames[index], met.number(frames, index));
-            let sign = met.uses[number as usize].0.sign;
+            let (frame, number) = (&frames[index], met.number(frames, index, project));
+            let names = met.uses[number as usize].0.names;
             if let Some(callee) = search.callee.filter(|&callee| callee != number) {
-                met.uses[callee as usize].0.serves_allocator |= sign == Sign::Generic;
+                met.uses[callee as usize].0.serves_allocator |=
+                    names.allocating == Allocating::Generic;
             }
             if owners[index] == Owner::Runtime {
-                search.is_direct &= sign == Sign::Generic;
+                search.is_direct &= names.allocating == Allocating::Generic;
                 return Some(search);
             }
             if search.callee == Some(number) {
@@ -112,8 +153,8 @@ impl Uses {
             calling_lines.extend(search.callee.map(|callee| (callee, number, frame.line)));
             lines.insert((number, frame.line));
             met.uses[number as usize].0.is_direct |= search.is_direct;
-            let unsigned = search.unsigned + u8::from(sign < Sign::Weak);
-            let is_direct = search.is_direct && sign >= Sign::Strong;
+            let unsigned = search.unsigned + u8::from(!names.are_general());
+            let is_direct = search.is_direct && names.allocating >= Allocating::Strong;
             (unsigned < MOST_UNSIGNED && frame.kind == FrameKind::Code).then_some(Search {
                 callee: Some(number),
                 unsigned,
@@ -127,26 +168,27 @@ impl Uses {
         let one_way = calls.iter().filter(|&&(callee, caller)| !calls.contains(&(caller, callee)));
         one_way.for_each(|&(callee, _)| uses[callee as usize].0.callers += 1);
         for (callee, caller) in calls {
-            let outer_index = uses[caller as usize].1;
-            let (used, inner_index) = &mut uses[callee as usize];
-            let (inner, outer) = (&frames[*inner_index], &frames[outer_index]);
-            used.is_called_nearby |= inner.file == outer.file;
-            used.is_called_from_afar |= inner.file != outer.file || inner.file.is_empty();
-            used.is_called_by_program |= owners[outer_index] != Owner::Library;
+            let (inner, outer) = (uses[callee as usize].1, uses[caller as usize].1);
+            let (owner, inner, outer) = (owners[outer], &frames[inner], &frames[outer]);
+            let used = &mut uses[callee as usize].0;
+            used.is_called_from_afar |= is_afar(inner, outer);
+            used.is_called_by_program |= owner != Owner::Library;
+            used.is_called_by_generated |=
+                project.is_generated(outer.file) || project.seems_generated(outer.file);
             used.is_called_in_package |=
                 package(outer).is_none_or(|name| package(inner) == Some(name));
-            let is_step = used.callers == 1 && used.is_direct && is_growth_step(inner);
-            uses[caller as usize].0.has_growth_step |= is_step;
+            // All the frames without a symbol in one module look like one function.
+            let is_step = used.callers == 1 && !outer.symbol.is_empty() && is_growth_step(inner);
+            let calling = &mut uses[caller as usize].0;
+            calling.has_growth_step |= is_step;
+            calling.is_from_macro |= are_from_one_macro(inner, outer);
         }
         Self(numbers.into_iter().map(|(key, number)| (key, uses[number as usize].0)).collect())
     }
 
-    /// A function that the peak does not have there has only its sign.
-    pub fn of(&self, frame: &Evidence<'_>) -> Use {
-        self.0
-            .get(&key(frame))
-            .copied()
-            .unwrap_or_else(|| Use { sign: Sign::of(frame), ..Use::default() })
+    /// A function that the peak does not have there has only its names.
+    pub fn of(&self, frame: &Evidence<'_>, project: &Project) -> Use {
+        self.0.get(&key(frame)).copied().unwrap_or_else(|| Use::of_name(frame, project))
     }
 
     /// Takes each function's use from whichever of two builds shows more of its callers.

@@ -9,16 +9,16 @@ fn first(arguments: &str, input: &str) -> Value {
 }
 
 fn vendored() -> String {
-    peak_of(&["main (/w/a/main.c:1);load (/w/a/load.c:2);read_row (/w/a/ext/csv/csv.c:3) 9"])
+    peak_of(&["main (/w/a/main.c:1);load (/w/a/load.c:2);split_cells (/w/a/ext/csv/csv.c:3) 9"])
 }
 
 #[test]
 fn the_flag_that_a_guess_names_gives_its_other_answer() {
     let plugin = "main@109100 (a.c:1);draw@4850000 (map.c:2);fill@4850100 (tile's.c:2) 9";
     for (input, holder, other, flag) in [
-        (vendored(), "load", "read_row", "--own"),
+        (vendored(), "load", "split_cells", "--own"),
         (massif(&[("peak", &placed(&[plugin]))]), "fill", "main", "--library"),
-        (peak_of(&["main;Image<int>::allocate(int) 9"]), "Image::allocate", "main", "--alloc-fn"),
+        (peak_of(&["main;Image::allocate(int) 9"]), "Image::allocate", "main", "--alloc-fn"),
         (fixture_text("holders/pools.massif"), "queue_frame", "take_bytes", "--not-alloc-fn"),
     ] {
         let guessed = first("", &input);
@@ -74,10 +74,10 @@ fn a_line_in_a_nameless_function_is_not_surely_its_callers() {
 
 #[test]
 fn explain_gives_every_frames_verdicts_and_their_rules() {
-    let input = vendored().replace("read_row", "xmalloc");
+    let input = vendored().replace("split_cells", "xmalloc");
     let text = run("why --explain", &input).ok();
     let stack = "   its heaviest stack, with 9 B, from the allocation outwards, and the rule behind each verdict:
-     xmalloc (csv.c:3)  library (outside folder, a guess), wrapper (name and use)
+     xmalloc (csv.c:3)  library (outside folder, a guess), wrapper (name)
    > load (load.c:2)    program (own path), no wrapper (no sign)
      main (main.c:1)    program (main), no wrapper (no sign)
 ";

@@ -43,12 +43,7 @@ fn a_frame_says_which_rule_judged_it() {
     let rules: Vec<_> = frames.iter().map(|frame| (frame.owner_rule, frame.wrapper_rule)).collect();
     assert_eq!(
         rules,
-        [
-            ("main", "no sign"),
-            ("own path", "no sign"),
-            ("told", "name and use"),
-            ("module", "no sign")
-        ]
+        [("main", "no sign"), ("own path", "no sign"), ("told", "name"), ("module", "no sign")]
     );
 }
 

@@ -73,17 +73,17 @@ fn gos_packages_tell_whose_code_a_frame_is() {
         ("bytes.growSlice", "/usr/local/go/src/bytes/buffer.go"),
         ("github.com/z/json/v2.(*Decoder).Read", "/go/pkg/mod/github.com/z/json/v2@v2.1.0/read.go"),
         (
-            "example.com/shop/cart.(*Cart[go.shape.struct { A int; B string }]).Add.func1",
+            "example.com/shop/cart.(*Cart[go.shape.struct { A int; B string }]).Buy.func1",
             "/src/shop/cart/cart.go",
         ),
         ("main.main", "/src/shop/main.go"),
         ("runtime.main", "/usr/local/go/src/runtime/proc.go"),
     ];
     let file = pprof(&stack, [1, 64, 1], 0);
-    assert!(run("why", &file).ok().contains("1. cart.(*Cart).Add (/src/shop/cart/cart.go:7) holds 64 B, 100%\n   inside json.(*Decoder).Read\n   called by main.main"));
+    assert!(run("why", &file).ok().contains("1. cart.(*Cart).Buy (/src/shop/cart/cart.go:7) holds 64 B, 100%\n   inside json.(*Decoder).Read\n   called by main.main"));
     assert_eq!(
         run("-f folded --tidy --short-names", &file).ok(),
-        "main.main;cart.(*Cart).Add.func1;json.(*Decoder).Read;bytes.growSlice 64\n"
+        "main.main;cart.(*Cart).Buy.func1;json.(*Decoder).Read;bytes.growSlice 64\n"
     );
     assert_eq!(
         run("-f folded --granularity module", &file).ok(),

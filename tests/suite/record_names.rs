@@ -125,5 +125,5 @@ fn a_kept_recording_gives_its_stored_names_crates_and_blocks() {
     assert!(run("--symbolize -f folded", &text).ok().contains("alloc::vec::from_elem"));
     // By its folder alone, the member under `vendor/` would be a library.
     let without_crates = text.replace("#heapflame crate ", "#heapflame later ");
-    assert!(holders("", &without_crates)[0].starts_with("pool::filled"));
+    assert_eq!(run("why -f json", without_crates).json()["holders"][0]["owner"], "library");
 }

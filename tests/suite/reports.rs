@@ -34,10 +34,10 @@ fn the_timeline_names_holders_rather_than_wrappers() {
 #[test]
 fn a_templates_instances_share_a_band() {
     let svg =
-        run("timeline", peak_of(&["main;Pool<int>::fill() 30", "main;Pool<char>::fill() 40"])).ok();
+        run("timeline", peak_of(&["main;Farm<int>::sow() 30", "main;Farm<char>::sow() 40"])).ok();
     assert_eq!(
-        texts(&svg).iter().filter(|text| text.starts_with("Pool")).collect::<Vec<_>>(),
-        ["Pool::fill holds up to 70 B, at app.c:1"]
+        texts(&svg).iter().filter(|text| text.starts_with("Farm")).collect::<Vec<_>>(),
+        ["Farm::sow holds up to 70 B, at app.c:1"]
     );
 }
 

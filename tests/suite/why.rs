@@ -189,9 +189,9 @@ fn several_files_name_the_functions_of_their_closures() {
 #[test]
 fn the_path_goes_as_far_as_most_of_the_bytes_do() {
     let text = peak_of(&[
-        "main;a;serve (s.c:3);walk (w.c:8);walk (w.c:9);filter (f.c:2);buffer 30",
-        "main;b;serve (s.c:3);walk (w.c:9);filter (f.c:2);buffer 30",
-        "main;log;buffer 40",
+        "main;a;serve (s.c:3);walk (w.c:8);walk (w.c:9);filter (f.c:2);redact 30",
+        "main;b;serve (s.c:3);walk (w.c:9);filter (f.c:2);redact 30",
+        "main;log;redact 40",
     ]);
     let path = run("why -f json", &text).json()["holders"][0]["path"].clone();
     let step = |step: &serde_json::Value| format!("{} {}", step["name"], step["line"]);

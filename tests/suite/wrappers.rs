@@ -126,17 +126,11 @@ fn a_function_that_only_allocates_for_other_files_is_a_guess() {
 #[test]
 fn a_small_helper_is_a_guess_and_a_method_with_a_subject_is_not() {
     for (stacks, certain) in [
-        // It is called at two lines of one function.
-        (
-            &["main;put (db.c:4);pack (blob.c:9) 9", "main;put (db.c:5);pack (blob.c:9) 1"][..],
-            false,
-        ),
-        (&["main;put (db.c:4);pack (blob.c:9) 9"], true),
-        (&["main;put (db.c:4);read_file (blob.c:9) 9"], false),
-        (&["main;put (db.c:4);read_rules (blob.c:9) 9"], true),
-        (&["main;put (db.c:4);pack (util.c:9) 9"], false),
-        (&["main;app::put() (db.cc:4);io::gulp() (io.cc:9) 9"], false),
-        (&["main;app::put() (db.cc:4);io::Cache::gulp() (io.cc:9) 9"], true),
+        (&["main;put (db.c:4);pack (record.c:9) 9"][..], true),
+        (&["main;put (db.c:4);read_file (record.c:9) 9"], false),
+        (&["main;put (db.c:4);load_rules (record.c:9) 9"], true),
+        (&["main;put (db.c:4);pack_order (util.c:9) 9"], false),
+        (&["main;app::put() (db.cc:4);net::Cache::gulp() (cache.cc:9) 9"], true),
     ] {
         let holder = &run("why -f json", peak_of(stacks)).json()["holders"][0];
         assert_eq!(
@@ -156,7 +150,7 @@ fn a_copy_and_what_makes_it_count_for_whoever_asked() {
         ("Int64Builder::append_value(long) (builder.cc:9)", "undo"),
         // These have a subject, or work of their own.
         ("copy_frame (codec.c:9)", "copy_frame"),
-        ("copy_file (io.c:9)", "copy_file"),
+        ("copy_file (backup.c:9)", "copy_file"),
         ("Image::copy() (image.cc:9);remember_tile (tiles.cc:3)", "remember_tile"),
         ("Image::Image(int) (image.cc:3)", "Image::Image"),
     ] {
@@ -173,24 +167,77 @@ fn an_arenas_header_and_its_source_file_are_one() {
 #[test]
 fn a_part_of_a_likely_helper_is_a_guess_whose_flag_passes_over_both() {
     let stacks = ["mux", "log"]
-        .map(|caller| format!("main;{caller};fifo_write (fifo.c:24);check_space (fifo.c:14) 9"));
+        .map(|caller| format!("main;{caller};track_write (track.c:24);check_space (track.c:14) 9"));
     let profile = peak_of(&[&stacks[0], &stacks[1]]);
-    assert!(run("why", &profile).ok().contains("use --alloc-fn '^fifo_write$'"));
-    assert_eq!(holders("--alloc-fn ^fifo_write$", &profile), ["log app.c:1 9", "mux app.c:1 9"]);
+    assert!(run("why", &profile).ok().contains("use --alloc-fn '^track_write$'"));
+    assert_eq!(holders("--alloc-fn ^track_write$", &profile), ["log app.c:1 9", "mux app.c:1 9"]);
 }
 
 #[test]
-fn a_hook_a_template_and_an_arenas_front_are_guesses() {
-    for (stack, certain) in [
-        ("track (/w/a/flow.c:2);fit (/w/a/vendor/array.c:3);resize (/w/a/os.c:9)", false),
-        ("track (/w/a/flow.c:2);resize (/w/a/os.c:9)", true),
-        ("Book::rest() (book.cc:2);Recycler<Order>::restock() (recycler.h:9)", false),
-        ("Book::rest() (book.cc:2);Recycler::restock(Order<int>) (recycler.h:9)", true),
-        ("read_body (mbox.c:2);region_text (region.c:9)", false),
+fn a_function_that_only_a_library_calls_to_allocate_is_a_guess() {
+    for (callers, certain) in [
+        ("track (/w/a/flow.c:2);fit (/w/a/vendor/array.c:3)", false),
+        ("track (/w/a/flow.c:2)", true),
     ] {
-        let profile = peak_of(&[&format!("main (/w/a/main.c:1);{stack} 9")]);
+        let profile =
+            peak_of(&[&format!("main (/w/a/main.c:1);{callers};renew (/w/a/host.c:9) 9")]);
         let holder = &run("why -f json", profile).json()["holders"][0];
-        assert_eq!((&holder["line"], &holder["certain"]), (&9.into(), &certain.into()), "{stack}");
+        assert_eq!(
+            (&holder["line"], &holder["certain"]),
+            (&9.into(), &certain.into()),
+            "{callers}"
+        );
+    }
+}
+
+#[test]
+fn signs_add_up_from_a_sure_holder_to_a_sure_wrapper() {
+    for (function, holder, certain) in [
+        ("Ledger::post(Order<int>) (ledger.cc:9)", "Ledger::post", true),
+        ("Ledger<Order>::post() (ledger.cc:9)", "Ledger::post", false),
+        ("Jagged<Order>::post() (jagged.h:9)", "rest", false),
+        ("Recycler<Order>::restock() (recycler.h:9)", "rest", true),
+        ("region_text (region.c:9)", "rest", false),
+        ("concat (xalloc.c:9)", "rest", false),
+        ("kh_put_ids (ids.c:5);kh_resize_ids (ids.c:6)", "kh_resize_ids", true),
+        ("kh_put_ids (ids.c:5);kh_resize_ids (ids.c:5)", "rest", true),
+        ("Order::Order(Order const&) (types.h:9)", "rest", true),
+        ("Order::to_bytes() (order.cc:9)", "rest", true),
+        ("Encoder::encode() (encoder.cc:9)", "Encoder::encode", true),
+    ] {
+        let profile = peak_of(&[&format!("main;rest (book.cc:2);{function} 9")]);
+        let first = &run("why -f json", profile).json()["holders"][0];
+        assert_eq!(
+            (&first["name"], &first["certain"]),
+            (&holder.into(), &certain.into()),
+            "{function}"
+        );
+    }
+}
+
+#[test]
+fn a_general_name_alone_makes_no_wrapper() {
+    for function in ["Pool::fill()", "StringBuilder::append(char)", "take_bytes", "list_append"] {
+        let holder = first(&[&format!("main;load;{function} 9")]);
+        assert!(function.starts_with(&holder), "{function}: {holder}");
+    }
+}
+
+#[test]
+fn a_program_that_is_named_for_memory_has_no_general_home() {
+    let stacks = ["save", "load"].map(|caller| format!("memory::main (in /w/memory);memory::{caller} (in /w/memory);memory::link (in /w/memory) 9"));
+    let profile = peak_of(&[&stacks[0], &stacks[1]]).replace("cmd: ./app", "cmd: /w/memory");
+    assert!(holders("", &profile)[0].starts_with("memory::link"));
+}
+
+#[test]
+fn a_source_file_with_a_second_ending_seems_generated() {
+    for (file, holder) in [
+        ("trip.msg.cpp", "on_fix"),
+        ("trip.test.cpp", "note_position"),
+        ("trip.cpp", "note_position"),
+    ] {
+        assert_eq!(first(&[&format!("main;on_fix;note_position ({file}:9) 9")]), holder, "{file}");
     }
 }
 

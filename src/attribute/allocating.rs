@@ -3,16 +3,20 @@
 //! A name is read as words. Some speak of allocating, some are plain, and any other is a *subject*:
 //! the thing that the function is about. `xmalloc` has none, and `malloc_rays` has one.
 
-use super::{evidence::Evidence, paths::stem};
+use super::{
+    evidence::Evidence,
+    paths::stem,
+    vocabulary::{PREFIX_LETTERS, Word, words},
+};
 
-/// From weakest to strongest. The weaker the sign, the more callers it takes to make a wrapper.
+/// How plainly a name speaks of allocating, from the least to the most.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Sign {
+pub(super) enum Allocating {
     #[default]
     None,
     /// `alloc_node` makes one kind of thing, and so is no wrapper, though it may look like one.
     Maker,
-    /// `take_bytes`, `shelf_take`, `BufferPool::get`
+    /// `take_bytes`, `shelf_take`, `TilePool::get`
     Weak,
     /// `malloc_rays`, `Image::allocate`, `Pool::chunk`
     Strong,
@@ -28,39 +32,13 @@ const ARENA_WORDS: &[&str] = &["allocator", "arena", "bump", "mempool", "obstack
 const POOL_WORDS: &[&str] = &["pool", "region", "scratch", "zone"];
 const MEMORY_WORDS: &[&str] = &["bytes", "heap", "mem", "memory", "raw"];
 const TAKING_WORDS: &[&str] = &["acquire", "borrow", "carve", "grab", "obtain", "take"];
-const GROWING_WORDS: &[&str] = &["expand", "extend", "grow", "more", "refill", "replenish"];
+const GROWING_WORDS: &[&str] =
+    &["expand", "extend", "grow", "more", "refill", "rehash", "replenish"];
 #[rustfmt::skip]
 const PLAIN_WORDS: &[&str] = &[
     "aligned", "checked", "die", "impl", "internal", "must", "real", "safe", "slice", "slow", "try",
     "usable", "zero", "zeroed",
 ];
-/// Plain only in an arena's functions: `arena_new_block` says no more than `arena_grow`.
-#[rustfmt::skip]
-const ARENA_WORK_WORDS: &[&str] = &[
-    "add", "array", "block", "chunk", "copy", "create", "get", "init", "insert", "make", "new",
-    "next", "object", "page", "push", "reserve", "size", "str", "string",
-];
-/// A first word as short as this is a project's prefix, as in `jv_mem_alloc`.
-pub(super) const PREFIX_LETTERS: usize = 3;
-
-/// The lower-case words of `sqlite3MemMalloc` or `luaM_malloc_`, without their digits.
-pub(super) fn words(name: &str) -> Vec<String> {
-    let mut words = vec![String::new()];
-    let mut after_lower = false;
-    let mut characters = name.chars().peekable();
-    while let Some(c) = characters.next() {
-        let before_lower = characters.peek().is_some_and(char::is_ascii_lowercase);
-        if !c.is_ascii_alphabetic() || (c.is_ascii_uppercase() && (after_lower || before_lower)) {
-            words.push(String::new());
-        }
-        if let Some(word) = words.last_mut().filter(|_| c.is_ascii_alphabetic()) {
-            word.push(c.to_ascii_lowercase());
-        }
-        after_lower = c.is_ascii_lowercase();
-    }
-    words.retain(|word| !word.is_empty());
-    words
-}
 
 fn has_any(words: &[String], list: &[&str]) -> bool {
     words.iter().any(|word| list.contains(&word.as_str()))
@@ -105,7 +83,7 @@ pub(super) fn is_growth_step(frame: &Evidence<'_>) -> bool {
         || (has_any(&words, &["add", "new"]) && has_any(&words, &["block", "chunk", "page"]))
 }
 
-impl Sign {
+impl Allocating {
     pub fn of(frame: &Evidence<'_>) -> Self {
         let (scope, name) = frame.name.scope_and_name();
         if frame.symbol.is_empty() || frame.name.is_constructor() {
@@ -172,8 +150,7 @@ impl Sign {
             [ARENA_WORDS, POOL_WORDS].iter().any(|list| list.contains(&word.as_str()))
         };
         let (kind, work) = all.split_at(all.iter().position(is_noun).unwrap_or(0));
-        let is_of_thing =
-            subjects(&all[..=kind.len()]).any(|word| !ARENA_WORK_WORDS.contains(&word));
+        let is_of_thing = subjects(&all[..=kind.len()]).any(|word| !is_arena_work(word));
         match (is_arena, is_of_thing, has_only_arena_work(work) && work.len() > 1) {
             (true, _, true) => Self::Generic,
             (false, false, true) if has_any(work, ALLOC_WORDS) => Self::Generic,
@@ -195,7 +172,14 @@ fn is_plain_taking(name: &[String], file: &[String]) -> bool {
 }
 
 fn has_only_arena_work(words: &[String]) -> bool {
-    subjects(words).all(|word| ARENA_WORK_WORDS.contains(&word))
+    subjects(words).all(is_arena_work)
+}
+
+/// `arena_new_block` says no more than `arena_grow`.
+fn is_arena_work(word: &str) -> bool {
+    Word::in_name(word)
+        .iter()
+        .all(|kind| !matches!(kind, Word::Subject | Word::Reading | Word::Vague))
 }
 
 #[cfg(test)]
@@ -210,23 +194,29 @@ mod tests {
     fn a_name_is_a_stronger_sign_the_less_it_says_of_a_subject() {
         for (expected, names) in [
             (
-                Sign::Generic,
+                Allocating::Generic,
                 "luaM_malloc_ zrealloc_usable ztrycalloc l_alloc jv_mem_alloc rawCAlloc xstrdup \
                  ruby_xmalloc2 g_slice_alloc CRYPTO_zalloc palloc0 av_mallocz allocate do_allocate \
                  aligned_alloc arena_grow node_arena_push MemoryPool::add_page px_pool_alloc",
             ),
-            (Sign::Strong, "malloc_rays sqlite3Malloc Image::allocate allocate_memory Pool::chunk"),
-            (Sign::Weak, "take_bytes get_memory shelf_take BufferPool::get node_alloc arena_setup"),
-            (Sign::Maker, "alloc_node allocateBtreePage"),
             (
-                Sign::None,
+                Allocating::Strong,
+                "malloc_rays sqlite3Malloc Image::allocate allocate_memory Pool::chunk",
+            ),
+            (
+                Allocating::Weak,
+                "take_bytes get_memory shelf_take TilePool::get node_alloc arena_setup",
+            ),
+            (Allocating::Maker, "alloc_node allocateBtreePage"),
+            (
+                Allocating::None,
                 "decode_chunk read_bytes World::chunk preallocate_buffers prealloc duplicate \
                  dealloc ThreadPool::submit Arena::Arena take_snapshot",
             ),
         ] {
             for name in names.split(' ') {
                 let site = Site::named(FrameKind::Code, name, Owner::Unknown);
-                assert_eq!(Sign::of(&site.evidence()), expected, "{name}");
+                assert_eq!(Allocating::of(&site.evidence()), expected, "{name}");
             }
         }
     }
