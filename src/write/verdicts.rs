@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::sentence::{MOST_NAME_CHARACTERS, placed, plain};
 use crate::{
     Stacks,
-    attribute::{Certainty, Owner, place},
+    attribute::{Certainty, Owner, Signs, place},
     text::base_name,
 };
 
@@ -26,6 +26,8 @@ pub(super) struct JudgedFrame {
     wrapper: bool,
     wrapper_rule: &'static str,
     wrapper_certainty: Certainty,
+    #[serde(skip)]
+    signs: Signs,
 }
 
 pub(super) struct JudgedStack {
@@ -55,6 +57,7 @@ impl JudgedStack {
                 wrapper: site.is_wrapper(),
                 wrapper_rule: site.wrapping.rule,
                 wrapper_certainty: site.wrapping.certainty,
+                signs: site.signs,
             }
         });
         let left_out = sites.len().saturating_sub(MOST_FRAMES);
@@ -94,12 +97,17 @@ impl JudgedFrame {
         plain(&placed(&self.name, place.as_deref()))
     }
 
-    /// `program (own path), wrapper (shape, a guess)`
+    /// `program (own path), wrapper (some signs, a guess: general name +3, two calls +1, two callers +1)`
     fn verdicts(&self, is_passed_over: bool) -> String {
         let reason = |rule: &str, certainty: Certainty| match certainty {
-            Certainty::Guess => format!("({rule}, a guess)"),
-            _ => format!("({rule})"),
+            Certainty::Guess => format!("{rule}, a guess"),
+            _ => rule.to_owned(),
         };
+        let mut wrapping = reason(self.wrapper_rule, self.wrapper_certainty);
+        if self.wrapper_rule.ends_with(" signs") {
+            let signs = self.signs.list().map(|(name, points)| format!("{name} {points:+}"));
+            wrapping = format!("{wrapping}: {}", signs.collect::<Vec<_>>().join(", "));
+        }
         let owner = match self.owner {
             Owner::Program => "program",
             Owner::Library => "library",
@@ -108,10 +116,9 @@ impl JudgedFrame {
         };
         let is_unexplained = is_passed_over && self.owner == Owner::Program && !self.wrapper;
         format!(
-            "{owner} {}, {} {}{}",
+            "{owner} ({}), {} ({wrapping}){}",
             reason(self.owner_rule, self.owner_certainty),
             if self.wrapper { "wrapper" } else { "no wrapper" },
-            reason(self.wrapper_rule, self.wrapper_certainty),
             if is_unexplained { ", but only a part of its caller" } else { "" }
         )
     }

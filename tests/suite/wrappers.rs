@@ -231,6 +231,17 @@ fn a_program_that_is_named_for_memory_has_no_general_home() {
 }
 
 #[test]
+fn explain_lists_the_signs_with_their_points() {
+    let text = run("why --explain", peak_of(&["main;load;concat (xalloc.c:9) 9"])).ok();
+    assert!(
+        text.contains(
+            "wrapper (some signs, a guess: general home +4, plain deed +1, other file +1)"
+        ),
+        "{text}"
+    );
+}
+
+#[test]
 fn a_source_file_with_a_second_ending_seems_generated() {
     for (file, holder) in [
         ("trip.msg.cpp", "on_fix"),
