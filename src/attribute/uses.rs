@@ -46,7 +46,7 @@ pub(super) struct Use {
     pub is_direct: bool,
     /// Whether a function that is plainly named as an allocator calls it.
     pub serves_allocator: bool,
-    /// Whether it is the only caller of a function that is named as an arena's growth is.
+    /// Whether it is the only caller of an own function that is named as an arena's growth is.
     pub has_growth_step: bool,
     /// Whether one macro wrote it and a function that it calls.
     pub is_from_macro: bool,
@@ -169,10 +169,12 @@ impl Uses {
         one_way.for_each(|&(callee, _)| uses[callee as usize].0.callers += 1);
         for (callee, caller) in calls {
             let (inner, outer) = (uses[callee as usize].1, uses[caller as usize].1);
-            let (owner, inner, outer) = (owners[outer], &frames[inner], &frames[outer]);
+            let (is_own_callee, is_library_caller) =
+                (owners[inner] == Owner::Program, owners[outer] == Owner::Library);
+            let (inner, outer) = (&frames[inner], &frames[outer]);
             let used = &mut uses[callee as usize].0;
             used.is_called_from_afar |= is_afar(inner, outer);
-            used.is_called_by_program |= owner != Owner::Library;
+            used.is_called_by_program |= !is_library_caller;
             used.is_called_by_generated |=
                 project.is_generated(outer.file) || project.seems_generated(outer.file);
             used.is_called_in_package |=
@@ -180,7 +182,7 @@ impl Uses {
             // All the frames without a symbol in one module look like one function.
             let is_step = used.callers == 1 && !outer.symbol.is_empty() && is_growth_step(inner);
             let calling = &mut uses[caller as usize].0;
-            calling.has_growth_step |= is_step;
+            calling.has_growth_step |= is_step && is_own_callee;
             calling.is_from_macro |= are_from_one_macro(inner, outer);
         }
         Self(numbers.into_iter().map(|(key, number)| (key, uses[number as usize].0)).collect())

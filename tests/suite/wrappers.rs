@@ -224,6 +224,12 @@ fn a_general_name_alone_makes_no_wrapper() {
 }
 
 #[test]
+fn a_librarys_growth_is_no_sign_of_a_wrapper() {
+    let stack = "main (/w/a/main.c:1);take_bytes (/w/a/main.c:2);grow (/w/a/vendor/array.c:9) 9";
+    assert_eq!(first(&[stack]), "take_bytes");
+}
+
+#[test]
 fn a_program_that_is_named_for_memory_has_no_general_home() {
     let stacks = ["save", "load"].map(|caller| format!("memory::main (in /w/memory);memory::{caller} (in /w/memory);memory::link (in /w/memory) 9"));
     let profile = peak_of(&[&stacks[0], &stacks[1]]).replace("cmd: ./app", "cmd: /w/memory");
