@@ -31,6 +31,7 @@ impl Bundled {
         let mut bundled = Self::default();
         bundled.add_known(program, &reference.frames);
         bundled.add_header_chains(program, &reference.frames);
+        bundled.confirm_headers(&reference.frames);
         bundled.add_namespaces(program, &reference.frames);
         bundled.add_prefixes(program, reference);
         bundled
@@ -105,6 +106,17 @@ impl Bundled {
                 _ => continue,
             };
             files.iter().for_each(|file| self.add_file(file, certainty));
+        }
+    }
+
+    /// A header that seems to be a library's is one, if it has a function in a known library's namespace.
+    fn confirm_headers(&mut self, frames: &[Evidence<'_>]) {
+        for frame in frames {
+            if frame.name.namespace().is_some_and(libraries::is_library_namespace)
+                && self.files.contains_key(frame.file)
+            {
+                self.add_file(frame.file, Certainty::Likely);
+            }
         }
     }
 

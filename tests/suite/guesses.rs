@@ -73,6 +73,18 @@ fn a_line_in_a_nameless_function_is_not_surely_its_callers() {
 }
 
 #[test]
+fn a_known_namespace_confirms_a_header_that_seems_bundled() {
+    for (namespace, certain) in [("absl", true), ("tally", false)] {
+        let stack = format!(
+            "main@109100 (a.cc:1);note@109200 (a.cc:2);at@109200 (lookup.h:1);find@109200 (probe.h:2);\
+             prepare@109200 (slots.h:3);{namespace}::Slots::widen()@109300 (slots.h:4) 9"
+        );
+        let holder = first("", &massif(&[("peak", &placed(&[&stack]))]));
+        assert_eq!((&holder["name"], &holder["certain"]), (&"note".into(), &certain.into()));
+    }
+}
+
+#[test]
 fn explain_gives_every_frames_verdicts_and_their_rules() {
     let input = vendored().replace("split_cells", "xmalloc");
     let text = run("why --explain", &input).ok();
