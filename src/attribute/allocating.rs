@@ -36,8 +36,7 @@ const GROWING_WORDS: &[&str] =
     &["expand", "extend", "grow", "more", "refill", "rehash", "replenish"];
 #[rustfmt::skip]
 const PLAIN_WORDS: &[&str] = &[
-    "aligned", "checked", "die", "impl", "internal", "must", "real", "safe", "slice", "slow", "try",
-    "usable", "zero", "zeroed",
+    "aligned", "impl", "internal", "safe", "slice", "slow", "try", "usable", "zero", "zeroed",
 ];
 
 fn has_any(words: &[String], list: &[&str]) -> bool {

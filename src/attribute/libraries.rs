@@ -2,35 +2,23 @@
 
 #[rustfmt::skip]
 const CPP_NAMESPACES: &[&str] = &[
-    "absl", "arrow", "asio", "boost", "cv", "Eigen", "flatbuffers", "fmt", "folly", "google",
-    "grpc", "grpc_core", "ImGui", "leveldb", "llvm", "nlohmann", "Poco", "pugi", "pybind11",
-    "QtPrivate", "rapidjson", "robin_hood", "rocksdb", "simdjson", "spdlog", "tbb",
-    "tinyxml2", "toml", "YAML",
+    "absl", "asio", "boost", "cv", "Eigen", "fmt", "google", "llvm", "nlohmann", "QtPrivate",
+    "rapidjson", "spdlog", "tbb", "tinyxml2", "toml",
 ];
 /// A crate belongs if it has one of these names, or starts with one and an underscore.
-#[rustfmt::skip]
-const CRATE_FAMILIES: &[&str] = &[
-    "actix", "arrow", "aws", "axum", "crossbeam", "datafusion", "futures", "hyper", "polars",
-    "prost", "rand", "rayon", "regex", "rustls", "serde", "sqlx", "tantivy", "tokio", "toml",
-    "tonic", "tracing", "zstd",
-];
+const CRATE_FAMILIES: &[&str] =
+    &["crossbeam", "rand", "rayon", "regex", "serde", "tokio", "toml", "tracing", "zstd"];
 /// These start with ordinary words, as a workspace's `image_cache` or `log_index` does.
 #[rustfmt::skip]
 const CRATES: &[&str] = &[
-    "base64", "bincode", "bumpalo", "bytes", "csv", "dashmap", "flate2", "h2", "hashbrown", "http",
-    "image", "indexmap", "log", "mio", "nalgebra", "ndarray", "nom", "parking_lot",
-    "parquet", "petgraph", "quick_xml", "reqwest", "rusqlite", "slab", "smallvec", "syn", "url",
+    "base64", "bumpalo", "bytes", "flate2", "hashbrown", "image", "indexmap", "mio", "parking_lot",
+    "quick_xml",
 ];
-#[rustfmt::skip]
-const C_PREFIXES: &[&str] = &[
-    "SDL_", "IMG_", "stbi", "stbds_", "stbtt_", "sqlite3", "lua", "cJSON_", "yyjson_", "ZSTD_",
-    "LZ4_", "curl_", "mbedtls_", "CRYPTO_", "FT_", "pcre2_",
-];
+const C_PREFIXES: &[&str] = &["SDL_", "IMG_", "stbi", "stbds_", "sqlite3", "lua", "FT_"];
 /// A program may use these too, so they count only in a shared library.
 const SHARED_C_PREFIXES: &[&str] =
     &["g_", "gtk_", "gst_", "av_", "png_", "xml", "Fc", "Py", "_Py", "rb_"];
-const C_FILE_PREFIXES: &[&str] =
-    &["SDL", "IMG", "stb_", "sqlite3.", "cJSON.", "yyjson.", "miniz.", "zstd", "lz4"];
+const C_FILE_PREFIXES: &[&str] = &["SDL", "IMG", "stb_", "sqlite3."];
 
 pub(super) fn is_library_namespace(name: &str) -> bool {
     CPP_NAMESPACES.contains(&name)

@@ -29,14 +29,19 @@ pub(super) enum Word {
 
 const STORE: &str = "alloc allocator arena arr array bitset buf buffer bump bytes deque fifo list \
     malloc mem memory obstack pool recycler slab slice str string vec vector";
-const UTILITY: &str = "adt collections common compat container detail helper io kit misc os \
-    support util utility";
-const VAGUE: &str = "blob builder dense dict grid hash heap map mat matrix queue region ring scratch \
+const UTILITY: &str = "adt collections common container helper io misc os support util";
+const VAGUE: &str = "blob builder dense dict grid hash heap map matrix queue region ring scratch \
     set stack stream tab table text tree trie value writer zone";
 const COPYING: &str = "clone copy deserialize dup duplicate encode marshal serialize unmarshal";
 const READING: &str = "decode decompress parse read";
-const QUALIFIERS: &str = "aligned bit byte dyn dynamic fixed flat float growable int linked multi pod ptr slot small sparse typed";
-const PLAIN: &str = "acquire add align all allocate and append assign back block borrow cap capacity carve cat checked chunk concat construct create data deep default element emplace empty ensure entry exact expand extend fallback fast file fill filled fit for format free from front get grab grow impl info init inner insert internal into item iter join len length make more new next node object obtain operator page prepend printf push put raw realloc refill rehash reserve reset reshape resize room row safe size slow split take temp tmp try type with write zero zeroed";
+const QUALIFIERS: &str = "aligned bit byte dyn dynamic fixed flat float int linked multi pod ptr \
+    slot small typed";
+const PLAIN: &str = "acquire add align all allocate and append assign back block borrow capacity \
+    cat chunk concat construct create data default element emplace empty ensure entry expand \
+    extend fast file fill filled fit format free from get grab grow impl info init inner insert \
+    internal into item iter len make more new next node object obtain operator page prepend \
+    printf push put raw realloc refill rehash reserve reset resize room row safe size slow split \
+    take temp tmp try type with write zero zeroed";
 
 /// A word as short as this is a project's prefix where it comes first, as in `jv_mem_alloc`.
 pub(super) const PREFIX_LETTERS: usize = 3;
