@@ -7,6 +7,7 @@ use foldhash::{HashMap, HashSet};
 use super::{
     evidence::{Evidence, Reference},
     known, libraries,
+    names::is_class,
     paths::{has_folder, is_source_file, stem},
     program::Program,
     program_name::normal,
@@ -34,6 +35,7 @@ impl Bundled {
         bundled.confirm_headers(&reference.frames);
         bundled.add_namespaces(program, &reference.frames);
         bundled.add_prefixes(program, reference);
+        bundled.add_called_namespaces(program, reference);
         bundled
     }
 
@@ -144,6 +146,26 @@ impl Bundled {
                 self.utilities.insert(name.to_owned());
             }
         }
+    }
+
+    /// A C++ library has a namespace of its own, which the program calls into from outside.
+    /// `main` does so with the program's own namespace too.
+    fn add_called_namespaces(&mut self, program: &Program, reference: &Reference<'_>) {
+        let frames = &reference.frames;
+        reference.walk(None, |callee: Option<&str>, index| {
+            let frame = &frames[index];
+            let namespace = program.namespace(frame);
+            let is_runtime = namespace != frame.name.namespace();
+            // An inlined function has lost its namespace.
+            if is_runtime || !frame.name.has_parameters {
+                return Some(callee);
+            }
+            if let Some(callee) = callee.filter(|&callee| Some(callee) != namespace) {
+                self.utilities.insert(callee.to_owned());
+            }
+            let is_class = |name: &&str| is_class(name) && *name == frame.name.scope_and_name().0;
+            Some(namespace.filter(|name| !is_class(name)))
+        });
     }
 
     /// A C library's functions share a prefix, call each other, and are called from several places.

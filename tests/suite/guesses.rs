@@ -85,6 +85,18 @@ fn a_known_namespace_confirms_a_header_that_seems_bundled() {
 }
 
 #[test]
+fn a_namespace_that_is_called_from_outside_may_be_a_library() {
+    for (callers, certain) in [("main;add_rule(int)", false), ("main;re::Set::add()", true)] {
+        let holder =
+            first("", &peak_of(&[&format!("{callers};re::Prog::flatten() (prog.cc:9) 9")]));
+        assert_eq!(
+            (&holder["name"], &holder["certain"]),
+            (&"re::Prog::flatten".into(), &certain.into())
+        );
+    }
+}
+
+#[test]
 fn explain_gives_every_frames_verdicts_and_their_rules() {
     let input = vendored().replace("split_cells", "xmalloc");
     let text = run("why --explain", &input).ok();
