@@ -7,7 +7,6 @@ use foldhash::{HashMap, HashSet};
 use super::{
     evidence::{Evidence, Reference},
     known, libraries,
-    names::is_class,
     paths::{has_folder, is_source_file, stem},
     program::Program,
     program_name::normal,
@@ -23,6 +22,8 @@ pub(super) struct Bundled {
     pub spans: Vec<RangeInclusive<u64>>,
     /// The namespaces and C prefixes that are used as a library is, but may well be the program's.
     pub utilities: HashSet<String>,
+    /// Those of them that have no lines, though the executable has some.
+    pub lineless: HashSet<String>,
     /// Whether a known library's source lines are there, so that lines do not mark the program's code.
     pub has_system_lines: bool,
 }
@@ -32,10 +33,11 @@ impl Bundled {
         let mut bundled = Self::default();
         bundled.add_known(program, &reference.frames);
         bundled.add_header_chains(program, &reference.frames);
-        bundled.confirm_headers(&reference.frames);
+
         bundled.add_namespaces(program, &reference.frames);
         bundled.add_prefixes(program, reference);
         bundled.add_called_namespaces(program, reference);
+        bundled.find_lineless(program, &reference.frames);
         bundled
     }
 
@@ -79,6 +81,11 @@ impl Bundled {
     fn add_header_chains(&mut self, program: &Program, frames: &[Evidence<'_>]) {
         let sources = frames.iter().filter(|frame| is_source_file(frame.file));
         let own_stems: HashSet<&str> = sources.map(|frame| stem(frame.file)).collect();
+        let is_of_library = |frame: &&Evidence<'_>| {
+            frame.name.namespace().is_some_and(libraries::is_library_namespace)
+        };
+        let library_files: HashSet<&str> =
+            frames.iter().filter(is_of_library).map(|frame| frame.file).collect();
         let is_header = |frame: &&Evidence<'_>| {
             frame.is_inlined
                 && !frame.file.is_empty()
@@ -99,8 +106,11 @@ impl Bundled {
                 })
                 .collect();
             let files: HashSet<&str> = chain.iter().map(|frame| frame.file).collect();
-            let names_library =
-                || chain.iter().any(|frame| libraries::is_mentioned_in(frame.symbol));
+            let names_library = || {
+                chain.iter().any(|frame| {
+                    libraries::is_mentioned_in(frame.symbol) || library_files.contains(frame.file)
+                })
+            };
             let certainty = match files.len() {
                 2.. if !program.is_rust && names_library() => Certainty::Likely,
                 2 if chain.len() >= 4 => Certainty::Guess,
@@ -108,17 +118,6 @@ impl Bundled {
                 _ => continue,
             };
             files.iter().for_each(|file| self.add_file(file, certainty));
-        }
-    }
-
-    /// A header that seems to be a library's is one, if it has a function in a known library's namespace.
-    fn confirm_headers(&mut self, frames: &[Evidence<'_>]) {
-        for frame in frames {
-            if frame.name.namespace().is_some_and(libraries::is_library_namespace)
-                && self.files.contains_key(frame.file)
-            {
-                self.add_file(frame.file, Certainty::Likely);
-            }
         }
     }
 
@@ -152,6 +151,13 @@ impl Bundled {
     /// `main` does so with the program's own namespace too.
     fn add_called_namespaces(&mut self, program: &Program, reference: &Reference<'_>) {
         let frames = &reference.frames;
+        // A class looks like a namespace, unless another class is seen inside it.
+        let is_nested = |frame: &&Evidence<'_>| {
+            !["", frame.name.namespace().unwrap_or_default()]
+                .contains(&frame.name.scope_and_name().0)
+        };
+        let nesting: HashSet<&str> =
+            frames.iter().filter(is_nested).filter_map(|frame| program.namespace(frame)).collect();
         reference.walk(None, |callee: Option<&str>, index| {
             let frame = &frames[index];
             let namespace = program.namespace(frame);
@@ -163,9 +169,18 @@ impl Bundled {
             if let Some(callee) = callee.filter(|&callee| Some(callee) != namespace) {
                 self.utilities.insert(callee.to_owned());
             }
-            let is_class = |name: &&str| is_class(name) && *name == frame.name.scope_and_name().0;
-            Some(namespace.filter(|name| !is_class(name)))
+            Some(namespace.filter(|name| nesting.contains(name)))
         });
+    }
+
+    /// People build all their own code with debug information, or none of it.
+    fn find_lineless(&mut self, program: &Program, frames: &[Evidence<'_>]) {
+        if program.has_lines {
+            let placed = frames.iter().filter(|frame| !frame.file.is_empty());
+            let with_lines: HashSet<&str> = placed.filter_map(group).collect();
+            let lineless = self.utilities.iter().filter(|name| !with_lines.contains(name.as_str()));
+            self.lineless = lineless.cloned().collect();
+        }
     }
 
     /// A C library's functions share a prefix, call each other, and are called from several places.
@@ -196,6 +211,11 @@ impl Bundled {
             outer.iter().filter(|(prefix, callers)| callers.len() > 1 && inner.contains(*prefix));
         self.utilities.extend(shared.map(|(prefix, _)| (*prefix).to_owned()));
     }
+}
+
+/// Its outermost namespace or C prefix.
+pub(super) fn group<'a>(frame: &Evidence<'a>) -> Option<&'a str> {
+    frame.name.namespace().or(c_prefix(frame))
 }
 
 /// `twine` for `twine_write`.

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use super::{
-    bundled::c_prefix,
+    bundled::group,
     evidence::Evidence,
     go, known, libraries,
     modules::has_version,
@@ -163,13 +163,17 @@ impl<'a> Clues<'a> {
                 .address
                 .is_some_and(|at| program.bundled.spans.iter().any(|span| span.contains(&at)))
         };
+        let lacks_lines = || {
+            program.is_in_executable(frame) == Some(true)
+                && group(frame).is_some_and(|name| program.bundled.lineless.contains(name))
+        };
         let found = match frame.file {
             _ if program.is_of_qt(frame) => Some(Certainty::Likely),
             _ if self.owner_of_module() == Some(Owner::Library) => None,
             "" => program
                 .c_library(frame)
                 .map(|(_, certainty)| certainty)
-                .or(is_in_span().then_some(Certainty::Guess)),
+                .or((is_in_span() || lacks_lines()).then_some(Certainty::Guess)),
             file => program.bundled.files.get(file).copied(),
         };
         found == Some(certainty) && !self.is_in_own_namespace()
@@ -339,8 +343,7 @@ impl<'a> Clues<'a> {
     }
 
     pub fn is_utility(&self) -> bool {
-        let group = self.namespace.or(c_prefix(self.frame));
-        group.is_some_and(|group| self.program.bundled.utilities.contains(group))
+        group(self.frame).is_some_and(|group| self.program.bundled.utilities.contains(group))
             && !self.program.is_main_file(self.frame.file)
             && self.owner_of_place() == Owner::Program
     }

@@ -97,6 +97,12 @@ fn a_namespace_that_is_called_from_outside_may_be_a_library() {
 }
 
 #[test]
+fn a_namespace_without_lines_in_a_program_with_them_seems_to_be_a_library() {
+    let holder = first("", &peak_of(&["main;add_rule(int);re::Prog::flatten() (in /w/app) 9"]));
+    assert_eq!([&holder["name"], &holder["guess"]["other"]], ["add_rule", "re::Prog::flatten"]);
+}
+
+#[test]
 fn explain_gives_every_frames_verdicts_and_their_rules() {
     let input = vendored().replace("split_cells", "xmalloc");
     let text = run("why --explain", &input).ok();

@@ -130,7 +130,7 @@ fn a_small_helper_is_a_guess_and_a_method_with_a_subject_is_not() {
         (&["main;put (db.c:4);read_file (record.c:9) 9"], false),
         (&["main;put (db.c:4);load_rules (record.c:9) 9"], true),
         (&["main;put (db.c:4);pack_order (util.c:9) 9"], false),
-        (&["main;app::put() (db.cc:4);net::Cache::gulp() (cache.cc:9) 9"], true),
+        (&["main;app::put() (db.cc:4);app::Cache::gulp() (cache.cc:9) 9"], true),
     ] {
         let holder = &run("why -f json", peak_of(stacks)).json()["holders"][0];
         assert_eq!(
