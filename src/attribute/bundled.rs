@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use foldhash::{HashMap, HashSet};
 
 use super::{
-    evidence::{Evidence, Reference},
+    evidence::Evidence,
     known, libraries,
     paths::{has_folder, is_source_file, stem},
     program::Program,
@@ -20,24 +20,19 @@ pub(super) struct Bundled {
     pub files: HashMap<String, Certainty>,
     /// From the first to the last address of each known C library in the executable.
     pub spans: Vec<RangeInclusive<u64>>,
-    /// The namespaces and C prefixes that are used as a library is, but may well be the program's.
-    pub utilities: HashSet<String>,
-    /// Those of them that have no lines, though the executable has some.
-    pub lineless: HashSet<String>,
+
     /// Whether a known library's source lines are there, so that lines do not mark the program's code.
     pub has_system_lines: bool,
 }
 
 impl Bundled {
-    pub fn find(program: &Program, reference: &Reference<'_>) -> Self {
+    pub fn find(program: &Program, frames: &[Evidence<'_>]) -> Self {
         let mut bundled = Self::default();
-        bundled.add_known(program, &reference.frames);
-        bundled.add_header_chains(program, &reference.frames);
+        bundled.add_known(program, frames);
+        bundled.add_header_chains(program, frames);
 
-        bundled.add_namespaces(program, &reference.frames);
-        bundled.add_prefixes(program, reference);
-        bundled.add_called_namespaces(program, reference);
-        bundled.find_lineless(program, &reference.frames);
+        bundled.add_namespaces(program, frames);
+
         bundled
     }
 
@@ -122,18 +117,8 @@ impl Bundled {
     }
 
     /// A namespace that lies wholly in `stash.hpp`, and is called `stash`, is a single-header library.
-    /// One that has nothing but templates, and no lines, may be.
     fn add_namespaces(&mut self, program: &Program, frames: &[Evidence<'_>]) {
-        let mut members = HashMap::<&str, Vec<&Evidence<'_>>>::default();
-        for frame in frames.iter().filter(|frame| !program.is_in_crate(frame) && !frame.name.is_go)
-        {
-            if let Some(name) =
-                program.namespace(frame).filter(|name| name.starts_with(char::is_lowercase))
-            {
-                members.entry(name).or_default().push(frame);
-            }
-        }
-        for (name, members) in members {
+        for (name, members) in program.cpp_namespaces(frames) {
             let is_its_header = |frame: &&Evidence<'_>| {
                 !is_source_file(frame.file)
                     && !has_folder(frame.file)
@@ -141,90 +126,28 @@ impl Bundled {
             };
             if members.iter().all(is_its_header) {
                 self.add_file(members[0].file, Certainty::Guess);
-            } else if members.iter().all(|frame| frame.file.is_empty() && frame.is_template()) {
-                self.utilities.insert(name.to_owned());
             }
         }
     }
-
-    /// A C++ library has a namespace of its own, which the program calls into from outside.
-    /// `main` does so with the program's own namespace too.
-    fn add_called_namespaces(&mut self, program: &Program, reference: &Reference<'_>) {
-        let frames = &reference.frames;
-        // A class looks like a namespace, unless another class is seen inside it.
-        let is_nested = |frame: &&Evidence<'_>| {
-            !["", frame.name.namespace().unwrap_or_default()]
-                .contains(&frame.name.scope_and_name().0)
-        };
-        let nesting: HashSet<&str> =
-            frames.iter().filter(is_nested).filter_map(|frame| program.namespace(frame)).collect();
-        reference.walk(None, |callee: Option<&str>, index| {
-            let frame = &frames[index];
-            let namespace = program.namespace(frame);
-            let is_runtime = namespace != frame.name.namespace();
-            // An inlined function has lost its namespace.
-            if is_runtime || !frame.name.has_parameters {
-                return Some(callee);
-            }
-            if let Some(callee) = callee.filter(|&callee| Some(callee) != namespace) {
-                self.utilities.insert(callee.to_owned());
-            }
-            Some(namespace.filter(|name| nesting.contains(name)))
-        });
-    }
-
-    /// People build all their own code with debug information, or none of it.
-    fn find_lineless(&mut self, program: &Program, frames: &[Evidence<'_>]) {
-        if program.has_lines {
-            let placed = frames.iter().filter(|frame| !frame.file.is_empty());
-            let with_lines: HashSet<&str> = placed.filter_map(group).collect();
-            let lineless = self.utilities.iter().filter(|name| !with_lines.contains(name.as_str()));
-            self.lineless = lineless.cloned().collect();
-        }
-    }
-
-    /// A C library's functions share a prefix, call each other, and are called from several places.
-    fn add_prefixes(&mut self, program: &Program, reference: &Reference<'_>) {
-        let frames = &reference.frames;
-        let (mut inner, mut outer) =
-            (HashSet::default(), HashMap::<&str, HashSet<&str>>::default());
-        reference.walk(None, |callee: Option<usize>, index| {
-            let frame = &frames[index];
-            if has_folder(frame.file) || known::is_runtime_function(frame.name.last()) {
-                return callee.is_none().then_some(None);
-            }
-            let Some(callee) = callee.map(|callee| &frames[callee]) else {
-                return Some(Some(index));
-            };
-            let prefix = c_prefix(callee).filter(|prefix| !program.project.name.starts(prefix))?;
-            if c_prefix(frame) != Some(prefix) {
-                outer
-                    .entry(prefix)
-                    .or_default()
-                    .extend(Some(frame.symbol).filter(|name| !name.is_empty()));
-                return None;
-            }
-            inner.extend((frame.symbol != callee.symbol).then_some(prefix));
-            Some(Some(index))
-        });
-        let shared =
-            outer.iter().filter(|(prefix, callers)| callers.len() > 1 && inner.contains(*prefix));
-        self.utilities.extend(shared.map(|(prefix, _)| (*prefix).to_owned()));
-    }
-}
-
-/// Its outermost namespace or C prefix.
-pub(super) fn group<'a>(frame: &Evidence<'a>) -> Option<&'a str> {
-    frame.name.namespace().or(c_prefix(frame))
-}
-
-/// `twine` for `twine_write`.
-pub(super) fn c_prefix<'a>(frame: &Evidence<'a>) -> Option<&'a str> {
-    let is_c = frame.name.is_bare() && (frame.file.is_empty() || frame.file.ends_with(".c"));
-    Some(frame.name.last().split_once('_')?.0).filter(|prefix| is_c && !prefix.is_empty())
 }
 
 impl Program {
+    /// The frames in each outermost namespace. A capital marks a class, which is left out.
+    pub(super) fn cpp_namespaces<'a, 'b>(
+        &self,
+        frames: &'b [Evidence<'a>],
+    ) -> HashMap<&'a str, Vec<&'b Evidence<'a>>> {
+        let mut members = HashMap::<_, Vec<_>>::default();
+        for frame in frames.iter().filter(|frame| !self.is_in_crate(frame) && !frame.name.is_go) {
+            if let Some(name) =
+                self.namespace(frame).filter(|name| name.starts_with(char::is_lowercase))
+            {
+                members.entry(name).or_default().push(frame);
+            }
+        }
+        members
+    }
+
     /// Qt's own source files are not in the executable, though its templates are.
     pub(super) fn is_of_qt(&self, frame: &Evidence<'_>) -> bool {
         let is_own_file = || {

@@ -3,7 +3,6 @@
 use std::cell::OnceCell;
 
 use super::{
-    bundled::group,
     evidence::Evidence,
     go, known, libraries,
     modules::has_version,
@@ -164,8 +163,7 @@ impl<'a> Clues<'a> {
                 .is_some_and(|at| program.bundled.spans.iter().any(|span| span.contains(&at)))
         };
         let lacks_lines = || {
-            program.is_in_executable(frame) == Some(true)
-                && group(frame).is_some_and(|name| program.bundled.lineless.contains(name))
+            program.is_in_executable(frame) == Some(true) && program.utilities.lack_lines_of(frame)
         };
         let found = match frame.file {
             _ if program.is_of_qt(frame) => Some(Certainty::Likely),
@@ -343,7 +341,7 @@ impl<'a> Clues<'a> {
     }
 
     pub fn is_utility(&self) -> bool {
-        group(self.frame).is_some_and(|group| self.program.bundled.utilities.contains(group))
+        self.program.utilities.contain(self.frame)
             && !self.program.is_main_file(self.frame.file)
             && self.owner_of_place() == Owner::Program
     }

@@ -1,8 +1,8 @@
 //! The guess that a holder rests on, and what else the answer could be.
 
 use super::{
-    bundled::c_prefix,
     site::{Site, SiteId},
+    utilities::c_prefix,
     verdict::Owner,
 };
 use crate::{profile::is_executable, text::base_name};

@@ -33,6 +33,7 @@ mod site;
 mod trails;
 mod upkeep;
 mod uses;
+mod utilities;
 mod verdict;
 mod vocabulary;
 mod workspace;

@@ -14,6 +14,7 @@ use super::{
     paths::{Project, has_folder, is_source_file, stem},
     program_name::ProgramName,
     uses::Uses,
+    utilities::Utilities,
     verdict::Owner,
     workspace::Workspace,
 };
@@ -37,6 +38,7 @@ pub(crate) struct Program {
     /// Whether any of the executable's functions has a source line.
     pub(super) has_lines: bool,
     pub(super) bundled: Bundled,
+    pub(super) utilities: Utilities,
     /// Without full paths, Valgrind still shows `library/std/...` and `src/...` for code that was
     /// compiled into a crate from another package, and a bare name for a crate's own files.
     pub(super) shows_foreign_folders: bool,
@@ -72,7 +74,8 @@ impl Program {
         if program.own_crate.is_some() {
             program.likely_own_crates = program.called_crates(reference);
         }
-        program.bundled = Bundled::find(&program, reference);
+        program.bundled = Bundled::find(&program, frames);
+        program.utilities = Utilities::find(&program, reference);
         program
     }
 

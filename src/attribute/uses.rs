@@ -11,10 +11,10 @@ use foldhash::{HashMap, HashSet};
 
 use super::{
     allocating::{Allocating, is_growth_step},
-    bundled::c_prefix,
     evidence::{Evidence, Reference},
     names::{Names, is_class},
     paths::{Project, folders},
+    utilities::c_prefix,
     verdict::Owner,
 };
 use crate::{profile::FrameKind, text::base_name};
