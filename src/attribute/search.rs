@@ -226,6 +226,9 @@ fn doubt_of_holder(holding: &Holding, other: SiteId, code: &Sites<'_>) -> Option
         let name = line.symbol.short.last();
         name == UNKNOWN_INLINED || name.starts_with("{async_fn")
     };
+    // A closure lies in the file of the function that it is written in.
+    let may_be_other_function = next.address == line.address
+        || (other == holding.function && next.frame.file != line.frame.file);
     // If the caller only allocates for others, so do its own parts.
     let is_helper_around = |&caller: &SiteId| {
         let site = code.site(caller);
@@ -234,21 +237,20 @@ fn doubt_of_holder(holding: &Holding, other: SiteId, code: &Sites<'_>) -> Option
             && site.signs.are_nearly_some()
             && is_part_of(&line.evidence(), &site.evidence())
     };
-    let (assumed, frame) =
-        if line.is_inlined && next.address == line.address && is_nameless_function() {
-            (Assumed::Name, holding.line)
-        } else if holding.caller == Some(other) && function.wrapping.is_guess() {
-            (Assumed::NoWrapper, holding.function)
-        } else if let Some(caller) = holding.caller.filter(is_helper_around) {
-            (Assumed::NoWrapper, caller)
-        } else if line.owner.is_guess()
-            && next.is_named()
-            && (!next.owner.is_guess() || is_other_crate())
-        {
-            (Assumed::Own, holding.line)
-        } else {
-            return None;
-        };
+    let (assumed, frame) = if line.is_inlined && may_be_other_function && is_nameless_function() {
+        (Assumed::Name, holding.line)
+    } else if holding.caller == Some(other) && function.wrapping.is_guess() {
+        (Assumed::NoWrapper, holding.function)
+    } else if let Some(caller) = holding.caller.filter(is_helper_around) {
+        (Assumed::NoWrapper, caller)
+    } else if line.owner.is_guess()
+        && next.is_named()
+        && (!next.owner.is_guess() || is_other_crate())
+    {
+        (Assumed::Own, holding.line)
+    } else {
+        return None;
+    };
     Some(Doubt { assumed, frame, other })
 }
 

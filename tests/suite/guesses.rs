@@ -63,9 +63,12 @@ fn the_first_place_is_a_guess_where_a_passed_function_would_be_larger() {
 
 #[test]
 fn a_line_in_a_nameless_function_is_not_surely_its_callers() {
-    for between in ["", "transform@109200 (stl_algo.h:4);"] {
+    for between in
+        ["", "transform@109200 (stl_algo.h:4);", "std::generate()@109300 (stl_algo.h:4);"]
+    {
+        let at = if between.contains("@109300") { 109300 } else { 109200 };
         let stack = format!(
-            "main@109100 (a.c:1);serve@109200 (a.c:2);{between}UnknownInlinedFun@109200 (b.c:7) 9"
+            "main@109100 (a.c:1);serve@109200 (a.c:2);{between}UnknownInlinedFun@{at} (b.c:7) 9"
         );
         let holder = first("", &massif(&[("peak", &placed(&[&stack]))]));
         assert_eq!((&holder["name"], &holder["certain"]), (&"serve".into(), &false.into()));
