@@ -14,7 +14,6 @@ use super::{
     evidence::{Evidence, Reference},
     names::{Names, is_class},
     paths::{Project, folders},
-    utilities::c_prefix,
     verdict::Owner,
 };
 use crate::{profile::FrameKind, text::base_name};
@@ -76,9 +75,16 @@ fn is_afar(callee: &Evidence<'_>, caller: &Evidence<'_>) -> bool {
 
 /// Only a macro writes two functions on one line, as khash does `kh_put` and `kh_resize`.
 fn are_from_one_macro(callee: &Evidence<'_>, caller: &Evidence<'_>) -> bool {
+    let prefixes = [callee, caller].map(|frame| {
+        frame
+            .name
+            .last()
+            .split_once('_')
+            .filter(|_| frame.name.is_bare() && !frame.is_in_rust_file())
+    });
     callee.line.is_some()
         && (callee.file, callee.line) == (caller.file, caller.line)
-        && c_prefix(callee).is_some_and(|prefix| c_prefix(caller) == Some(prefix))
+        && matches!(prefixes, [Some((ours, _)), Some((theirs, _))] if ours == theirs && !ours.is_empty())
 }
 
 /// Its Go package, crate or outermost namespace.
