@@ -82,6 +82,14 @@ pub(super) fn is_growth_step(frame: &Evidence<'_>) -> bool {
         || (has_any(&words, &["add", "new"]) && has_any(&words, &["block", "chunk", "page"]))
 }
 
+/// Whether the name is only `alloc`, after a word that is taken for a prefix because it is so short.
+pub(super) fn may_have_short_subject(frame: &Evidence<'_>) -> bool {
+    matches!(
+        &words(frame.name.scope_and_name().1)[..],
+        [first, last] if first.len() == PREFIX_LETTERS && is_subject(first) && ALLOC_WORDS.contains(&last.as_str())
+    )
+}
+
 impl Allocating {
     pub fn of(frame: &Evidence<'_>) -> Self {
         let (scope, name) = frame.name.scope_and_name();

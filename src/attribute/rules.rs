@@ -58,6 +58,7 @@ const WRAPPER_RULES: &[WrapperRule] = &[
     ("not code",     Certain, |frame| frame.is_not_code().then_some(No)),
     ("told",         Certain, |frame| frame.told),
     ("allocator",    Certain, |frame| frame.is_allocator().then_some(Allocator)),
+    ("short prefix", Guess,   |frame| frame.wrapping_of_prefixed_name()),
     ("name",         Likely,  |frame| frame.is_named_as_one().then_some(Yes)),
     ("many signs",   Likely,  |frame| frame.signs.are_many().then_some(Yes)),
     ("some signs",   Guess,   |frame| frame.signs.are_some().then_some(Yes)),

@@ -2,17 +2,17 @@
 //! rule in `rules`.
 
 use super::{
-    allocating::{Allocating, is_growth_step},
+    allocating::{Allocating, is_growth_step, may_have_short_subject},
     allocator,
     evidence::Evidence,
-    names::{Deed, is_class},
+    names::{Deed, Topic, is_class},
     paths::stem,
     signs::Signs,
     uses::Use,
     verdict::{Owner, Wrapping},
     vocabulary::words,
 };
-use crate::profile::FrameKind;
+use crate::profile::{FrameKind, Signature};
 
 /// A function that allocates at more lines than this has work of its own, whatever it is called.
 const MOST_LINES: usize = 3;
@@ -32,6 +32,22 @@ impl WrapperClues<'_> {
 
     pub fn is_allocator(&self) -> bool {
         allocator::is_entry_point(self.frame)
+    }
+
+    /// `px_alloc` has a project's prefix, but `ipq_alloc` may make an `ipq`. Its signature would tell.
+    pub fn wrapping_of_prefixed_name(&self) -> Option<Wrapping> {
+        let Use { names, callers, serves_allocator, .. } = self.used;
+        let is_in_doubt = self.owner == Owner::Program
+            && names.allocating == Allocating::Generic
+            && names.home != Topic::General
+            && callers < 2
+            && !serves_allocator
+            && may_have_short_subject(self.frame);
+        match self.frame.signature {
+            Signature::Unknown if is_in_doubt => Some(Wrapping::Yes),
+            Signature::Other if is_in_doubt => Some(Wrapping::No),
+            _ => None,
+        }
     }
 
     pub fn is_named_as_one(&self) -> bool {
