@@ -39,7 +39,7 @@ const OF_KIND: &[Sign] = &[
     ("general name",   2, |f| f.has_general_name && f.home < Topic::Vague),
     ("allocator's name", 1, |f| f.has_general_name && f.home < Topic::Vague && f.used.names.allocating >= Allocating::Strong),
     ("copy",           4, |f| f.deed == Deed::Copies && f.used.is_called_from_afar),
-    ("template",       2, |f| f.frame.is_template() && (f.is_shared || f.home >= Topic::Vague)),
+    ("template",       2, |f| f.frame.is_template() && (f.is_shared || f.home >= Topic::Vague || f.used.names.is_in_shared_place)),
     ("macro",          7, |f| f.used.is_from_macro),
     ("size to memory", 4, |f| f.frame.signature == Signature::SizeToMemory),
     ("untyped memory", 2, |f| f.frame.signature == Signature::Memory),
