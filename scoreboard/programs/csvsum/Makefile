@@ -1,0 +1,4 @@
+CFLAGS ?= -O2 -g
+
+csvsum: test.c
+	$(CC) $(CFLAGS) -o $@ test.c 

@@ -1,0 +1,3 @@
+module example.com/guildhall
+
+go 1.19

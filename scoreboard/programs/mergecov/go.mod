@@ -1,0 +1,3 @@
+module example.com/devtools/mergecov
+
+go 1.19
