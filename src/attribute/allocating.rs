@@ -36,7 +36,7 @@ const GROWING_WORDS: &[&str] =
     &["expand", "extend", "grow", "more", "refill", "rehash", "replenish"];
 #[rustfmt::skip]
 const PLAIN_WORDS: &[&str] = &[
-    "aligned", "impl", "internal", "safe", "slice", "slow", "try", "usable", "zero", "zeroed",
+    "aligned", "checked", "die", "impl", "internal", "must", "safe", "slice", "slow", "try", "usable", "zero", "zeroed",
 ];
 
 fn has_any(words: &[String], list: &[&str]) -> bool {

@@ -15,7 +15,7 @@ pub(super) enum Word {
     Plain,
     /// It says which kind of container, as `flat` does.
     Qualifier,
-    /// It makes a value out of text or bytes.
+    /// It makes a value out of text, bytes or another value.
     Reading,
     /// It gives a value again, or in another form.
     Copying,
@@ -33,7 +33,7 @@ const UTILITY: &str = "adt collections common container helper io misc os suppor
 const VAGUE: &str = "blob builder dense dict grid hash heap map matrix queue region ring scratch \
     set stack stream tab table text tree trie value writer zone";
 const COPYING: &str = "clone copy deserialize dup duplicate encode marshal serialize unmarshal";
-const READING: &str = "decode decompress parse read";
+const READING: &str = "decode decompress merge parse read unpack";
 const QUALIFIERS: &str = "aligned bit byte dyn dynamic fixed flat float int linked multi pod ptr \
     slot small typed";
 const PLAIN: &str = "acquire add align all allocate and append assign back block borrow capacity \

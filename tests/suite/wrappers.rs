@@ -204,6 +204,8 @@ fn signs_add_up_from_a_sure_holder_to_a_sure_wrapper() {
         ("ids_put (ids.h:5);ids_resize (ids.h:5)", "rest", true),
         ("ipq_alloc (defrag.c:9)", "rest", false),
         ("px_alloc (defrag.c:9)", "rest", true),
+        ("checked_calloc (solve.c:9)", "rest", true),
+        ("Status::MergeFrom(Status const&) (status.cc:9)", "Status::MergeFrom", false),
         ("Order::Order(Order const&) (types.h:9)", "rest", true),
         ("Order::to_bytes() (order.cc:9)", "rest", true),
         ("Encoder::encode() (encoder.cc:9)", "Encoder::encode", true),
