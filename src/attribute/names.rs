@@ -74,7 +74,8 @@ fn own_topic(frame: &Evidence<'_>, allocating: Allocating) -> Topic {
     let (scope, name) = frame.name.scope_and_name();
     let kinds = Word::in_name(name);
     // `strbuf_add` belongs to a container, while in `fill_buffer` that is only what is worked on.
-    let is_of_container = Topic::of(&kinds) == Topic::General && kinds.last() < Some(&Word::Vague);
+    let is_of_container = matches!(kinds[..], [Word::Store, Word::Plain, ..])
+        || (Topic::of(&kinds) == Topic::General && kinds.last() < Some(&Word::Vague));
     match allocating {
         Allocating::Strong | Allocating::Generic => Topic::General,
         _ if is_of_container && !is_class(scope) => Topic::General,
