@@ -71,16 +71,24 @@ impl Word {
     pub fn all_of(words: &[String]) -> Vec<Self> {
         let mut kinds = vec![];
         for (at, word) in words.iter().enumerate() {
-            // One more letter changes nothing, as in `kbuf` and `utils`.
-            let forms = [word, &word[1..], &word[..word.len() - 1]];
             let is_prefix = at == 0 && words.len() > 1 && word.len() <= PREFIX_LETTERS;
-            match forms.into_iter().find_map(Self::parts_of) {
+            match Self::loose_parts_of(word) {
                 Some(parts) => kinds.extend(parts),
                 None if is_prefix || word.len() <= 2 => {}
                 None => kinds.push(Self::Subject),
             }
         }
         kinds
+    }
+
+    /// A first letter may qualify the word, as in `hmap`, and a last one changes nothing, as in `utils`.
+    fn loose_parts_of(word: &str) -> Option<Vec<Self>> {
+        let qualified =
+            |word: &str| Some([vec![Self::Qualifier], Self::parts_of(word.get(1..)?)?].concat());
+        Self::parts_of(word)
+            .or_else(|| qualified(word))
+            .or_else(|| Self::parts_of(&word[..word.len() - 1]))
+            .or_else(|| qualified(word.strip_suffix('s')?))
     }
 
     fn parts_of(word: &str) -> Option<Vec<Self>> {

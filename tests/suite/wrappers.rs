@@ -207,6 +207,7 @@ fn signs_add_up_from_a_sure_holder_to_a_sure_wrapper() {
         ("checked_calloc (solve.c:9)", "rest", true),
         ("Status::MergeFrom(Status const&) (status.cc:9)", "Status::MergeFrom", false),
         ("gc_array_append_vals (gc.c:9);gc_array_maybe_expand (gc.c:3)", "rest", false),
+        ("hm_put (hmap.c:9)", "rest", false),
         ("Order::Order(Order const&) (types.h:9)", "rest", true),
         ("Order::to_bytes() (order.cc:9)", "rest", true),
         ("Encoder::encode() (encoder.cc:9)", "Encoder::encode", true),
