@@ -63,6 +63,10 @@ fn the_projects_own_containers_are_passed_over() {
     }
     let shared = peak_of(&["main;load;linked_list_append 9", "main;save;linked_list_append 1"]);
     assert_eq!(holders("", &shared), ["load app.c:1 9", "save app.c:1 1"]);
+    let stacks = ["load", "save"].map(|caller| {
+        format!("main;{caller};gc_array_append_vals (gc.c:9);gc_array_expand (gc.c:3) 9")
+    });
+    assert_eq!(first(&[&stacks[0], &stacks[1]]), "load");
     let inlined =
         placed(&["main@109100 (a.cpp:1);load@109200 (a.cpp:5);reshape@109200 (Array2D.h:9) 9"]);
     assert_eq!(holders("", &massif(&[("peak", &inlined)])), ["load a.cpp:5 9"]);
@@ -206,7 +210,6 @@ fn signs_add_up_from_a_sure_holder_to_a_sure_wrapper() {
         ("px_alloc (defrag.c:9)", "rest", true),
         ("checked_calloc (solve.c:9)", "rest", true),
         ("Status::MergeFrom(Status const&) (status.cc:9)", "Status::MergeFrom", false),
-        ("gc_array_append_vals (gc.c:9);gc_array_maybe_expand (gc.c:3)", "rest", false),
         ("hm_put (hmap.c:9)", "rest", false),
         ("Order::Order(Order const&) (types.h:9)", "rest", true),
         ("Order::to_bytes() (order.cc:9)", "rest", true),
