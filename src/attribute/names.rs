@@ -7,7 +7,7 @@
 use super::{
     allocating::Allocating,
     evidence::Evidence,
-    paths::{Project, folders, is_in_header, stem},
+    paths::{Project, is_in_header, stem},
     vocabulary::{Word, words},
 };
 
@@ -34,7 +34,7 @@ impl Names {
         } else if is_programs(home) {
             home_kinds.clear();
         }
-        let folder = folders(frame.file).filter(|folder| *folder != "src").last();
+        let folder = project.inner_folders(frame.file).filter(|folder| *folder != "src").last();
         let places = [Some(stem(frame.file)), folder, Some(scope), frame.name.namespace()];
         let mut places = places.into_iter().flatten().filter(|place| *place != home);
         let allocating = Allocating::of(frame);

@@ -160,6 +160,12 @@ impl Project {
         }
     }
 
+    /// Those of the path's folders that are known to lie inside the project.
+    pub fn inner_folders<'a>(&self, file: &'a str) -> impl Iterator<Item = &'a str> {
+        let is_known = !file.starts_with('/') || self.depth_of(file) > 1;
+        self.unshared_folders(file).filter(move |_| is_known)
+    }
+
     fn unshared_folders<'a>(&self, file: &'a str) -> impl Iterator<Item = &'a str> {
         folders(file).skip(self.depth_of(file))
     }

@@ -247,6 +247,19 @@ fn a_program_that_is_named_for_memory_has_no_general_home() {
 }
 
 #[test]
+fn the_projects_own_folder_is_no_shared_place() {
+    for (root, folder, is_shared) in
+        [("notepad", "", false), ("utils", "", false), ("notepad", "utils/", true)]
+    {
+        let stack = format!(
+            "main (/w/{root}/main.cc:1);Buffer::append() (/w/{root}/{folder}editor.cc:5) 9"
+        );
+        let text = run("why --explain", peak_of(&[&stack])).ok();
+        assert_eq!(text.contains("shared place"), is_shared, "{text}");
+    }
+}
+
+#[test]
 fn explain_lists_the_signs_with_their_points() {
     let text = run("why --explain", peak_of(&["main;load;concat (xalloc.c:9) 9"])).ok();
     assert!(
