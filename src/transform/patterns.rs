@@ -157,8 +157,11 @@ impl Matches {
                     option,
                     format!("{flag} '{pattern}' matches nothing in the {other} profile: {causes}"),
                 );
-            } else if purpose == Purpose::AllocFn && !charged_any {
-                let words = "makes a wrapper, but matches nothing at the allocating end of a stack, so no frame is removed; for that, add the wrappers that it calls";
+            } else if purpose == Purpose::AllocFn
+                && !charged_any
+                && self.has(SiteId(first as u32), Purpose::Wrapper)
+            {
+                let words = "passes its memory to its caller; its frames stay in the stacks, since none is at a stack's allocating end";
                 warnings.note(option, format!("{flag} '{pattern}' {words}"));
             }
         }

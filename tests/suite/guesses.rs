@@ -106,6 +106,13 @@ fn a_namespace_without_lines_in_a_program_with_them_seems_to_be_a_library() {
 }
 
 #[test]
+fn the_note_on_a_wrapper_that_stays_in_the_stacks_says_that_the_flag_worked() {
+    let input = peak_of(&["main;load;keep;strdup 9"]);
+    assert!(run("why --alloc-fn ^keep$", &input).err.contains("passes its memory to its caller"));
+    assert_eq!(run("why --alloc-fn ^keep$ --not-alloc-fn ^keep$", &input).err, "");
+}
+
+#[test]
 fn explain_gives_every_frames_verdicts_and_their_rules() {
     let input = vendored().replace("split_cells", "xmalloc");
     let text = run("why --explain", &input).ok();
