@@ -161,7 +161,7 @@ impl Matches {
                 && !charged_any
                 && self.has(SiteId(first as u32), Purpose::Wrapper)
             {
-                let words = "passes its memory to its caller; its frames stay in the stacks, since none is at a stack's allocating end";
+                let words = "passes its memory to its caller; to remove its frames from the stacks too, add the wrappers that it calls";
                 warnings.note(option, format!("{flag} '{pattern}' {words}"));
             }
         }
