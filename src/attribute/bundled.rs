@@ -20,7 +20,6 @@ pub(super) struct Bundled {
     pub files: HashMap<String, Certainty>,
     /// From the first to the last address of each known C library in the executable.
     pub spans: Vec<RangeInclusive<u64>>,
-
     /// Whether a known library's source lines are there, so that lines do not mark the program's code.
     pub has_system_lines: bool,
 }
@@ -30,9 +29,7 @@ impl Bundled {
         let mut bundled = Self::default();
         bundled.add_known(program, frames);
         bundled.add_header_chains(program, frames);
-
         bundled.add_namespaces(program, frames);
-
         bundled
     }
 

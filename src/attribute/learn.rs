@@ -32,7 +32,6 @@ impl Program {
             owners = owners_by(&program);
         }
         program.uses = Uses::find(reference, &owners, &program.project);
-
         let own = frames.iter().zip(&owners).filter(|(_, owner)| **owner == Owner::Program);
         program.full_names = FullNames::find(own.map(|(frame, _)| frame));
         program

@@ -1,21 +1,20 @@
 //! Whose code each frame is, whether it is an allocator wrapper, and so who holds each stack.
 //!
 //! `rules` decides, from the `clues` that a frame gives and from what `program` has learned of the
-//! peak. `holding` then reads each stack's holder from those verdicts.
+//! peak. `signs` weighs what makes a wrapper. `holding` then reads each stack's holder from
+//! those verdicts.
 
 mod addresses;
+mod allocating;
 mod allocator;
 mod bundled;
 mod closures;
 mod clues;
-
 mod crates;
 mod doubt;
 mod evidence;
 mod full_names;
 mod go;
-
-mod allocating;
 mod holder;
 mod holding;
 mod known;

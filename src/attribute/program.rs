@@ -51,7 +51,6 @@ pub(crate) struct Program {
     /// The addresses of Rust functions in their own crate's files, in order.
     pub(super) crate_addresses: Vec<(u64, Owner)>,
     pub(super) uses: Uses,
-
     pub(super) full_names: FullNames,
 }
 

@@ -25,12 +25,10 @@ const MOST_UNSIGNED: u8 = 4;
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Use {
     pub names: Names,
-
     /// How many functions call it. All that are below the threshold count as one.
     pub callers: usize,
     /// At how many lines they call it.
     pub calls: usize,
-
     /// Whether any of them is in another file.
     pub is_called_from_afar: bool,
     /// Whether any of them is in its own crate, package or outermost namespace.

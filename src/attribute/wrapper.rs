@@ -66,7 +66,6 @@ pub(super) fn is_part_of(callee: &Evidence<'_>, wrapper: &Evidence<'_>) -> bool 
     let ((scope, name), (own_scope, own_name)) =
         (callee.name.scope_and_name(), wrapper.name.scope_and_name());
     let shares_prefix = || matches!((&words(name)[..], &words(own_name)[..]), ([ours, _, ..], [theirs, _, ..]) if ours == theirs);
-
     let is_other_class = is_class(scope) && is_class(own_scope) && scope != own_scope;
     let is_kin = match callee.file {
         _ if !scope.is_empty() && scope == own_scope => true,
