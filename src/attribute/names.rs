@@ -133,7 +133,7 @@ impl Deed {
     pub fn of(frame: &Evidence<'_>) -> Self {
         let (name, home) = (words(frame.name.scope_and_name().1), words(home_of(frame)));
         // An inlined constructor has only its class's name, which its file often has too.
-        if frame.name.is_constructor() || (frame.is_inlined && name == home) {
+        if frame.name.is_constructor() || (frame.is_inlined && !name.is_empty() && name == home) {
             // The compiler writes a class's copy constructor where the class is declared.
             let is_default_copy = is_copy_constructor(frame) && is_in_header(frame.file);
             return if is_default_copy { Self::Copies } else { Self::Makes };
