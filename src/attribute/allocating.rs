@@ -5,6 +5,7 @@
 
 use super::{
     evidence::Evidence,
+    names::is_class,
     paths::stem,
     vocabulary::{PREFIX_LETTERS, Word, words},
 };
@@ -104,7 +105,7 @@ impl Allocating {
         let class = match scope {
             // An inlined method has lost its class, but `arena.rs` says as much.
             "" => if_plain(file),
-            _ if scope.starts_with(char::is_uppercase) => words(scope),
+            _ if is_class(scope) => words(scope),
             // A module or namespace says nothing against its functions.
             _ => if_plain(words(scope)),
         };

@@ -7,12 +7,15 @@ use foldhash::{HashMap, HashSet};
 use super::{
     evidence::Evidence,
     known, libraries,
-    paths::{has_folder, is_source_file, stem},
+    paths::{has_folder, is_in_header, is_source_file, stem},
     program::Program,
     program_name::normal,
     verdict::Certainty,
 };
 use crate::text::base_name;
+
+/// The frames in each outermost C++ namespace.
+pub(super) type Namespaces<'a, 'b> = HashMap<&'a str, Vec<&'b Evidence<'a>>>;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Bundled {
@@ -25,11 +28,15 @@ pub(super) struct Bundled {
 }
 
 impl Bundled {
-    pub fn find(program: &Program, frames: &[Evidence<'_>]) -> Self {
+    pub fn find(
+        program: &Program,
+        frames: &[Evidence<'_>],
+        namespaces: &Namespaces<'_, '_>,
+    ) -> Self {
         let mut bundled = Self::default();
         bundled.add_known(program, frames);
         bundled.add_header_chains(program, frames);
-        bundled.add_namespaces(program, frames);
+        bundled.add_namespaces(namespaces);
         bundled
     }
 
@@ -79,10 +86,7 @@ impl Bundled {
         let library_files: HashSet<&str> =
             frames.iter().filter(is_of_library).map(|frame| frame.file).collect();
         let is_header = |frame: &&Evidence<'_>| {
-            frame.is_inlined
-                && !frame.file.is_empty()
-                && !has_folder(frame.file)
-                && !is_source_file(frame.file)
+            frame.is_inlined && is_in_header(frame.file) && !has_folder(frame.file)
         };
         for location in frames.split_inclusive(|frame| !frame.is_inlined) {
             let headers = location
@@ -114,8 +118,8 @@ impl Bundled {
     }
 
     /// A namespace that lies wholly in `stash.hpp`, and is called `stash`, is a single-header library.
-    fn add_namespaces(&mut self, program: &Program, frames: &[Evidence<'_>]) {
-        for (name, members) in program.cpp_namespaces(frames) {
+    fn add_namespaces(&mut self, namespaces: &Namespaces<'_, '_>) {
+        for (&name, members) in namespaces {
             let is_its_header = |frame: &&Evidence<'_>| {
                 !is_source_file(frame.file)
                     && !has_folder(frame.file)
@@ -129,11 +133,8 @@ impl Bundled {
 }
 
 impl Program {
-    /// The frames in each outermost namespace. A capital marks a class, which is left out.
-    pub(super) fn cpp_namespaces<'a, 'b>(
-        &self,
-        frames: &'b [Evidence<'a>],
-    ) -> HashMap<&'a str, Vec<&'b Evidence<'a>>> {
+    /// A capital marks a class, which is left out.
+    pub(super) fn cpp_namespaces<'a, 'b>(&self, frames: &'b [Evidence<'a>]) -> Namespaces<'a, 'b> {
         let mut members = HashMap::<_, Vec<_>>::default();
         for frame in frames.iter().filter(|frame| !self.is_in_crate(frame) && !frame.name.is_go) {
             if let Some(name) =

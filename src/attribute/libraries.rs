@@ -8,7 +8,7 @@ const CPP_NAMESPACES: &[&str] = &[
 /// A crate belongs if it has one of these names, or starts with one and an underscore.
 const CRATE_FAMILIES: &[&str] =
     &["crossbeam", "rand", "rayon", "regex", "serde", "tokio", "toml", "tracing", "zstd"];
-/// These start with ordinary words, as a workspace's `image_cache` or `log_index` does.
+/// These start with ordinary words, as a workspace's `image_cache` does.
 #[rustfmt::skip]
 const CRATES: &[&str] = &[
     "base64", "bumpalo", "bytes", "flate2", "hashbrown", "image", "indexmap", "mio", "parking_lot",

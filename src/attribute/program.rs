@@ -73,8 +73,9 @@ impl Program {
         if program.own_crate.is_some() {
             program.likely_own_crates = program.called_crates(reference);
         }
-        program.bundled = Bundled::find(&program, frames);
-        program.utilities = Utilities::find(&program, reference);
+        let namespaces = program.cpp_namespaces(frames);
+        program.bundled = Bundled::find(&program, frames, &namespaces);
+        program.utilities = Utilities::find(&program, reference, &namespaces);
         program
     }
 

@@ -3,6 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::{
+    bundled::Namespaces,
     evidence::{Evidence, Reference},
     known,
     paths::has_folder,
@@ -17,9 +18,13 @@ pub(super) struct Utilities {
 }
 
 impl Utilities {
-    pub fn find(program: &Program, reference: &Reference<'_>) -> Self {
+    pub fn find(
+        program: &Program,
+        reference: &Reference<'_>,
+        namespaces: &Namespaces<'_, '_>,
+    ) -> Self {
         let mut utilities = Self::default();
-        utilities.add_template_namespaces(program, &reference.frames);
+        utilities.add_template_namespaces(namespaces);
         utilities.add_called_namespaces(program, reference);
         utilities.add_prefixes(program, reference);
         utilities.find_lineless(program, &reference.frames);
@@ -35,8 +40,8 @@ impl Utilities {
     }
 
     /// A namespace that has nothing but templates, and no lines, may be a header-only library.
-    fn add_template_namespaces(&mut self, program: &Program, frames: &[Evidence<'_>]) {
-        for (name, members) in program.cpp_namespaces(frames) {
+    fn add_template_namespaces(&mut self, namespaces: &Namespaces<'_, '_>) {
+        for (&name, members) in namespaces {
             if members.iter().all(|frame| frame.file.is_empty() && frame.is_template()) {
                 self.groups.insert(name.to_owned());
             }
