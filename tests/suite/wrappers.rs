@@ -7,6 +7,10 @@ pub fn first(stacks: &[&str]) -> String {
     holders("", &peak_of(stacks))[0].split(' ').next().unwrap().to_owned()
 }
 
+fn first_in_json(profile: &str) -> serde_json::Value {
+    run("why -f json", profile).json()["holders"][0].clone()
+}
+
 #[test]
 fn an_arena_and_its_helpers_are_passed_over() {
     let stacks = ["main;log;arena_push;arena_grow 900", "main;route;arena_push;arena_grow 100"];
@@ -136,7 +140,7 @@ fn a_small_helper_is_a_guess_and_a_method_with_a_subject_is_not() {
         (&["main;put (db.c:4);pack_order (util.c:9) 9"], false),
         (&["main;app::put() (db.cc:4);app::Cache::gulp() (cache.cc:9) 9"], true),
     ] {
-        let holder = &run("why -f json", peak_of(stacks)).json()["holders"][0];
+        let holder = first_in_json(&peak_of(stacks));
         assert_eq!(
             (&holder["line"], &holder["certain"]),
             (&9.into(), &certain.into()),
@@ -185,7 +189,7 @@ fn a_function_that_only_a_library_calls_to_allocate_is_a_guess() {
     ] {
         let profile =
             peak_of(&[&format!("main (/w/a/main.c:1);{callers};renew (/w/a/host.c:9) 9")]);
-        let holder = &run("why -f json", profile).json()["holders"][0];
+        let holder = first_in_json(&profile);
         assert_eq!(
             (&holder["line"], &holder["certain"]),
             (&9.into(), &certain.into()),
@@ -216,7 +220,7 @@ fn signs_add_up_from_a_sure_holder_to_a_sure_wrapper() {
         ("Encoder::encode() (encoder.cc:9)", "Encoder::encode", true),
     ] {
         let profile = peak_of(&[&format!("main;rest (book.cc:2);{function} 9")]);
-        let first = &run("why -f json", profile).json()["holders"][0];
+        let first = first_in_json(&profile);
         assert_eq!(
             (&first["name"], &first["certain"]),
             (&holder.into(), &certain.into()),
